@@ -1,0 +1,1 @@
+"""Plan, simulate and play Geometry Friends."""

@@ -1,0 +1,1 @@
+"""Errors, budgets and statistics that every other package shares."""

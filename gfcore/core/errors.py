@@ -1,0 +1,25 @@
+"""What gfcore raises when the caller's input is wrong."""
+
+
+class GfcoreError(Exception):
+    """The base of every error that bad input causes. Its message is one line, fit to show to a user."""
+
+
+class ArgumentError(GfcoreError, ValueError):
+    """An argument has the wrong type, shape or value."""
+
+
+class FileError(GfcoreError):
+    """A file cannot be read or written, or does not hold what it should."""
+
+
+class LevelError(GfcoreError, ValueError):
+    """A level or a level file is malformed, or passes a limit."""
+
+
+class UnsupportedLevelError(LevelError):
+    """A level is valid but cannot be planned or simulated, for instance because it has moving parts."""
+
+
+class MissingExtraError(GfcoreError, ImportError):
+    """A feature needs an optional dependency that is not installed."""
