@@ -1,0 +1,70 @@
+"""Turns a name into an agent, importing its module only then."""
+
+import importlib
+import inspect
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import cast
+
+from gfcore.agents.protocol import Agent
+from gfcore.core.errors import ArgumentError
+from gfcore.levels.model import Level
+
+AgentFactory = Callable[[], Agent]
+AgentLike = str | Agent | AgentFactory
+
+BUILT_IN = {
+    "thesis": "gfcore.agents.thesis:ThesisAgent",
+    "kim": "gfcore.agents.kim:KimAgent",
+    "oonishi": "gfcore.agents.oonishi:OonishiAgent",
+    "ucm": "gfcore.agents.ucm:UcmAgent",
+    "gfcore": "gfcore.agents.planner:GfcoreAgent",
+}
+
+
+def make_agent(agent: AgentLike) -> Agent:
+    """Return `agent` itself, or a new one from a built-in name, `module:Class`, a class or another factory."""
+    found = find_agent(agent)
+    return _checked(found if _is_instance(found) else cast(AgentFactory, found)())
+
+
+def find_agent(agent: AgentLike) -> Agent | AgentFactory:
+    """Resolve a name without running the agent's constructor."""
+    found = _import(BUILT_IN.get(agent, agent)) if isinstance(agent, str) else agent
+    return _checked(found) if inspect.isclass(found) or not callable(found) else found
+
+
+def agent_name(agent: AgentLike) -> str:
+    """What to call `agent` in results."""
+    return agent if isinstance(agent, str) else str(getattr(agent, "__name__", type(agent).__name__))
+
+
+def can_play(agent: Agent | AgentFactory, level: Level) -> bool:
+    """Whether the level is on one of the agent's `tracks`. An agent that names none plays them all."""
+    return level.track in getattr(agent, "tracks", (level.track,))
+
+
+def _is_instance(agent: object) -> bool:
+    return isinstance(agent, Agent) and not inspect.isclass(agent)
+
+
+def _checked(agent: object) -> Agent:
+    if not isinstance(agent, Agent):
+        raise ArgumentError(
+            f"{agent!r} is not an agent: it needs the methods setup(level, time_limit, seed) and act(sensors)"
+        )
+    return agent
+
+
+def _import(name: str) -> Agent | AgentFactory:
+    module, _, attribute = name.partition(":")
+    if not module or not attribute:
+        raise ArgumentError(f"unknown agent {name!r}: use {', '.join(BUILT_IN)} or module:Class")
+    # A console script, unlike `python -m`, does not look in the current folder, where a user's agent usually is.
+    if (here := str(Path.cwd())) not in sys.path:
+        sys.path.append(here)
+    try:
+        return cast(AgentFactory, getattr(importlib.import_module(module), attribute))
+    except Exception as error:
+        raise ArgumentError(f"cannot load agent {name!r}: {type(error).__name__}: {error}") from error
