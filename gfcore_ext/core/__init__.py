@@ -1,0 +1,1 @@
+"""Inline utilities that kernels cimport: bits, clock, heap and random numbers."""

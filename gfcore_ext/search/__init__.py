@@ -1,0 +1,1 @@
+"""Kernels that find routes through any graph."""
