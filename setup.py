@@ -38,7 +38,9 @@ def extension(source: Path) -> Extension:
 
 def sources() -> list[Path]:
     prefixes = tuple(os.environ.get("GFCORE_KERNELS", "").split(","))
-    return [path for path in sorted(KERNELS.rglob("*.pyx")) if path.relative_to(KERNELS).as_posix().startswith(prefixes)]
+    return [
+        path for path in sorted(KERNELS.rglob("*.pyx")) if path.relative_to(KERNELS).as_posix().startswith(prefixes)
+    ]
 
 
 setup(

@@ -1,5 +1,25 @@
 """Levels, and the files that hold them."""
 
-from gfcore.levels.model import Character, Level, Obstacle, Point
+from gfcore.levels.model import Character, Level, Obstacle, Point, require_level
+from gfcore.levels.plain import level_from_dict, level_to_dict
+from gfcore.levels.reading import bundled_worlds, load, loads, world_path
+from gfcore.levels.world import MissingLevelError, World
+from gfcore.levels.writing import dumps, save
 
-__all__ = ["Character", "Level", "Obstacle", "Point"]
+__all__ = [
+    "Character",
+    "Level",
+    "MissingLevelError",
+    "Obstacle",
+    "Point",
+    "World",
+    "bundled_worlds",
+    "dumps",
+    "level_from_dict",
+    "level_to_dict",
+    "load",
+    "loads",
+    "require_level",
+    "save",
+    "world_path",
+]
