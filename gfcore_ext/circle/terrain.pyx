@@ -1,0 +1,82 @@
+"""A level as the circle sees it, for Python."""
+
+from cpython.mem cimport PyMem_Free, PyMem_Malloc
+from libc.math cimport isfinite
+
+from gfcore_ext.circle.flight cimport (
+    GRAVITY,
+    JUMP_SPEED,
+    Landing,
+    Motion,
+    fall_from,
+    landing_room,
+    trace_flight,
+)
+from gfcore_ext.circle.platforms cimport MAX_SPANS, RADIUS, find_platforms, platform_at
+
+cdef enum:
+    MAX_BOXES = 4096
+
+
+cdef class Terrain:
+    """Platforms and flights among `boxes` (left, top, right, bottom) and `diamonds` (x, y)."""
+
+    def __cinit__(self, boxes, diamonds, double gravity=GRAVITY, double jump_speed=JUMP_SPEED, double graze=4):
+        cdef int i
+        boxes, diamonds = tuple(boxes), tuple(diamonds)
+        if len(boxes) > MAX_BOXES or len(diamonds) > 64:
+            raise ValueError(f"at most {MAX_BOXES} boxes and 64 diamonds")
+        if not (1 <= gravity <= 1e6 and 0 <= jump_speed <= 1e6 and -RADIUS < graze < RADIUS):
+            raise ValueError("gravity, jump speed or graze is out of range")
+        self.boxes = <Box*>PyMem_Malloc((len(boxes) + 1) * sizeof(Box))
+        self.found = <Platform*>PyMem_Malloc((len(boxes) + 1) * MAX_SPANS * sizeof(Platform))
+        if not self.boxes or not self.found:
+            raise MemoryError
+        for i, (left, top, right, bottom) in enumerate(boxes):
+            self.boxes[i] = Box(finite(left), finite(top), finite(right), finite(bottom))
+        for i, (x, y) in enumerate(diamonds):
+            self.diamonds[i] = Point(finite(x), finite(y))
+        self.scene = Scene(
+            self.boxes, self.found, &self.diamonds[0], len(boxes), 0, len(diamonds), gravity, jump_speed, graze
+        )
+        with nogil:
+            self.scene.platform_count = find_platforms(self.boxes, self.scene.box_count, self.found)
+
+    def __dealloc__(self):
+        PyMem_Free(self.boxes)
+        PyMem_Free(self.found)
+
+    cdef const Platform* platform(self, int index) except NULL:
+        if not 0 <= index < self.scene.platform_count:
+            raise IndexError(f"no platform {index}")
+        return &self.found[index]
+
+    def platforms(self):
+        """Each platform's left, right, y, open_left and open_right."""
+        return [(p.left, p.right, p.y, p.open_left, p.open_right) for p in self.found[:self.scene.platform_count]]
+
+    def platform_at(self, double x, double y, double slack):
+        """The platform on which a circle centred here stands, or -1."""
+        return platform_at(self.found, self.scene.platform_count, x, y, slack)
+
+    def trace(self, double x, double y, double vx, double vy, double rim):
+        """The flight's platform, x, vx, vy, seconds, diamonds, bounces, corners and room; None if it never lands."""
+        return follow(&self.scene, Motion(x, y, vx, vy, rim))
+
+    def trace_fall(self, int platform, double vx):
+        """Like `trace`, for rolling off the end of a platform."""
+        return follow(&self.scene, fall_from(&self.scene, self.platform(platform), vx))
+
+
+cdef double finite(double number) except? -1:
+    if not isfinite(number):
+        raise ValueError("coordinates must be finite")
+    return number
+
+
+cdef follow(const Scene* scene, Motion motion):
+    cdef Landing end
+    if not trace_flight(scene, motion, &end, 1):
+        return None
+    room = landing_room(scene, &scene.platforms[end.platform], &end)
+    return end.platform, end.x, end.vx, end.vy, end.seconds, end.diamonds, end.bounces, end.corners, room
