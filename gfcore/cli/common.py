@@ -62,7 +62,7 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
 
 @contextmanager
 def progress(description: str, total: float | None = None) -> Iterator[Callable[..., None]]:
-    """Show a bar on standard error, if that is a terminal. Yields `advance(amount=1)`; with no total, the bar pulses."""
+    """Show a bar on standard error, if that is a terminal. Yields `advance(amount=1)`. With no total it pulses."""
     if not sys.stderr.isatty():
         yield lambda amount=1: None
         return
