@@ -1,21 +1,27 @@
 """A level as the circle sees it, for Python."""
 
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
-from libc.math cimport isfinite
+from libc.math cimport fabs
 
 from gfcore_ext.circle.flight cimport (
+    ACCELERATION,
     GRAVITY,
     JUMP_SPEED,
+    TOP_SPEED,
     Landing,
     Motion,
     fall_from,
+    jump_from,
     landing_room,
+    next_bounce,
     trace_flight,
 )
 from gfcore_ext.circle.platforms cimport MAX_SPANS, RADIUS, find_platforms, platform_at
 
 cdef enum:
     MAX_BOXES = 4096
+
+PHYSICS = GRAVITY, JUMP_SPEED, TOP_SPEED, ACCELERATION
 
 
 cdef class Terrain:
@@ -61,22 +67,32 @@ cdef class Terrain:
 
     def trace(self, double x, double y, double vx, double vy, double rim):
         """The flight's platform, x, vx, vy, seconds, diamonds, bounces, corners and room; None if it never lands."""
-        return follow(&self.scene, Motion(x, y, vx, vy, rim))
+        cdef Landing end
+        if not trace_flight(&self.scene, Motion(x, y, vx, vy, rim), &end, 1):
+            return None
+        room = landing_room(&self.scene, &self.found[end.platform], &end)
+        return end.platform, end.x, end.vx, end.vy, end.seconds, end.diamonds, end.bounces, end.corners, room
 
-    def trace_fall(self, int platform, double vx):
-        """Like `trace`, for rolling off the end of a platform."""
-        return follow(&self.scene, fall_from(&self.scene, self.platform(platform), vx))
+    def jump(self, int platform, double x, double vx):
+        """The x, y, vx, vy and rim speed at the start of a jump."""
+        return unpack(jump_from(&self.scene, self.platform(platform), x, vx))
+
+    def fall(self, int platform, double vx):
+        """Like `jump`, for rolling off the end of a platform."""
+        return unpack(fall_from(&self.scene, self.platform(platform), vx))
+
+    def bounce(self, double x, double y, double vx, double vy, double rim):
+        """The seconds until the next contact, and the motion just after it."""
+        cdef Motion motion = Motion(x, y, vx, vy, rim)
+        cdef double seconds = next_bounce(&self.scene, &motion)
+        return seconds, unpack(motion)
 
 
 cdef double finite(double number) except? -1:
-    if not isfinite(number):
+    if not fabs(number) <= 1e15:
         raise ValueError("coordinates must be finite")
     return number
 
 
-cdef follow(const Scene* scene, Motion motion):
-    cdef Landing end
-    if not trace_flight(scene, motion, &end, 1):
-        return None
-    room = landing_room(scene, &scene.platforms[end.platform], &end)
-    return end.platform, end.x, end.vx, end.vy, end.seconds, end.diamonds, end.bounces, end.corners, room
+cdef tuple unpack(Motion motion):
+    return motion.x, motion.y, motion.vx, motion.vy, motion.rim

@@ -1,0 +1,174 @@
+"""The circle's graph, after Oonishi and Iima (2017): places on platforms, joined by rolls, jumps and falls."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gfcore.core.checks import real_number, whole_number
+from gfcore.core.errors import ArgumentError
+from gfcore.graphs.graph import Graph, as_point
+from gfcore.graphs.records import Records, edge_dtype, node_dtype
+from gfcore.levels import Level, require_level
+from gfcore_ext.circle.graph import build
+from gfcore_ext.circle.terrain import PHYSICS, Terrain
+
+GRAVITY, JUMP_SPEED, TOP_SPEED, ACCELERATION = PHYSICS
+IN_THE_AIR = -1
+
+CIRCLE_NODE = node_dtype(platform="i4")
+CIRCLE_EDGE = edge_dtype(takeoff_x="f8", speed="f8", kind="u1", bounces="u1")
+
+_POINTS_PER_ARC = 16
+
+
+class Kind(IntEnum):
+    """What the circle does along an edge."""
+
+    ROLL = 0
+    JUMP = 1
+    FALL = 2
+
+
+class Platform(NamedTuple):
+    """The range and height of the circle's centre along a surface. An open end is a drop, the other kind a wall."""
+
+    left: float
+    right: float
+    y: float
+    open_left: bool
+    open_right: bool
+
+
+class Landing(NamedTuple):
+    """How a flight ends. `room` is the platform left ahead once the circle has stopped."""
+
+    platform: int
+    x: float
+    vx: float
+    vy: float
+    seconds: float
+    diamonds: int
+    bounces: int
+    corners: int
+    room: float
+
+
+@dataclass(frozen=True)
+class FlightModel:
+    """Predicts the circle's flights through a level. It is the `info` of a circle graph."""
+
+    level: Level
+    gravity: float = GRAVITY
+    jump_speed: float = JUMP_SPEED
+
+    @cached_property
+    def terrain(self) -> Terrain:
+        boxes = [(o.left, o.top, o.right, o.bottom) for o in self.level.obstacles if o.blocks != "rectangle"]
+        return Terrain(boxes, self.level.diamonds, self.gravity, self.jump_speed)
+
+    @cached_property
+    def platforms(self) -> tuple[Platform, ...]:
+        return tuple(map(Platform._make, self.terrain.platforms()))
+
+    def landing(self, x: float, y: float, vx: float, vy: float, rim: float) -> Landing | None:
+        """Where a circle in the air comes down, or None if it lodges in a gap. `rim` is its spin times its radius."""
+        landing = self.terrain.trace(x, y, vx, vy, rim)
+        return landing and Landing._make(landing)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return FlightModel, (self.level, self.gravity, self.jump_speed)
+
+
+def build_circle_graph(
+    level: Level, *, spacing: float = 16, speeds: int = 5, gravity: float = GRAVITY, jump_speed: float = JUMP_SPEED
+) -> Graph:
+    """Build the circle's graph. Costs are seconds, with penalties for moves that may go wrong.
+
+    Jumps are tried at most `spacing` pixels apart, at rest and at `speeds` speeds in each direction. A replan may start
+    from (x, y) or from (x, y, vx, vy).
+    """
+    require_level(level)
+    level.require_static()
+    if not level.has_circle:
+        raise ArgumentError("the level has no circle")
+    model = FlightModel(level, real_number("gravity", gravity, 1, 1e6), real_number("jump_speed", jump_speed, 0, 1e6))
+    nodes, edges = build(
+        model.terrain, real_number("spacing", spacing, 1, 1e6), whole_number("speeds", speeds, 1, TOP_SPEED)
+    )
+    places = np.frombuffer(nodes, CIRCLE_NODE)
+    start, drop = _links(model, places, *level.circle, 0, 0)
+    return Graph(
+        np.frombuffer(nodes + start.tobytes(), CIRCLE_NODE),
+        np.frombuffer(edges + drop.tobytes(), CIRCLE_EDGE),
+        start=len(places),
+        level=level,
+        character="circle",
+        join=join_circle,
+        info=model,
+    )
+
+
+def join_circle(graph: Graph, position: Any) -> tuple[Records, Records]:
+    """Link a circle at (x, y), or moving as (x, y, vx, vy), to the place where it will come down."""
+    moving = isinstance(position, tuple | list | np.ndarray) and np.shape(position) == (4,)
+    motion = (*as_point(position[:2]), *as_point(position[2:])) if moving else (*as_point(position), 0.0, 0.0)
+    return _links(graph.info, graph.nodes, *motion)
+
+
+def _links(model: FlightModel, places: Records, x: float, y: float, vx: float, vy: float) -> tuple[Records, Records]:
+    first = len(places)
+    nodes = [(x, y, 0, IN_THE_AIR)]
+    edges = []
+    if landing := model.landing(x, y, vx, vy, vx):
+        nodes.append((landing.x, model.platforms[landing.platform].y, 0, landing.platform))
+        edges.append((first, first + 1, landing.seconds, landing.diamonds, x, vx, Kind.FALL, landing.bounces))
+        offsets = np.where(places["platform"] == landing.platform, places["x"] - landing.x, np.nan)
+        for distances in (offsets, -offsets):
+            ahead = np.flatnonzero(distances >= 0)
+            if len(ahead):
+                nearest = ahead[distances[ahead].argmin()]
+                edges.append((first + 1, nearest, distances[nearest] / TOP_SPEED, 0, 0, 0, Kind.ROLL, 0))
+    elif model.platforms:  # lodged in a gap, from which it can hop out
+        distances = np.where(places["platform"] == IN_THE_AIR, np.inf, np.hypot(places["x"] - x, places["y"] - y))
+        edges.append((first, distances.argmin(), distances.min() / TOP_SPEED, 0, 0, 0, Kind.ROLL, 0))
+    return _records(nodes, CIRCLE_NODE), _records(edges, CIRCLE_EDGE)
+
+
+def _records(rows: list[Any], dtype: np.dtype[np.void]) -> Records:
+    records = np.zeros(len(rows), dtype)  # zeroes the padding too, so that equal graphs have equal bytes
+    for index, row in enumerate(rows):
+        records[index] = row
+    return records
+
+
+def edge_path(graph: Graph, edge_index: int) -> NDArray[np.float64]:
+    """The (k, 2) points that the circle's centre passes along an edge: the run-up, then each parabola."""
+    model = graph.info
+    if not isinstance(model, FlightModel):
+        raise ArgumentError("edge_path needs a circle graph")
+    edge = graph.edges[whole_number("edge_index", edge_index, 0, len(graph.edges) - 1)]
+    source, target = graph.positions[[edge["source"], edge["target"]]]
+    platform = graph.nodes["platform"][edge["source"]]
+    if edge["kind"] == Kind.ROLL or (platform == IN_THE_AIR and edge["speed"]):
+        return np.array([source, target])
+
+    points = [source]
+    if platform == IN_THE_AIR:
+        motion = (source[0], source[1], 0.0, 0.0, 0.0)
+    else:
+        points.append((edge["takeoff_x"], source[1]))
+        motion = (
+            model.terrain.jump(platform, edge["takeoff_x"], edge["speed"])
+            if edge["kind"] == Kind.JUMP
+            else model.terrain.fall(platform, edge["speed"])
+        )
+    for _ in range(edge["bounces"] + 1):
+        x, y, vx, vy, _ = motion
+        seconds, motion = model.terrain.bounce(*motion)
+        times = np.linspace(0, seconds, _POINTS_PER_ARC)
+        points.extend(np.column_stack([x + vx * times, y + (vy + model.gravity / 2 * times) * times]))
+    return np.array([*points, target])

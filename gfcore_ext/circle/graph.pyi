@@ -1,0 +1,3 @@
+from gfcore_ext.circle.terrain import Terrain
+
+def build(terrain: Terrain, spacing: float, speeds: int) -> tuple[bytes, bytes]: ...

@@ -1,0 +1,137 @@
+"""Tries jumps and falls over a lattice of places and speeds, prices them, and drops the dominated ones."""
+
+from libc.math cimport ceil, copysign, fabs
+from libc.stdint cimport uint64_t
+
+from gfcore_ext.circle.flight cimport (
+    ACCELERATION,
+    TOP_SPEED,
+    Motion,
+    fall_from,
+    jump_from,
+    landing_room,
+    rolled_diamonds,
+    run_up,
+    trace_flight,
+)
+from gfcore_ext.circle.platforms cimport ARENA_LEFT, ARENA_RIGHT, Platform
+
+cdef enum:
+    NO_RUN_UP = -2  # values of Landing.platform for a take-off that gives no flight
+    LODGED = -1
+
+cdef double INSET = 3  # take-offs keep this far from a platform's ends
+cdef double SLOWEST_FALL = 20
+cdef double SAFE_ROOM = 25
+cdef double SETTLING = 0.0012  # seconds lost in hops, for each px/s of the landing
+
+# Penalties, in seconds.
+cdef double BOUNCE_RISK = 0.5, CORNER_RISK = 2.5, NEAR_MISS_RISK = 1, OVERRUN_RISK = 3
+cdef double WORTH_KEEPING = 1  # a move must be able to save this much over another with the same outcome
+
+
+cdef inline int place_count(double width, Lattice lattice) noexcept nogil:
+    return <int>ceil(min(max(width, 0.0), <double>(ARENA_RIGHT - ARENA_LEFT)) / lattice.spacing) + 1
+
+
+cdef int leap_capacity(Lattice lattice) noexcept nogil:
+    return (place_count(ARENA_RIGHT, lattice) + 2) * (2 * lattice.speeds + 1)
+
+
+cdef inline void attempt(
+    const Scene* scene, const Platform* platform, Kind kind, double x, double vx, Leap* leap
+) noexcept nogil:
+    cdef Motion motion
+    leap.kind, leap.x, leap.vx = kind, x, vx
+    leap.start = x - copysign(run_up(vx), vx)
+    if not platform.left <= leap.start <= platform.right:
+        leap.landing.platform = NO_RUN_UP
+        return
+    motion = jump_from(scene, platform, x, vx) if kind == JUMP else fall_from(scene, platform, vx)
+    if not trace_flight(scene, motion, &leap.landing, 1):
+        leap.landing.platform = LODGED
+
+
+cdef inline bint falls_short(const Leap* leap, const Leap* neighbour) noexcept nogil:
+    """Whether a slightly different take-off loses something that this one achieves."""
+    return neighbour.landing.platform != NO_RUN_UP and (
+        neighbour.landing.platform != leap.landing.platform or leap.landing.diamonds & ~neighbour.landing.diamonds != 0
+    )
+
+
+cdef inline double price(const Scene* scene, const Leap* leap, int near_misses) noexcept nogil:
+    cdef const Landing* landing = &leap.landing
+    cdef double speed = fabs(leap.vx), room = landing_room(scene, &scene.platforms[landing.platform], landing)
+    cdef double approach = speed / ACCELERATION + run_up(TOP_SPEED - speed) / TOP_SPEED
+    return (
+        approach + landing.seconds + SETTLING * landing.vy
+        + BOUNCE_RISK * landing.bounces + CORNER_RISK * landing.corners + NEAR_MISS_RISK * near_misses
+        + OVERRUN_RISK * min(max(1 - room / SAFE_ROOM, 0.0), 4.0)
+    )
+
+
+cdef inline bint dominates(const Leap* one, const Leap* other) noexcept nogil:
+    """Whether `one` achieves all that `other` does, about as cheaply even after rolling to and from its ends."""
+    if one.landing.platform != other.landing.platform or other.landing.diamonds & ~one.landing.diamonds:
+        return False
+    cdef double detour = (fabs(one.start - other.start) + fabs(one.landing.x - other.landing.x)) / TOP_SPEED
+    return one.cost <= other.cost and one.cost + detour <= other.cost + WORTH_KEEPING
+
+
+cdef inline int keep_if_undominated(const Leap* leap, Leap* kept, int count) noexcept nogil:
+    cdef int i, survivors = 0
+    for i in range(count - 1, -1, -1):  # the latest is the nearest, and so the likeliest
+        if dominates(&kept[i], leap):
+            return count
+    for i in range(count):
+        if not dominates(leap, &kept[i]):
+            kept[survivors] = kept[i]
+            survivors += 1
+    kept[survivors] = leap[0]
+    return survivors + 1
+
+
+cdef int sift(
+    const Scene* scene, int source, Leap* grid, int rows, int columns, Leap* kept, int count
+) noexcept nogil:
+    """Add to `kept` the useful leaps of a grid in which neighbours differ by one step of place or speed."""
+    cdef const Platform* platform = &scene.platforms[source]
+    cdef uint64_t on_foot = rolled_diamonds(scene, platform.y, platform.left, platform.right)
+    cdef Leap* leap
+    cdef int row, column
+    for row in range(rows):
+        for column in range(columns):
+            leap = grid + row * columns + column
+            if leap.landing.platform < 0 or (leap.landing.platform == source and not leap.landing.diamonds & ~on_foot):
+                continue
+            leap.cost = price(
+                scene,
+                leap,
+                <int>(column > 0 and falls_short(leap, leap - 1))
+                + <int>(column < columns - 1 and falls_short(leap, leap + 1))
+                + <int>(row > 0 and falls_short(leap, leap - columns))
+                + <int>(row < rows - 1 and falls_short(leap, leap + columns)),
+            )
+            count = keep_if_undominated(leap, kept, count)
+    return count
+
+
+cdef int find_leaps(const Scene* scene, int source, Lattice lattice, Leap* scratch, Leap* out) noexcept nogil:
+    cdef const Platform* platform = &scene.platforms[source]
+    cdef double inset = min(INSET, (platform.right - platform.left) / 2)
+    cdef double width = platform.right - platform.left - 2 * inset, step = <double>TOP_SPEED / lattice.speeds, x
+    cdef int places = place_count(width, lattice), columns = 2 * lattice.speeds + 1
+    cdef int i, k, side, count
+    for i in range(places):
+        x = platform.left + inset + width * i / max(places - 1, 1)
+        for k in range(columns):
+            attempt(scene, platform, JUMP, x, (k - lattice.speeds) * step, &scratch[i * columns + k])
+    count = sift(scene, source, scratch, places, columns, out, 0)
+
+    for side in range(-1, 2, 2):
+        if platform.open_right if side > 0 else platform.open_left:
+            x = platform.right if side > 0 else platform.left
+            for k in range(lattice.speeds + 1):
+                attempt(scene, platform, FALL, x, side * max(k * step, SLOWEST_FALL), &scratch[k])
+            count = sift(scene, source, scratch, 1, lattice.speeds + 1, out, count)
+    return count
