@@ -23,6 +23,7 @@ COMMANDS = (
     "generate",
     "official",
     "territory",
+    "train",
 )
 BAD_INPUT, INTERRUPTED, BROKEN_PIPE = 2, 130, 141
 

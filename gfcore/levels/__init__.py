@@ -1,5 +1,6 @@
 """Levels, and the files that hold them."""
 
+from gfcore.levels.generator import generate
 from gfcore.levels.model import Character, Level, Obstacle, Point, require_level
 from gfcore.levels.plain import level_from_dict, level_to_dict
 from gfcore.levels.reading import bundled_worlds, load, loads, world_path
@@ -15,6 +16,7 @@ __all__ = [
     "World",
     "bundled_worlds",
     "dumps",
+    "generate",
     "level_from_dict",
     "level_to_dict",
     "load",

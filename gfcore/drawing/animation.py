@@ -1,0 +1,93 @@
+"""Runs as animated GIFs."""
+
+import io
+import math
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PIL import Image
+
+from gfcore.core.checks import real_number
+from gfcore.core.errors import ArgumentError
+from gfcore.core.files import StrPath, as_path, write_atomically
+from gfcore.drawing import palette, scene, traces
+from gfcore.drawing.frames import FrameRenderer, around
+from gfcore.drawing.picture import check_picture_path, draw
+from gfcore.drawing.shapes import Disc, Points
+from gfcore.levels import Level
+from gfcore.levels.model import FRAME, WIDTH
+
+PICTURE_MILLISECONDS = 40  # a GIF counts in hundredths of a second, and viewers slow down the shortest delays
+LAST_PICTURE_MILLISECONDS = 1500
+MAX_PIXELS = 200_000_000  # Pillow holds every picture until it writes the file
+DOT_SPACING, DOT_RADIUS = 16, 3
+
+
+def save_run(level: Level, rows: ArrayLike, path: StrPath, *, title: str = "") -> None:
+    """Save a run's trace rows: its path as .png or .svg, or the run itself as .gif."""
+    if check_picture_path(path, animated=True) == ".gif":
+        save_animation(level, rows, path, title=title)
+    else:
+        draw(level, rows=rows, title=title).save(path)
+
+
+def save_animation(
+    level: Level, rows: ArrayLike, path: StrPath, *, speed: float = 1, scale: float = 0.5, title: str = ""
+) -> None:
+    """Save trace rows as a GIF that plays at `speed` times the game's pace. A long run gets fewer pictures a second."""
+    if as_path(path).suffix.lower() != ".gif":
+        raise ArgumentError(f"{path}: an animation's name must end in .gif")
+    trace = traces.as_rows(rows)
+    if not len(trace):
+        raise ArgumentError("a run of no frames cannot be animated")
+    frame_milliseconds = 1000 / traces.FRAMES_A_SECOND / real_number("speed", speed, 0.1, 100)
+    renderer = FrameRenderer(level, scale, title=title)
+    pixels = renderer.render(trace[0]).size // 3
+    stride = max(round(PICTURE_MILLISECONDS / frame_milliseconds), math.ceil(len(trace) * pixels / MAX_PIXELS))
+    shown = [*range(0, len(trace) - 1, stride), len(trace) - 1]
+
+    colours = _colour_table()
+    first, *rest = (
+        picture.quantize(palette=colours, dither=Image.Dither.NONE) for picture in _pictures(renderer, trace, shown)
+    )
+    durations = [round(stride * frame_milliseconds, -1)] * len(rest) + [LAST_PICTURE_MILLISECONDS]
+    file = io.BytesIO()
+    first.save(file, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
+    write_atomically(path, file.getvalue())
+
+
+def _pictures(renderer: FrameRenderer, trace: Points, shown: list[int]) -> Iterator[Image.Image]:
+    """The frames, with a clock and a dotted trail behind each character."""
+    level = renderer.level
+    taking_frames = traces.taking_frames(level, trace)
+    last_dots = {pose.character: (pose.x, pose.y) for pose in traces.poses(level, trace[0].tolist())}
+    for frame in shown:
+        for pose in traces.poses(level, trace[frame].tolist()):
+            if math.dist(dot := (pose.x, pose.y), last_dots[pose.character]) >= DOT_SPACING:
+                renderer.mark([Disc(dot, DOT_RADIUS, palette.TRAILS[pose.character])], around(dot, DOT_RADIUS))
+                last_dots[pose.character] = dot
+        taken = sum(1 << index for index, when in taking_frames.items() if when <= frame)
+        pixels = renderer.render(trace[frame], taken)
+        note = f"{taken.bit_count()} of {len(level.diamonds)}, {(frame + 1) / traces.FRAMES_A_SECOND:.1f} s"
+        renderer.stamp(pixels, scene.captions("", note), (WIDTH - 260, 0, WIDTH, FRAME))
+        yield Image.fromarray(pixels)
+
+
+def _colour_table() -> Image.Image:
+    """One table for every picture, so that nothing flickers: each colour, and its blends with sky and with ink."""
+    inks = [
+        *palette.OBSTACLES.values(),
+        *palette.BODIES.values(),
+        *palette.TRAILS.values(),
+        palette.SKY,
+        palette.WHITE,
+        palette.PURPLE,
+        palette.DARK_PURPLE,
+    ]
+    pairs = [(ink, ground) for ink in inks for ground in (palette.SKY, palette.INK)]
+    pairs += [(palette.PURPLE, palette.WHITE), (palette.PURPLE, palette.DARK_PURPLE)]
+    blends = np.concatenate([np.linspace(*pair, 6)[:, :3] for pair in pairs])
+    table = Image.new("P", (1, 1))
+    table.putpalette(np.unique(blends.round().astype(np.uint8), axis=0).tobytes())
+    return table

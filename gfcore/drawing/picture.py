@@ -1,0 +1,104 @@
+"""Still pictures of a level, with whatever was planned or played on it."""
+
+import io
+from collections.abc import Iterable
+
+from numpy.typing import ArrayLike
+from PIL import Image
+
+from gfcore.core.checks import real_number
+from gfcore.core.errors import ArgumentError
+from gfcore.core.files import StrPath, as_path, write_atomically
+from gfcore.drawing import heat, overlays, scene, traces
+from gfcore.drawing.raster import paint
+from gfcore.drawing.shapes import Shape
+from gfcore.drawing.svg import to_svg
+from gfcore.graphs.graph import Graph
+from gfcore.levels import Level, require_level
+from gfcore.levels.model import HEIGHT, WIDTH
+
+Route = object
+
+STILL_FORMATS = (".png", ".svg")
+
+
+class Picture:
+    """What `draw` returns. A notebook shows it by itself. `scale` is pixels of the picture to one of the game."""
+
+    def __init__(self, shapes: Iterable[Shape]) -> None:
+        self.shapes = tuple(shapes)
+
+    def image(self, scale: float = 1) -> Image.Image:
+        return paint(Image.new("RGB", screen_size(scale)), self.shapes, scale)
+
+    def png(self, scale: float = 1) -> bytes:
+        file = io.BytesIO()
+        self.image(scale).save(file, "PNG")
+        return file.getvalue()
+
+    def svg(self, scale: float = 1) -> str:
+        return to_svg(self.shapes, screen_size(scale))
+
+    def save(self, path: StrPath, scale: float = 1) -> None:
+        """Write a PNG or an SVG, as the path's suffix says."""
+        write_atomically(path, self.svg(scale) if check_picture_path(path) == ".svg" else self.png(scale))
+
+    def _repr_png_(self) -> bytes:
+        return self.png()
+
+
+def draw(
+    level: Level,
+    *,
+    graph: Graph | None = None,
+    route: Route | None = None,
+    rows: ArrayLike | None = None,
+    effort: ArrayLike | None = None,
+    title: str = "",
+) -> Picture:
+    """Draw a level, and on it any of a graph, a route, a run's trace `rows` and a heat map of `effort`.
+
+    Diamonds are numbered in the order that the run, or else the route, takes them; those it misses are hollow.
+    `effort` is rows of x, y and optionally a weight.
+    """
+    require_level(level)
+    for name, value, kind in (("graph", graph, Graph), ("route", route, Route), ("title", title, str)):
+        if value is not None and not isinstance(value, kind):
+            raise ArgumentError(f"{name} must be a {kind.__name__}, not {type(value).__name__}")
+    below: list[Shape] = [] if graph is None else [*overlays.graph_edges(graph)]
+    above: list[Shape] = [] if graph is None else [*overlays.graph_nodes(graph)]
+    poses, order, note = scene.starting_poses(level), None, ""
+    if effort is not None:
+        above = [heat.heat_map(effort), *heat.heat_legend(), *above]
+    if route is not None:
+        above += overlays.route_lines(route.graph, route.edges)
+        order, note = list(route.diamonds), f"cost {route.cost:,.0f}"
+    if rows is not None and len(trace := traces.as_rows(rows)):
+        below += overlays.run_ghosts(level, trace)
+        above += overlays.run_lines(level, trace)
+        order, note = list(traces.taking_frames(level, trace)), f"{len(trace) / traces.FRAMES_A_SECOND:.2f} s"
+
+    shapes = [scene.sky(), *below, *scene.terrain(level)]
+    for pose in poses:
+        shapes += scene.character(pose)
+    shapes += above
+    for index, center in enumerate(level.diamonds):
+        label = str(order.index(index) + 1) if order and index in order else ""
+        shapes += scene.diamond(center, label, missed=order is not None and not label)
+    if order is not None:
+        note = f"{len(order)} of {len(level.diamonds)} diamonds, {note}"
+    return Picture([*shapes, *scene.captions(title or "", note)])
+
+
+def check_picture_path(path: StrPath, animated: bool = False) -> str:
+    """Return the path's suffix, if it is .png or .svg, or .gif where the picture may be `animated`."""
+    formats = (*STILL_FORMATS, ".gif") if animated else STILL_FORMATS
+    suffix = as_path(path).suffix.lower()
+    if suffix not in formats:
+        raise ArgumentError(f"{path}: a picture's name must end in {', '.join(formats[:-1])} or {formats[-1]}")
+    return suffix
+
+
+def screen_size(scale: float) -> tuple[int, int]:
+    scale = real_number("scale", scale, 0.01, 4)
+    return round(WIDTH * scale), round(HEIGHT * scale)
