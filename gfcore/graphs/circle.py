@@ -16,11 +16,11 @@ from gfcore.levels import Level, require_level
 from gfcore_ext.circle.graph import build
 from gfcore_ext.circle.terrain import PHYSICS, Terrain
 
-GRAVITY, JUMP_SPEED, TOP_SPEED, ACCELERATION = PHYSICS
+GRAVITY, JUMP_SPEED, TOP_SPEED, ACCELERATION, SPIN_UP = PHYSICS
 IN_THE_AIR = -1
 
 CIRCLE_NODE = node_dtype(platform="i4")
-CIRCLE_EDGE = edge_dtype(takeoff_x="f8", speed="f8", kind="u1", bounces="u1")
+CIRCLE_EDGE = edge_dtype(takeoff_x="f8", speed="f8", rim="f8", kind="u1", bounces="u1")
 
 _POINTS_PER_ARC = 16
 
@@ -125,16 +125,16 @@ def _links(model: FlightModel, places: Records, x: float, y: float, vx: float, v
     edges = []
     if landing := model.landing(x, y, vx, vy, vx):
         nodes.append((landing.x, model.platforms[landing.platform].y, 0, landing.platform))
-        edges.append((first, first + 1, landing.seconds, landing.diamonds, x, vx, Kind.FALL, landing.bounces))
+        edges.append((first, first + 1, landing.seconds, landing.diamonds, x, vx, vx, Kind.FALL, landing.bounces))
         offsets = np.where(places["platform"] == landing.platform, places["x"] - landing.x, np.nan)
         for distances in (offsets, -offsets):
             ahead = np.flatnonzero(distances >= 0)
             if len(ahead):
                 nearest = ahead[distances[ahead].argmin()]
-                edges.append((first + 1, nearest, distances[nearest] / TOP_SPEED, 0, 0, 0, Kind.ROLL, 0))
+                edges.append((first + 1, nearest, distances[nearest] / TOP_SPEED, 0, 0, 0, 0, Kind.ROLL, 0))
     elif model.platforms:  # lodged in a gap, from which it can hop out
         distances = np.where(places["platform"] == IN_THE_AIR, np.inf, np.hypot(places["x"] - x, places["y"] - y))
-        edges.append((first, distances.argmin(), distances.min() / TOP_SPEED, 0, 0, 0, Kind.ROLL, 0))
+        edges.append((first, distances.argmin(), distances.min() / TOP_SPEED, 0, 0, 0, 0, Kind.ROLL, 0))
     return _records(nodes, CIRCLE_NODE), _records(edges, CIRCLE_EDGE)
 
 
@@ -166,6 +166,7 @@ def edge_path(graph: Graph, edge_index: int) -> NDArray[np.float64]:
             if edge["kind"] == Kind.JUMP
             else model.terrain.fall(platform, edge["speed"])
         )
+    motion = (*motion[:4], edge["rim"])
     for _ in range(edge["bounces"] + 1):
         x, y, vx, vy, _ = motion
         seconds, motion = model.terrain.bounce(*motion)

@@ -9,6 +9,7 @@ cdef enum:
     JUMP_SPEED = 437
     TOP_SPEED = 200  # of rolling
     ACCELERATION = 135  # of rolling and of braking
+    SPIN_UP = 417  # how fast the rim's speed can be changed in the air
 
 
 cdef struct Point:

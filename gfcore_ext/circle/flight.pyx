@@ -14,6 +14,9 @@ cdef double LEAST_REBOUND = 20  # keeps a circle that rolls round a corner from 
 cdef double INSTANT = 0.004  # a contact this near in time has been found
 cdef double LANDING_SLACK = 5
 
+# A slow circle rattles down a slot that barely fits it, and comes out falling straight.
+cdef double SNUG_SLOT = 88, SNUG_SPEED = 80
+
 # A diamond is a square turned by 95 radians.
 cdef double DIAMOND_COS = 0.7301735609948197, DIAMOND_SIN = 0.683261714736121, DIAMOND_REACH = 35.4
 cdef Box DIAMOND = Box(-25, -25, 25, 25)
@@ -206,14 +209,30 @@ cdef Motion jump_from(const Scene* scene, const Platform* platform, double x, do
     return Motion(x, platform.y, vx, -scene.jump_speed, vx)
 
 
+cdef inline double slot_width(const Scene* scene, double edge, double top, double side) noexcept nogil:
+    """The clear width beside a platform's edge, level with its surface."""
+    cdef double width = ARENA_RIGHT - edge if side > 0 else edge - ARENA_LEFT, gap
+    cdef int i
+    for i in range(scene.box_count):
+        gap = scene.boxes[i].left - edge if side > 0 else edge - scene.boxes[i].right
+        if gap > 0 and scene.boxes[i].top <= top < scene.boxes[i].bottom:
+            width = min(width, gap)
+    return width
+
+
 cdef Motion fall_from(const Scene* scene, const Platform* platform, double vx) noexcept nogil:
+    cdef double side = copysign(1, vx), edge = platform.right if vx > 0 else platform.left
+    cdef double slot = slot_width(scene, edge, platform.y + RADIUS, side)
+    if 2 * RADIUS <= slot <= SNUG_SLOT and fabs(vx) <= SNUG_SPEED:
+        return Motion(edge + side * slot / 2, platform.y + RADIUS, 0, SNUG_SPEED, 0)
+
     # A slow disc pivots on the corner, gaining speed, until gravity can no longer hold it to the curve.
     cdef double hold = scene.gravity * RADIUS
     cdef double cosine = min((3 * vx * vx / hold + 4) / 7, 1.0), sine = sqrt(1 - cosine * cosine)
-    cdef double speed = max(sqrt(hold * cosine), fabs(vx)), side = copysign(1, vx)
+    cdef double speed = max(sqrt(hold * cosine), fabs(vx))
     cdef double clear = RADIUS + 0.5  # so that the flight does not begin with a contact
     return Motion(
-        (platform.right if side > 0 else platform.left) + side * clear * sine,
+        edge + side * clear * sine,
         platform.y + RADIUS - clear * cosine,
         side * speed * cosine,
         speed * sine,

@@ -13,6 +13,6 @@ cdef struct Edge:
     int32_t source, target
     double cost
     uint64_t diamonds
-    double takeoff_x, speed  # 0 for a roll
+    double takeoff_x, speed, rim  # as in a moves.Leap; 0 for a roll
     uint8_t kind  # a moves.Kind
     uint8_t bounces

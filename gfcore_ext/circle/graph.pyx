@@ -48,7 +48,8 @@ cdef bytearray find_links(const Scene* scene, Lattice lattice):
         with nogil:
             count = find_leaps(scene, source, lattice, leaps + capacity, leaps)
         for i in range(count):
-            link = Link(source, leaps[i])
+            link.source = source
+            link.leap = leaps[i]
             links += (<char*>&link)[:sizeof(Link)]
     return links
 
@@ -121,7 +122,7 @@ cdef void write_leaps(
         edges[i].source = node_at(scene, links[i].source, leap.start, nodes, node_count)
         edges[i].target = node_at(scene, leap.landing.platform, leap.landing.x, nodes, node_count)
         edges[i].cost, edges[i].diamonds = leap.cost, leap.landing.diamonds
-        edges[i].takeoff_x, edges[i].speed = leap.x, leap.vx
+        edges[i].takeoff_x, edges[i].speed, edges[i].rim = leap.x, leap.vx, leap.rim
         edges[i].kind, edges[i].bounces = leap.kind, leap.landing.bounces
 
 

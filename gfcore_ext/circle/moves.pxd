@@ -17,6 +17,7 @@ cdef struct Leap:
     Kind kind
     double start  # where a run-up from rest begins
     double x, vx  # at take-off
+    double rim  # the speed that the rim should have by the first bounce
     double cost  # seconds from `start` to settling, plus penalties for risk
     Landing landing
 

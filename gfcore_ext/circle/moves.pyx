@@ -5,11 +5,13 @@ from libc.stdint cimport uint64_t
 
 from gfcore_ext.circle.flight cimport (
     ACCELERATION,
+    SPIN_UP,
     TOP_SPEED,
     Motion,
     fall_from,
     jump_from,
     landing_room,
+    next_bounce,
     rolled_diamonds,
     run_up,
     trace_flight,
@@ -35,7 +37,7 @@ cdef inline int place_count(double width, Lattice lattice) noexcept nogil:
 
 
 cdef int leap_capacity(Lattice lattice) noexcept nogil:
-    return (place_count(ARENA_RIGHT, lattice) + 2) * (2 * lattice.speeds + 1)
+    return 2 * (place_count(ARENA_RIGHT, lattice) + 2) * (2 * lattice.speeds + 1)
 
 
 cdef inline void attempt(
@@ -48,8 +50,24 @@ cdef inline void attempt(
         leap.landing.platform = NO_RUN_UP
         return
     motion = jump_from(scene, platform, x, vx) if kind == JUMP else fall_from(scene, platform, vx)
+    fly(scene, motion, leap)
+
+
+cdef inline void fly(const Scene* scene, Motion motion, Leap* leap) noexcept nogil:
+    leap.rim = motion.rim
     if not trace_flight(scene, motion, &leap.landing, 1):
         leap.landing.platform = LODGED
+
+
+cdef inline void add_backspin(const Scene* scene, const Platform* platform, Leap* jump) noexcept nogil:
+    """Redo a jump that bounces, spinning backwards on the way up. A ceiling then takes little of its speed."""
+    if jump.landing.platform < 0 or not jump.landing.bounces or jump.vx == 0:
+        return
+    cdef Motion motion = jump_from(scene, platform, jump.x, jump.vx)
+    cdef Motion bounced = motion
+    cdef double rim = max(fabs(jump.vx) - SPIN_UP * next_bounce(scene, &bounced), <double>-TOP_SPEED)
+    motion.rim = rim if jump.vx > 0 else -rim
+    fly(scene, motion, jump)
 
 
 cdef inline bint falls_short(const Leap* leap, const Leap* neighbour) noexcept nogil:
@@ -127,6 +145,9 @@ cdef int find_leaps(const Scene* scene, int source, Lattice lattice, Leap* scrat
         for k in range(columns):
             attempt(scene, platform, JUMP, x, (k - lattice.speeds) * step, &scratch[i * columns + k])
     count = sift(scene, source, scratch, places, columns, out, 0)
+    for i in range(places * columns):
+        add_backspin(scene, platform, &scratch[i])
+    count = sift(scene, source, scratch, places, columns, out, count)
 
     for side in range(-1, 2, 2):
         if platform.open_right if side > 0 else platform.open_left:

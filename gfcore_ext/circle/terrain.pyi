@@ -3,7 +3,7 @@ from collections.abc import Iterable, Sequence
 _Landing = tuple[int, float, float, float, float, int, int, int, float]
 _Motion = tuple[float, float, float, float, float]
 
-PHYSICS: tuple[int, int, int, int]
+PHYSICS: tuple[int, int, int, int, int]
 
 class Terrain:
     def __init__(

@@ -7,6 +7,7 @@ from gfcore_ext.circle.flight cimport (
     ACCELERATION,
     GRAVITY,
     JUMP_SPEED,
+    SPIN_UP,
     TOP_SPEED,
     Landing,
     Motion,
@@ -21,7 +22,7 @@ from gfcore_ext.circle.platforms cimport MAX_SPANS, RADIUS, find_platforms, plat
 cdef enum:
     MAX_BOXES = 4096
 
-PHYSICS = GRAVITY, JUMP_SPEED, TOP_SPEED, ACCELERATION
+PHYSICS = GRAVITY, JUMP_SPEED, TOP_SPEED, ACCELERATION, SPIN_UP
 
 
 cdef class Terrain:
