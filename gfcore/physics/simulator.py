@@ -1,0 +1,246 @@
+"""The exact simulator."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from gfcore.core.checks import real_number, thread_count, whole_number
+from gfcore.core.errors import ArgumentError, UnsupportedLevelError
+from gfcore.levels import Level, Obstacle, require_level
+from gfcore.physics.batches import batch_codes, step_batch
+from gfcore.physics.moves import BatchMoves, Move, Moves, paired_codes
+from gfcore.physics.sensors import RECTANGLE_AREA, CircleReading, RectangleReading, Sensors
+from gfcore.physics.state import (
+    REFUSALS,
+    ROW_SIZE,
+    CircleState,
+    RectangleState,
+    Rows,
+    State,
+    StateBatch,
+    output_array,
+)
+from gfcore_ext.physics import stepping
+from gfcore_ext.physics.world import CompiledWorld
+
+FRAMES_PER_SECOND = 100
+LONGEST_SECONDS = 1_000_000
+SAME_HEIGHT = 0.01  # a reading this close to the rectangle's height is that height, rounded
+_BLOCKS = {"circle": 1, "rectangle": 2, "both": 3}
+
+
+def frame_limit(level: Level, max_seconds: float) -> int:
+    """How many frames a level lasts at most."""
+    max_seconds = real_number("max_seconds", max_seconds, 1 / FRAMES_PER_SECOND, LONGEST_SECONDS)
+    seconds = min(level.time_limit, LONGEST_SECONDS) if level.time_limit else max_seconds
+    return math.ceil(round(seconds * FRAMES_PER_SECOND, 6))
+
+
+def _box(obstacle: Obstacle) -> tuple[float, float, float, float, int]:
+    # The game rounds the corner to float32 before it finds the centre.
+    x, y = float(np.float32(obstacle.x)), float(np.float32(obstacle.y))
+    if not obstacle.centered:
+        x, y = x + obstacle.width // 2, y + obstacle.height // 2
+    return x, y, obstacle.width, obstacle.height, _BLOCKS[obstacle.blocks]
+
+
+class Simulator:
+    """Plays one level as the official game does, bit for bit.
+
+    It never changes, so any number of threads may share it, each with its own states. A level with no time limit ends
+    after `max_seconds`.
+
+    >>> simulator = Simulator(level)
+    >>> state = simulator.start()
+    >>> simulator.step(state, circle=Move.ROLL_RIGHT, frames=50)
+    50
+    """
+
+    __slots__ = ("_frame_limit", "_level", "_max_seconds", "_world")
+
+    def __init__(self, level: Level, max_seconds: float = 120) -> None:
+        require_level(level)
+        level.require_static()
+        self._level, self._max_seconds, self._frame_limit = level, max_seconds, frame_limit(level, max_seconds)
+        try:
+            self._world = CompiledWorld(
+                level.circle, level.rectangle, level.diamonds, map(_box, level.obstacles), self._frame_limit
+            )
+        except ValueError as error:
+            raise UnsupportedLevelError(f"{level.origin or 'the level'}: cannot be simulated: {error}") from None
+
+    @property
+    def level(self) -> Level:
+        return self._level
+
+    @property
+    def max_seconds(self) -> float:
+        return self._max_seconds
+
+    @property
+    def frame_limit(self) -> int:
+        """How many frames the level lasts at most."""
+        return self._frame_limit
+
+    @property
+    def world(self) -> CompiledWorld:
+        """The compiled level, for kernels."""
+        return self._world
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._level, self._max_seconds)
+
+    def start(self) -> State:
+        """A new state at the start of the level."""
+        state = State()
+        stepping.start(self._world, state)
+        return state
+
+    def step(self, state: State, circle: Move | int = 0, rectangle: Move | int = 0, frames: int = 1) -> int:
+        """Hold a move for each character, changing `state` in place. Returns the frames played, fewer if it ends."""
+        try:
+            return stepping.hold(self._world, state, circle, rectangle, frames)
+        except REFUSALS as error:
+            raise ArgumentError(f"cannot step with {circle=}, {rectangle=}, {frames=}: {error}") from None
+
+    def run(self, state: State, circle: Moves = "", rectangle: Moves = "") -> int:
+        """Play one move a frame, changing `state` in place. The shorter sequence is padded with 0.
+
+        Returns the frames played, fewer if the level ends.
+        """
+        return stepping.run(self._world, self.check(state), *paired_codes(circle, rectangle), None)
+
+    def trace(self, circle: Moves = "", rectangle: Moves = "", *, state: State | None = None) -> Rows:
+        """Play the moves from the start, or on `state` in place, and return a row for the end of each frame played.
+
+        A row is the low 24 bits of `taken`; the circle's x, y, vx, vy, angle, spin, radius; and the rectangle's x, y,
+        vx, vy, angle, spin, width, height. The rows stop where the level ends: pass a state to learn why.
+        """
+        first, second = paired_codes(circle, rectangle)
+        first, second = first[: self._frame_limit], second[: self._frame_limit]
+        rows = np.empty((len(first), ROW_SIZE), np.float32)
+        state = self.start() if state is None else self.check(state)
+        return rows[: stepping.run(self._world, state, first, second, rows)]
+
+    def run_batch(
+        self,
+        batch: StateBatch,
+        circle: BatchMoves = 0,
+        rectangle: BatchMoves = 0,
+        *,
+        frames: int | None = None,
+        out: Rows | None = None,
+        trace: Rows | None = None,
+        threads: int | None = 1,
+    ) -> Rows:
+        """Step every state of `batch` in place, in vector lanes, and return each one's last row.
+
+        Each character's moves are one move for all, a move for each state (both held for `frames`), one string for all,
+        or a sequence for each state. `out`, of shape (states, 16), receives the result. `trace`, of shape
+        (states, frames, 16), receives every frame; a state that has ended repeats its last row. `threads=None` uses
+        every core. The bits are the same as from `run`, whatever the number of threads.
+        """
+        if not isinstance(batch, StateBatch):
+            raise ArgumentError(f"batch must be a StateBatch, not {type(batch).__name__}")
+        first, second, frames = batch_codes(circle, rectangle, len(batch), frames)
+        out = output_array("out", out, (len(batch), ROW_SIZE))
+        if trace is not None:
+            output_array("trace", trace, (len(batch), frames, ROW_SIZE))
+        threads = min(thread_count(threads), len(batch))
+        try:
+            step_batch(self._world, batch, first, second, frames, trace, threads)
+        except REFUSALS as error:
+            raise ArgumentError(f"cannot step the batch: {error}") from None
+        return batch.rows(out)
+
+    def check(self, state: State) -> State:
+        """Return `state`, if it is one of this level."""
+        try:
+            stepping.check(self._world, state)
+        except REFUSALS as error:
+            raise ArgumentError(f"expected a state of this level: {error}") from None
+        return state
+
+    def state_from_bytes(self, data: bytes) -> State:
+        """Undo `State.to_bytes`, for a state of this level."""
+        return self.check(State.from_bytes(data))
+
+    def sense(self, state: State) -> Sensors:
+        """What the game's sensors would give."""
+        x, y, vx, vy, _, _, diameter, _ = self.check(state).character(False)
+        circle = CircleReading(x, y, vx, vy, diameter / 2)
+        x, y, vx, vy, _, _, _, height = state.character(True)
+        return Sensors(circle, RectangleReading(x, y, vx, vy, height), state.taken)
+
+    def from_sensors(self, sensors: Sensors, frame: int = 0) -> State:
+        """A state that agrees with a reading, guessing that the circle rolls and that the rectangle is upright."""
+        state = self.start()
+        self.correct(state, sensors)
+        circle = state.circle
+        self.place(state, circle=circle._replace(spin=circle.vx / circle.radius), frame=frame)
+        return state
+
+    def correct(self, state: State, sensors: Sensors) -> None:
+        """Make `state` agree with a reading, keeping what the sensors do not give: angles, spins and the frame.
+
+        A character that does not play is left alone.
+        """
+        if not isinstance(sensors, Sensors):
+            raise ArgumentError(f"sensors must be Sensors, not {type(sensors).__name__}")
+        circle = rectangle = None
+        if self._level.has_circle:
+            x, y, vx, vy, radius = _reading("circle", sensors.circle)
+            circle = self.check(state).circle._replace(x=x, y=y, vx=vx, vy=vy, radius=round(radius))
+        if self._level.has_rectangle:
+            x, y, vx, vy, height = _reading("rectangle", sensors.rectangle)
+            rectangle = self.check(state).rectangle._replace(x=x, y=y, vx=vx, vy=vy)
+            if abs(height - rectangle.height) > SAME_HEIGHT:
+                rectangle = rectangle._replace(width=RECTANGLE_AREA / height if height else 0, height=height)
+        self.place(state, circle=circle, rectangle=rectangle, taken=sensors.taken)
+
+    def nudge(
+        self, state: State, circle: tuple[float, float] = (0.0, 0.0), rectangle: tuple[float, float] = (0.0, 0.0)
+    ) -> None:
+        """Add to the characters' velocities."""
+        ball, box = self.check(state).circle, state.rectangle
+        try:
+            (circle_x, circle_y), (rectangle_x, rectangle_y) = circle, rectangle
+            ball = ball._replace(vx=ball.vx + circle_x, vy=ball.vy + circle_y)
+            box = box._replace(vx=box.vx + rectangle_x, vy=box.vy + rectangle_y)
+        except REFUSALS:
+            raise ArgumentError(f"a nudge is two numbers for each character, not {circle!r}, {rectangle!r}") from None
+        self.place(state, circle=ball, rectangle=box)
+
+    def place(
+        self,
+        state: State,
+        *,
+        circle: CircleState | None = None,
+        rectangle: RectangleState | None = None,
+        taken: int | None = None,
+        frame: int | None = None,
+    ) -> None:
+        """Set any of these parts of `state`, hidden ones included. On an error it is left as it was."""
+        draft = self.check(state).copy()
+        taken = state.taken if taken is None else whole_number("taken", taken, 0, 2 ** len(self._level.diamonds) - 1)
+        frame = state.frame if frame is None else whole_number("frame", frame, 0, self._frame_limit)
+        try:
+            if circle is not None:
+                x, y, vx, vy, angle, spin, radius = circle
+                stepping.place_character(self._world, draft, False, x, y, vx, vy, angle, spin, 2 * radius, 2 * radius)
+            if rectangle is not None:
+                stepping.place_character(self._world, draft, True, *rectangle)
+        except REFUSALS as error:
+            raise ArgumentError(f"cannot place {circle or ''}{rectangle or ''}: {error}") from None
+        stepping.place_progress(self._world, draft, taken, frame)
+        state.overwrite(draft)
+
+
+def _reading(character: str, reading: tuple[float, ...]) -> tuple[float, ...]:
+    try:
+        if len(reading) == len(CircleReading._fields) and math.isfinite(sum(reading)):
+            return reading
+    except REFUSALS:
+        pass
+    raise ArgumentError(f"the {character}'s reading must be five finite numbers, not {reading!r}")

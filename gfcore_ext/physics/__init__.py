@@ -1,0 +1,1 @@
+"""The official game's physics, bit for bit."""

@@ -1,0 +1,200 @@
+# Where two shapes touch.
+
+from libc.stdint cimport uint64_t
+
+from gfcore_ext.core.bits cimport lowest_bit
+from gfcore_ext.physics.geometry cimport (
+    Point, box_vertex, circle_vertex, fabsf, pose, sqrtf, to_local, vertex_before,
+)
+from gfcore_ext.physics.shapes cimport box_cell
+from gfcore_ext.physics.types cimport (
+    BOX_VERTICES, CIRCLE, CIRCLE_VERTICES, FIRST_DIAMOND, HALF, ONE, RECTANGLE, TAU, ZERO,
+    Character, Grid, Shape, State, World,
+)
+
+cdef extern from "gfcore_ext/physics/lanes.h" nogil:
+    uint64_t points_within "gf_points_within" (
+        const float* xs, const float* ys, int count, const float* matrix, float half_width, float half_height
+    )
+
+cdef struct Touch:
+    float x, y, normal_x, normal_y, depth
+    int name                             # its place in the game's sequence of tests
+
+cdef struct Touches:
+    int count
+    Touch points[2]
+
+cdef struct Placing:
+    # One shape in the frame of another, near enough for culling.
+    float x, y, cos, sin
+
+
+cdef inline float mix(float start, float end, float share) noexcept nogil:
+    return start + (end - start) * share
+
+
+cdef inline bint probe(const World* world, const Shape* shape, Point point, float sign, Touch* touch) noexcept nogil:
+    """Measure a point on the shape's grid. The normal points out of the shape, times `sign`."""
+    cdef const Grid* grid = &shape.grid
+    cdef Point local = to_local(shape, point)
+    cdef const float* stored
+    cdef float nodes[4]
+    cdef float u, v, near, far, across, down, scale
+    cdef int column, row
+    if not (grid.min_x < local.x < grid.max_x and grid.min_y < local.y < grid.max_y):
+        return False
+    column, row = <int>((local.x - grid.low_x) * grid.per_cell), <int>((local.y - grid.low_y) * grid.per_cell)
+    u = (local.x - (grid.cell * <float>column + grid.low_x)) * grid.per_cell
+    v = (local.y - (grid.cell * <float>row + grid.low_y)) * grid.per_cell
+    if grid.first_node < 0:
+        box_cell(shape, column, row, nodes)
+    else:
+        stored = world.nodes + grid.first_node + row * grid.columns + column
+        nodes[0], nodes[1], nodes[2], nodes[3] = stored[0], stored[1], stored[grid.columns], stored[grid.columns + 1]
+    near, far = mix(nodes[0], nodes[1], u), mix(nodes[2], nodes[3], u)
+    touch.depth = mix(near, far, v)
+    if not touch.depth < ZERO:
+        return False
+    across, down = mix(nodes[1], nodes[3], v) - mix(nodes[0], nodes[2], v), far - near
+    scale = sign / sqrtf(across * across + down * down)
+    across, down = across * scale, down * scale
+    touch.x, touch.y = point.x, point.y
+    touch.normal_x, touch.normal_y = across * shape.cos - down * shape.sin, across * shape.sin + down * shape.cos
+    return True
+
+
+cdef inline Placing placing_of(const Shape* shape, const Shape* frame) noexcept nogil:
+    cdef float x = shape.x - frame.x, y = shape.y - frame.y
+    if frame.sin == ZERO:
+        return Placing(x, y, shape.cos, shape.sin)
+    return Placing(
+        x * frame.cos + y * frame.sin, y * frame.cos - x * frame.sin,
+        shape.cos * frame.cos + shape.sin * frame.sin, shape.sin * frame.cos - shape.cos * frame.sin,
+    )
+
+
+cdef inline uint64_t vertices_within(
+    const float* xs, const float* ys, int count, const Shape* shape, const Shape* box, float slack
+) noexcept nogil:
+    """A bit for each vertex of a unit outline, sized and placed as `shape`, that may lie in `box`."""
+    cdef Placing at = placing_of(shape, box)
+    cdef float matrix[6]
+    matrix[0], matrix[1], matrix[2] = at.cos * shape.width, -at.sin * shape.height, at.x
+    matrix[3], matrix[4], matrix[5] = at.sin * shape.width, at.cos * shape.height, at.y
+    return points_within(xs, ys, count, matrix, box.width * HALF + slack, box.height * HALF + slack)
+
+
+cdef inline float to_lattice(float place, float side) noexcept nogil:
+    """How far `place` is from the nearest of a box's vertex lines, which are a quarter of a side apart."""
+    cdef float distance = fabsf(place)
+    return min(distance, fabsf(fabsf(distance - side * <float>0.375) - side * <float>0.125))
+
+
+cdef inline uint64_t box_suspects(const World* world, const Shape* box, const Shape* other, float slack) noexcept nogil:
+    return vertices_within(world.tables.box_x, world.tables.box_y, BOX_VERTICES, box, other, slack)
+
+
+cdef inline uint64_t circle_suspects(
+    const World* world, const Character* circle, const Shape* box, float box_turns, Placing at, float slack
+) noexcept nogil:
+    """The vertices of the circle that may lie in a box, in whose frame its centre is `at`."""
+    cdef float shallow = circle.shape.width * HALF - ONE, heading
+    cdef uint64_t suspects
+    cdef int first
+    if fabsf(at.y) - box.height * HALF > shallow:
+        heading = <float>0.25 if at.y < ZERO else <float>0.75
+    elif fabsf(at.x) - box.width * HALF > shallow:
+        heading = ZERO if at.x < ZERO else HALF
+    else:
+        suspects = vertices_within(world.tables.circle_x, world.tables.circle_y, 52, &circle.shape, box, slack)
+        return suspects & ((<uint64_t>1 << CIRCLE_VERTICES) - 1)
+    # Less than a pixel into a side, only the four vertices nearest to it can be inside.
+    first = vertex_before(circle.body.angle, heading + box_turns + ONE / <float>CIRCLE_VERTICES)
+    suspects = vertices_within(
+        world.tables.circle_x + first, world.tables.circle_y + first, 4, &circle.shape, box, slack
+    ) << first
+    return (suspects | suspects >> CIRCLE_VERTICES) & ((<uint64_t>1 << CIRCLE_VERTICES) - 1)
+
+
+cdef inline void test_vertices(
+    const World* world, const Shape* owner, bint round, uint64_t suspects, const Shape* other,
+    int first_name, float sign, Touches* touches,
+) noexcept nogil:
+    cdef int index
+    cdef Point vertex
+    while suspects and touches.count < 2:
+        index = lowest_bit(suspects)
+        suspects &= suspects - 1
+        vertex = circle_vertex(&world.tables, owner, index) if round else box_vertex(&world.tables, owner, index)
+        if probe(world, other, vertex, sign, &touches.points[touches.count]):
+            touches.points[touches.count].name = first_name + index
+            touches.count += 1
+
+
+cdef inline void touch_circle(
+    const World* world, Character* circle, const Shape* box, float box_turns, bint younger, float sign, Touches* touches
+) noexcept nogil:
+    """The younger shape's vertices are tested first. Normals point at the circle, times `sign`."""
+    cdef float slack = box.slack + circle.shape.slack, reach = circle.shape.width * HALF + slack, gap_x, gap_y
+    cdef uint64_t own, others = 0
+    cdef Placing at
+    circle.shape.x, circle.shape.y = circle.body.x, circle.body.y
+    at = placing_of(&circle.shape, box)
+    gap_x, gap_y = max(fabsf(at.x) - box.width * HALF, ZERO), max(fabsf(at.y) - box.height * HALF, ZERO)
+    if gap_x * gap_x + gap_y * gap_y > reach * reach:
+        return
+    pose(&world.tables, circle)
+    own = circle_suspects(world, circle, box, box_turns, at, slack)
+    gap_x, gap_y = to_lattice(at.x, box.width), to_lattice(at.y, box.height)
+    if gap_x * gap_x + gap_y * gap_y <= reach * reach:
+        others = box_suspects(world, box, &circle.shape, slack)
+    if not younger:
+        test_vertices(world, box, False, others, &circle.shape, 0, -sign, touches)
+    test_vertices(world, &circle.shape, True, own, box, 0 if younger else BOX_VERTICES, sign, touches)
+    if younger:
+        test_vertices(world, box, False, others, &circle.shape, CIRCLE_VERTICES, -sign, touches)
+
+
+cdef inline void test_fixed_vertices(
+    const World* world, const Character* rectangle, const Shape* box, int first_name, float slack, Touches* touches
+) noexcept nogil:
+    cdef const Shape* shape = &rectangle.shape
+    if box.sin != ZERO or (
+        to_lattice(shape.x - box.x, box.width) < rectangle.reach[0] + slack
+        and to_lattice(shape.y - box.y, box.height) < rectangle.reach[1] + slack
+    ):
+        test_vertices(world, box, False, box_suspects(world, box, shape, slack), shape, first_name, -ONE, touches)
+
+
+cdef inline void touch_rectangle(
+    const World* world, Character* rectangle, const Shape* box, bint younger, Touches* touches
+) noexcept nogil:
+    cdef const Shape* shape = pose(&world.tables, rectangle)
+    cdef float slack = box.slack + shape.slack
+    if not younger:
+        test_fixed_vertices(world, rectangle, box, 0, slack, touches)
+    test_vertices(
+        world, shape, False, box_suspects(world, shape, box, slack), box, 0 if younger else BOX_VERTICES, ONE, touches
+    )
+    if younger and touches.count < 2:
+        test_fixed_vertices(world, rectangle, box, BOX_VERTICES, slack, touches)
+
+
+cdef inline void find_touches(const World* world, State* state, int who, int other, Touches* touches) noexcept nogil:
+    """Up to two contacts of character `who` with shape `other`, the deeper first, with normals that point at `who`."""
+    cdef Character* character = &state.characters[who]
+    cdef const Shape* box = &world.shapes[other]
+    cdef bint younger = character.remade or other < FIRST_DIAMOND
+    touches.count = 0
+    if other == CIRCLE:
+        touch_circle(
+            world, &state.characters[CIRCLE], pose(&world.tables, character), character.body.angle * (ONE / TAU),
+            state.circle_is_younger, -ONE, touches,
+        )
+    elif who == RECTANGLE:
+        touch_rectangle(world, character, box, younger, touches)
+    else:
+        touch_circle(world, character, box, ZERO if box.sin == ZERO else <float>0.1197196, younger, ONE, touches)
+    if touches.count == 2 and touches.points[1].depth < touches.points[0].depth:
+        touches.points[0], touches.points[1] = touches.points[1], touches.points[0]

@@ -1,0 +1,151 @@
+# Forces, impulses and motion: the arithmetic of one substep, shared by the one-state solver and the vector lanes.
+#
+# An island is one character and its contacts with fixed shapes, or, when `joint`, both characters and all contacts.
+# `joint` is a constant wherever these are inlined, so the one-character case pays nothing for the other.
+
+from gfcore_ext.physics.geometry cimport Point, fabsf
+from gfcore_ext.physics.types cimport DT, ONE, ZERO, Body, Contact
+
+cdef extern from *:
+    const float DRAG "0.001f"
+    const float ALLOWED_DEPTH "0.05f"
+    const float BIAS_RATE "(-0.8f * (1.0f / 0.0005f))"
+
+cdef enum:
+    ROUNDS = 5
+
+cdef struct Velocity:
+    float x, y, spin
+
+cdef struct Motion:
+    Velocity real
+    Velocity bias      # parts overlapping shapes without adding energy; lasts one substep
+    float inverse_mass, inverse_inertia
+
+
+cdef inline float larger(float first, float second) noexcept nogil:
+    return first if first > second else second
+
+
+cdef inline float smaller(float first, float second) noexcept nogil:
+    return first if first < second else second
+
+
+cdef inline void accelerate(const Body* body, Motion* motion) noexcept nogil:
+    motion.real.x = body.vx + (body.force - body.vx * DRAG) * body.inverse_mass * DT
+    motion.real.y = body.vy + (body.weight - body.vy * DRAG) * body.inverse_mass * DT
+    motion.real.spin = body.spin + (body.torque - body.spin * fabsf(body.spin) * DRAG) * body.inverse_inertia * DT
+    motion.bias.x = motion.bias.y = motion.bias.spin = ZERO
+    motion.inverse_mass, motion.inverse_inertia = body.inverse_mass, body.inverse_inertia
+
+
+cdef inline void move(Body* body, const Motion* motion) noexcept nogil:
+    """The angle is left for the caller to wrap."""
+    body.vx, body.vy, body.spin = motion.real.x, motion.real.y, motion.real.spin
+    body.x += (motion.real.x + motion.bias.x) * DT
+    body.y += (motion.real.y + motion.bias.y) * DT
+    body.angle += (motion.real.spin + motion.bias.spin) * DT
+
+
+cdef inline void fly(Body* body) noexcept nogil:
+    """A substep without contacts."""
+    cdef Motion motion
+    accelerate(body, &motion)
+    motion.bias.x = motion.bias.y = motion.bias.spin = -ZERO  # unlike 0, adding this compiles to nothing
+    move(body, &motion)
+
+
+cdef inline Point velocity_at(const Contact* contact, const Motion* motions, int side, bint bias) noexcept nogil:
+    cdef const Velocity* velocity = &motions[side].bias if bias else &motions[side].real
+    return Point(velocity.x - velocity.spin * contact.arm_y[side], velocity.spin * contact.arm_x[side] + velocity.y)
+
+
+cdef inline float closing(
+    const Contact* contact, const Motion* motions, bint joint, bint bias, float x, float y
+) noexcept nogil:
+    """The relative velocity at the contact, along (x, y)."""
+    cdef Point first = velocity_at(contact, motions, 0, bias), second
+    if not joint:
+        return first.x * x + first.y * y
+    second = velocity_at(contact, motions, 1, bias)
+    return (
+        (first.x * contact.signs[0] + second.x * contact.signs[1]) * x
+        + (first.y * contact.signs[0] + second.y * contact.signs[1]) * y
+    )
+
+
+cdef inline void kick_side(
+    const Contact* contact, Motion* motions, int side, float sign, bint bias, float x, float y
+) noexcept nogil:
+    cdef Motion* motion = &motions[side]
+    cdef Velocity* velocity = &motion.bias if bias else &motion.real
+    velocity.x += x * (motion.inverse_mass * sign)
+    velocity.y += y * (motion.inverse_mass * sign)
+    velocity.spin += (contact.arm_x[side] * y - contact.arm_y[side] * x) * (motion.inverse_inertia * sign)
+
+
+cdef inline void kick(const Contact* contact, Motion* motions, bint joint, bint bias, float x, float y) noexcept nogil:
+    """Apply the impulse (x, y) at the contact."""
+    kick_side(contact, motions, 0, contact.signs[0] if joint else ONE, bias, x, y)
+    if joint:
+        kick_side(contact, motions, 1, contact.signs[1], bias, x, y)
+
+
+cdef inline float leverage(const Contact* contact, const Motion* motions, int side, float x, float y) noexcept nogil:
+    cdef float arm_x = contact.arm_x[side], arm_y = contact.arm_y[side], along = arm_x * x + arm_y * y
+    return motions[side].inverse_inertia * ((arm_x * arm_x + arm_y * arm_y) - along * along)
+
+
+cdef inline void weigh(Contact* contact, const Motion* motions, bint joint) noexcept nogil:
+    cdef float x = contact.normal_x, y = contact.normal_y, linear, circle, rectangle, in_circle, in_rectangle
+    if not joint:
+        contact.normal_mass = ONE / (motions[0].inverse_mass + leverage(contact, motions, 0, x, y))
+        contact.tangent_mass = ONE / (motions[0].inverse_mass + leverage(contact, motions, 0, y, -x))
+        return
+    in_circle, in_rectangle = fabsf(contact.signs[0]), contact.signs[1]
+    linear = motions[0].inverse_mass * in_circle + motions[1].inverse_mass * in_rectangle
+    circle = leverage(contact, motions, 0, x, y) * in_circle
+    rectangle = leverage(contact, motions, 1, x, y) * in_rectangle
+    # The game adds the older shape's term first. Multiplying by 0 or 1 chooses without a branch.
+    contact.normal_mass = ONE / (
+        (linear + circle * contact.circle_is_older) + rectangle + circle * (ONE - contact.circle_is_older)
+    )
+    contact.tangent_mass = ONE / (
+        linear + (leverage(contact, motions, 0, y, -x) * in_circle + leverage(contact, motions, 1, y, -x) * in_rectangle)
+    )
+
+
+cdef inline void prepare(Contact* contact, const Point* centres, Motion* motions, bint joint) noexcept nogil:
+    cdef float x = contact.normal_x, y = contact.normal_y
+    contact.arm_x[0], contact.arm_y[0] = contact.x - centres[0].x, contact.y - centres[0].y
+    if joint:
+        contact.arm_x[1], contact.arm_y[1] = contact.x - centres[1].x, contact.y - centres[1].y
+    weigh(contact, motions, joint)
+    contact.bias_impulse = ZERO
+    contact.bias = larger(BIAS_RATE * (ALLOWED_DEPTH + contact.depth), ZERO)
+    contact.rebound = closing(contact, motions, joint, False, x, y) * contact.bounce
+    kick(
+        contact, motions, joint, False,
+        x * contact.normal_impulse + y * contact.tangent_impulse, y * contact.normal_impulse - x * contact.tangent_impulse,
+    )
+
+
+cdef inline void resolve(Contact* contact, Motion* motions, bint joint) noexcept nogil:
+    """One round at one contact: stop the approach, part the overlap, then rub."""
+    cdef float x = contact.normal_x, y = contact.normal_y, total, change, limit
+
+    change = contact.normal_mass * (closing(contact, motions, joint, False, x, y) + contact.rebound)
+    total = larger(contact.normal_impulse - change, ZERO)
+    change, contact.normal_impulse = total - contact.normal_impulse, total
+    kick(contact, motions, joint, False, x * change, y * change)
+
+    change = contact.normal_mass * (contact.bias - closing(contact, motions, joint, True, x, y))
+    total = larger(contact.bias_impulse + change, ZERO)
+    change, contact.bias_impulse = total - contact.bias_impulse, total
+    kick(contact, motions, joint, True, x * change, y * change)
+
+    limit = contact.friction * contact.normal_impulse
+    change = contact.tangent_mass * closing(contact, motions, joint, False, y, -x)
+    total = larger(smaller(contact.tangent_impulse - change, limit), -limit)
+    change, contact.tangent_impulse = total - contact.tangent_impulse, total
+    kick(contact, motions, joint, False, y * change, -x * change)

@@ -1,0 +1,95 @@
+# Where shapes are: angles, vertices and bounds, rounded as the game rounds them.
+
+from gfcore_ext.physics.types cimport (
+    CIRCLE, CIRCLE_VERTICES, HALF, ONE, TAU, ZERO, Character, Shape, Tables,
+)
+
+cdef extern from "<math.h>" nogil:
+    float fabsf(float)
+    float sqrtf(float)
+
+cdef struct Point:
+    float x, y
+
+cdef enum:  # the ends of a shape's bounds
+    LEFT, RIGHT, TOP, BOTTOM
+
+
+cdef inline void turn(const Tables* tables, float angle, float* cosine, float* sine) noexcept nogil:
+    """The double-precision cosine and sine, rounded to float32, of an angle from 0 to TAU."""
+    cdef int step = <int>(angle * <float>40.743665 + HALF)
+    # A 256th of a turn in two parts, the first short enough to multiply exactly.
+    cdef double rest = (<double>angle - step * 0.024543692605220713) - step * 9.495469541415925e-13
+    cdef double square = rest * rest
+    cdef double rest_sine = rest + rest * square * (-1.0 / 6 + square * (1.0 / 120 - square * (1.0 / 5040)))
+    cdef double rest_drop = square * (0.5 - square * (1.0 / 24 - square * (1.0 / 720)))
+    cdef double step_sine = tables.turns[step][0], step_cosine = tables.turns[step][1]
+    sine[0] = <float>(step_sine + (step_cosine * rest_sine - step_sine * rest_drop))
+    cosine[0] = <float>(step_cosine - (step_sine * rest_sine + step_cosine * rest_drop))
+
+
+cdef inline void orient(const Tables* tables, Character* character) noexcept nogil:
+    """Bring the character's cosine, sine and reach up to date with its angle."""
+    cdef Shape* shape = &character.shape
+    if character.posed_angle == character.body.angle:
+        return
+    character.posed_angle = character.body.angle
+    turn(tables, character.body.angle, &shape.cos, &shape.sin)
+    # Rounding is monotonic, so a box's bounds are exactly those of its corners.
+    character.reach[0] = fabsf(shape.width * HALF * shape.cos) + fabsf(shape.height * HALF * shape.sin)
+    character.reach[1] = fabsf(shape.width * HALF * shape.sin) + fabsf(shape.height * HALF * shape.cos)
+
+
+cdef inline const Shape* pose(const Tables* tables, Character* character) noexcept nogil:
+    """The character's shape, placed where its body is."""
+    orient(tables, character)
+    character.shape.x, character.shape.y = character.body.x, character.body.y
+    return &character.shape
+
+
+cdef inline Point to_world(const Shape* shape, float x, float y) noexcept nogil:
+    return Point((x * shape.cos - y * shape.sin) + shape.x, (x * shape.sin + y * shape.cos) + shape.y)
+
+
+cdef inline Point to_local(const Shape* shape, Point point) noexcept nogil:
+    cdef float c = shape.cos, s = shape.sin, scale
+    if s == ZERO:  # only at angle 0, where the formula below comes to this
+        return Point(point.x - shape.x, point.y - shape.y)
+    scale = ONE / (c * c + s * s)
+    return Point(
+        (point.x * (c * scale) + point.y * (s * scale)) - (s * shape.y + c * shape.x) * scale,
+        (point.x * (-s * scale) + point.y * (c * scale)) + (s * shape.x - c * shape.y) * scale,
+    )
+
+
+cdef inline Point box_vertex(const Tables* tables, const Shape* shape, int index) noexcept nogil:
+    return to_world(shape, tables.box_x[index] * shape.width, tables.box_y[index] * shape.height)
+
+
+cdef inline Point circle_vertex(const Tables* tables, const Shape* shape, int index) noexcept nogil:
+    return to_world(shape, tables.circle_x[index] * shape.width, tables.circle_y[index] * shape.width)
+
+
+cdef inline int vertex_before(float angle, float heading) noexcept nogil:
+    """The first of the two vertices of a circle at `angle` that flank `heading`, which is in turns from -2 to 2."""
+    return <unsigned int><int>((angle * (ONE / TAU) - heading + <float>3) * <float>CIRCLE_VERTICES) % CIRCLE_VERTICES
+
+
+cdef inline float heading_of(int end) noexcept nogil:
+    return HALF if end == LEFT else ZERO if end == RIGHT else <float>0.75 if end == TOP else <float>0.25
+
+
+cdef inline float exact_end(const Tables* tables, Character* character, int who, int end) noexcept nogil:
+    """One end of a character's bounds."""
+    cdef const Shape* shape = pose(tables, character)
+    cdef float first, second
+    cdef int index
+    if who != CIRCLE:
+        first = shape.x if end < TOP else shape.y
+        return first + character.reach[end >> 1] if end & 1 else first - character.reach[end >> 1]
+    index = vertex_before(character.body.angle, heading_of(end))
+    if end < TOP:
+        first, second = circle_vertex(tables, shape, index).x, circle_vertex(tables, shape, index + 1).x
+    else:
+        first, second = circle_vertex(tables, shape, index).y, circle_vertex(tables, shape, index + 1).y
+    return max(first, second) if end & 1 else min(first, second)

@@ -1,0 +1,54 @@
+/* Vector lanes, which Cython cannot express. Everything here gives the same bits on every processor. */
+#ifndef GFCORE_LANES_H
+#define GFCORE_LANES_H
+
+#include <stdint.h>
+#include <string.h>
+
+#define GF_INLINE static inline __attribute__((always_inline))
+
+typedef float gf_quad __attribute__((vector_size(16)));
+typedef int32_t gf_quad_mask __attribute__((vector_size(16)));
+
+GF_INLINE gf_quad gf_abs(gf_quad value) { return (gf_quad)((gf_quad_mask)value & INT32_MAX); }
+
+GF_INLINE unsigned gf_bits(gf_quad_mask mask) {
+#ifdef __SSE__
+    return __builtin_ia32_movmskps((gf_quad)mask);
+#else
+    return (mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8);
+#endif
+}
+
+/* Bit i is set if point i, mapped by the 2 x 3 matrix, lies within the half sizes. `count` is a multiple of 4. */
+GF_INLINE uint64_t gf_points_within(
+    const float* xs, const float* ys, int count, const float* matrix, float half_width, float half_height
+) {
+    uint64_t within = 0;
+    for (int i = 0; i < count; i += 4) {
+        gf_quad x, y;
+        memcpy(&x, xs + i, sizeof x);
+        memcpy(&y, ys + i, sizeof y);
+        gf_quad across = gf_abs(x * matrix[0] + y * matrix[1] + matrix[2]);
+        gf_quad down = gf_abs(x * matrix[3] + y * matrix[4] + matrix[5]);
+        within |= (uint64_t)gf_bits((across < half_width) & (down < half_height)) << i;
+    }
+    return within;
+}
+
+/* Compiles `kernel`, a function of one pointer, once for any processor and once for AVX2. `name` runs the best. */
+#if defined(__x86_64__)
+#define GF_DISPATCH(name, kernel)                                                                   \
+    static inline void kernel(void*);                                                               \
+    __attribute__((flatten)) static void name##_plain(void* data) { kernel(data); }                 \
+    __attribute__((flatten, target("avx2"))) static void name##_avx2(void* data) { kernel(data); }  \
+    static inline void name(void* data, int wide) { (wide ? name##_avx2 : name##_plain)(data); }
+#define gf_has_avx2() (__builtin_cpu_supports("avx2") != 0)
+#else
+#define GF_DISPATCH(name, kernel)     \
+    static inline void kernel(void*); \
+    __attribute__((flatten)) static void name(void* data, int wide) { kernel(data); }
+#define gf_has_avx2() 0
+#endif
+
+#endif

@@ -1,0 +1,28 @@
+# The contact solver for many islands at once, one to a vector lane.
+
+from gfcore_ext.physics.types cimport Body, Contacts, State
+
+cdef enum:
+    LANES = 32           # several vectors, since one alone would wait on its own results
+    LANE_CONTACTS = 6    # an island with more is solved alone
+    BODY_FLOATS = 11
+    MOTION_FLOATS = 8
+    CONTACT_FLOATS = 21
+
+cdef struct Block:
+    # Islands of one kind. Each struct is laid out with a row for each of its floats and a column for each lane.
+    float bodies[2][BODY_FLOATS][LANES]
+    float motions[2][MOTION_FLOATS][LANES]
+    float contacts[LANE_CONTACTS][CONTACT_FLOATS][LANES]
+    Body* homes[LANES][2]
+    float* impulse_homes[LANES][LANE_CONTACTS]
+    int counts[LANES]
+    int used, most_contacts
+    bint joint, wide     # wide: use AVX2
+
+
+# Put the island of character `who` in the next lane, and solve the block if that fills it.
+cdef void add_island(Block* block, State* state, const Contacts* contacts, int who) noexcept nogil
+
+# Solve the islands in the block, write the results to their states, and empty it.
+cdef void solve_block(Block* block) noexcept nogil

@@ -1,0 +1,138 @@
+"""The contact solver in vector lanes.
+
+Each loop over lanes gathers a struct from its column, runs the same arithmetic as the one-state solver, and scatters
+the result. The compiler turns that into whole-vector operations, which round exactly as single ones do.
+"""
+
+from gfcore_ext.physics.dynamics cimport ROUNDS, Motion, accelerate, move, prepare, resolve
+from gfcore_ext.physics.geometry cimport Point
+from gfcore_ext.physics.types cimport ONE, ZERO, Contact
+
+cdef extern from "gfcore_ext/physics/lanes.h" nogil:
+    """
+    GF_DISPATCH(run_lanes, solve_lanes)
+    """
+    void run_lanes(void* block, bint wide)
+
+cdef enum:
+    VECTOR = 8
+    MOVED_FLOATS = 6     # of a Body, those that a substep changes
+    VELOCITY_FLOATS = 6  # of a Motion
+    IMPULSE_FLOATS = 3   # of a Contact
+    GIVEN_FLOATS = 10    # of a Contact, those that come before its signs
+    JOINT_FLOATS = 13
+
+ctypedef float Row[LANES]
+
+
+cdef inline void gather(void* target, const Row* rows, int count, int lane) noexcept nogil:
+    cdef int field
+    for field in range(count):
+        (<float*>target)[field] = rows[field][lane]
+
+
+cdef inline void scatter(Row* rows, const void* source, int count, int lane) noexcept nogil:
+    cdef int field
+    for field in range(count):
+        rows[field][lane] = (<const float*>source)[field]
+
+
+cdef inline void accelerate_lanes(Block* block, int side, int lanes) noexcept nogil:
+    cdef Body body
+    cdef Motion motion
+    cdef int lane
+    for lane in range(lanes):
+        gather(&body, block.bodies[side], BODY_FLOATS, lane)
+        accelerate(&body, &motion)
+        scatter(block.motions[side], &motion, MOTION_FLOATS, lane)
+
+
+cdef inline void contact_lanes(Block* block, int index, int lanes, bint joint, bint preparing) noexcept nogil:
+    cdef Contact contact
+    cdef Motion motions[2]
+    cdef Point centres[2]
+    cdef int lane, side
+    for lane in range(lanes):
+        gather(&contact, block.contacts[index], CONTACT_FLOATS, lane)
+        for side in range(1 + joint):
+            gather(&motions[side], block.motions[side], MOTION_FLOATS, lane)
+            gather(&centres[side], block.bodies[side], 2, lane)
+        if preparing:
+            prepare(&contact, centres, motions, joint)
+        else:
+            resolve(&contact, motions, joint)
+        scatter(block.contacts[index], &contact, CONTACT_FLOATS if preparing else IMPULSE_FLOATS, lane)
+        for side in range(1 + joint):
+            scatter(block.motions[side], &motions[side], VELOCITY_FLOATS, lane)
+
+
+cdef inline void move_lanes(Block* block, int side, int lanes) noexcept nogil:
+    cdef Body body
+    cdef Motion motion
+    cdef int lane
+    for lane in range(lanes):
+        gather(&body, block.bodies[side], MOVED_FLOATS, lane)
+        gather(&motion, block.motions[side], VELOCITY_FLOATS, lane)
+        move(&body, &motion)
+        scatter(block.bodies[side], &body, MOVED_FLOATS, lane)
+
+
+cdef inline void solve_kind(Block* block, bint joint) noexcept nogil:
+    cdef int side, index, lanes = (block.used + VECTOR - 1) // VECTOR * VECTOR, count = block.most_contacts
+    for side in range(1 + joint):
+        accelerate_lanes(block, side, lanes)
+    for index in range(count):
+        contact_lanes(block, index, lanes, joint, True)
+    for _ in range(ROUNDS):
+        for index in range(count):
+            contact_lanes(block, index, lanes, joint, False)
+    for side in range(1 + joint):
+        move_lanes(block, side, lanes)
+
+
+cdef inline void solve_lanes "solve_lanes" (void* block) noexcept nogil:
+    if (<Block*>block).joint:
+        solve_kind(<Block*>block, True)
+    else:
+        solve_kind(<Block*>block, False)
+
+
+cdef inline void pad(Block* block, int lane) noexcept nogil:
+    """Fill a lane's unused places with contacts that do nothing, since they have no normal."""
+    cdef int index, field
+    for index in range(block.counts[lane], block.most_contacts):
+        for field in range(JOINT_FLOATS):
+            block.contacts[index][field][lane] = ONE if field == GIVEN_FLOATS else ZERO
+
+
+cdef void solve_block(Block* block) noexcept nogil:
+    cdef int lane, index
+    if block.used == 0:
+        return
+    for lane in range(block.used):
+        pad(block, lane)
+    run_lanes(block, block.wide)
+    for lane in range(block.used):
+        gather(block.homes[lane][0], block.bodies[0], MOVED_FLOATS, lane)
+        if block.joint:
+            gather(block.homes[lane][1], block.bodies[1], MOVED_FLOATS, lane)
+        for index in range(block.counts[lane]):
+            gather(block.impulse_homes[lane][index], block.contacts[index], 2, lane)
+    block.used = block.most_contacts = 0
+
+
+cdef void add_island(Block* block, State* state, const Contacts* contacts, int who) noexcept nogil:
+    cdef int side, index, lane = block.used, count = contacts.counts[who]
+    for side in range(1 + block.joint):
+        block.homes[lane][side] = &state.characters[who + side].body
+        scatter(block.bodies[side], block.homes[lane][side], BODY_FLOATS, lane)
+    for index in range(count):
+        block.impulse_homes[lane][index] = <float*>contacts.homes[who][index]
+        if block.joint:
+            scatter(block.contacts[index], &contacts.points[who][index], JOINT_FLOATS, lane)
+        else:
+            scatter(block.contacts[index], &contacts.points[who][index], GIVEN_FLOATS, lane)
+    block.counts[lane], block.most_contacts = count, max(block.most_contacts, count)
+    block.used += 1
+    if block.used == LANES:
+        solve_block(block)

@@ -1,0 +1,22 @@
+# Making shapes and their distance grids.
+
+from gfcore_ext.physics.geometry cimport Point
+from gfcore_ext.physics.types cimport Grid, Shape, Tables
+
+cdef void fill_tables(Tables* tables) noexcept nogil
+
+# Lay a grid over local bounds. A `cell` of 0 means the game's default. Returns the number of nodes.
+cdef long long lay_grid(Grid* grid, Point low, Point high, float cell) noexcept nogil
+cdef long long lay_box_grid(Grid* grid, float width, float height, float cell) noexcept nogil
+cdef long long lay_circle_grid(const Tables* tables, Grid* grid, int radius) noexcept nogil
+
+cdef void fill_box_grid(const Shape* box, long long count, float* nodes) noexcept nogil
+cdef void fill_circle_grid(
+    const Tables* tables, const Grid* grid, int radius, long long count, float* nodes
+) noexcept nogil
+
+# The four nodes around one cell of a box that has no stored grid, row by row.
+cdef void box_cell(const Shape* box, int column, int row, float* nodes) noexcept nogil
+
+# The y of a character's centroid, with the game's rounding.
+cdef float middle_of(const Tables* tables, const Shape* shape, bint round) noexcept nogil

@@ -1,0 +1,42 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from gfcore_ext.physics.states import CompiledBatch, CompiledState
+from gfcore_ext.physics.world import CompiledWorld
+
+def start(world: CompiledWorld, empty: CompiledState) -> None: ...
+def check(world: CompiledWorld, state: CompiledState) -> None: ...
+def hold(world: CompiledWorld, state: CompiledState, circle: int, rectangle: int, frames: int) -> int: ...
+def run(
+    world: CompiledWorld,
+    state: CompiledState,
+    circle: NDArray[np.uint8],
+    rectangle: NDArray[np.uint8],
+    rows: NDArray[np.float32] | None,
+) -> int: ...
+def run_batch(
+    world: CompiledWorld,
+    batch: CompiledBatch,
+    first: int,
+    last: int,
+    circle: NDArray[np.uint8],
+    rectangle: NDArray[np.uint8],
+    frames: int,
+    rows: NDArray[np.float32] | None,
+    allow_avx2: bool = True,
+) -> None: ...
+def place_character(
+    world: CompiledWorld,
+    state: CompiledState,
+    rectangle: bool,
+    x: float,
+    y: float,
+    vx: float,
+    vy: float,
+    angle: float,
+    spin: float,
+    width: float,
+    height: float,
+) -> None: ...
+def place_progress(world: CompiledWorld, state: CompiledState, taken: int, frame: int) -> None: ...
+def place_jump(world: CompiledWorld, state: CompiledState, airtime: int, wedged: bool) -> None: ...

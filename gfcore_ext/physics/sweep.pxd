@@ -1,0 +1,55 @@
+# Which shapes' bounds meet, and in what order the game finds them.
+
+from libc.stdint cimport uint64_t
+
+from gfcore_ext.physics.geometry cimport LEFT, TOP, exact_end, orient
+from gfcore_ext.physics.types cimport CIRCLE, RECTANGLE, Character, Pair, State, World
+
+# Put the lists as they are before a level's first substep, without the diamonds that are taken.
+cdef void start_sweep(const World* world, State* state) noexcept nogil
+
+# Do this substep's sort, on the axes whose bits are set, since an end has left its window.
+cdef void resweep(const World* world, State* state, int axes) noexcept nogil
+
+cdef void send_to_back(const World* world, State* state, int who) noexcept nogil
+cdef void remove_diamonds(const World* world, State* state, uint64_t diamonds) noexcept nogil
+
+# Sort pairs into the order in which this substep's sweep meets them.
+cdef void order_pairs(const World* world, State* state, Pair* pairs, int count) noexcept nogil
+
+
+cdef inline bint in_window(const Character* character, int end, float low, float high) noexcept nogil:
+    return character.window_low[end] < low and high < character.window_high[end]
+
+
+cdef inline bint circle_end_stays(const World* world, Character* circle, int end, float centre) noexcept nogil:
+    # Whatever the angle, the end lies between these two distances from the centre. Mostly that settles it.
+    cdef float inner = circle.shape.width * <float>0.4989, outer = circle.shape.width * <float>0.50001, exact
+    if in_window(circle, end, centre + (inner if end & 1 else -outer), centre + (outer if end & 1 else -inner)):
+        return True
+    exact = exact_end(&world.tables, circle, CIRCLE, end)
+    return in_window(circle, end, exact, exact)
+
+
+cdef inline bint circle_stays(const World* world, Character* circle, int low_end, float centre) noexcept nogil:
+    return circle_end_stays(world, circle, low_end, centre) and circle_end_stays(world, circle, low_end + 1, centre)
+
+
+cdef inline bint rectangle_stays(const Character* rectangle, int low_end, float centre) noexcept nogil:
+    cdef float low = centre - rectangle.reach[low_end >> 1], high = centre + rectangle.reach[low_end >> 1]
+    return in_window(rectangle, low_end, low, low) and in_window(rectangle, low_end + 1, high, high)
+
+
+cdef inline void sweep(const World* world, State* state) noexcept nogil:
+    """Begin a substep, and bring the list of shapes whose bounds meet up to date."""
+    cdef Character* circle = &state.characters[CIRCLE]
+    cdef Character* rectangle = &state.characters[RECTANGLE]
+    cdef int axes = 0
+    state.clock += 1
+    orient(&world.tables, rectangle)
+    if not (circle_stays(world, circle, LEFT, circle.body.x) and rectangle_stays(rectangle, LEFT, rectangle.body.x)):
+        axes = 1
+    if not (circle_stays(world, circle, TOP, circle.body.y) and rectangle_stays(rectangle, TOP, rectangle.body.y)):
+        axes |= 2
+    if axes:
+        resweep(world, state, axes)

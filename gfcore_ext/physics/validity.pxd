@@ -1,0 +1,15 @@
+# Checks for a state that comes from outside: a pickle, a file, a user's array.
+
+from gfcore_ext.physics.types cimport State, World
+
+# Whether these bytes are a state that every kernel can read without leaving its arrays.
+cdef bint is_valid(const State* state, Py_ssize_t size) noexcept nogil
+
+
+cdef inline bint belongs(const World* world, const State* state) noexcept nogil:
+    """Whether a valid state may be stepped in this world."""
+    return (
+        state.fingerprint == world.fingerprint
+        and state.shape_count == world.shape_count
+        and state.diamond_count == world.diamond_count
+    )

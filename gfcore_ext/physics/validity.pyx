@@ -1,0 +1,87 @@
+"""Checks every number in a state that a kernel would use as an index."""
+
+from libc.stdint cimport uint8_t, uint16_t
+from libc.string cimport memcmp, memset
+
+from gfcore_ext.core.bits cimport low_bits, popcount
+from gfcore_ext.physics.geometry cimport fabsf
+from gfcore_ext.physics.shapes cimport lay_box_grid
+from gfcore_ext.physics.types cimport (
+    CIRCLE, FIRST_DIAMOND, FIRST_WALL, MAX_DIAMONDS, MAX_RADIUS, MAX_SHAPES, MIN_RADIUS, OVERFLOWED, RECTANGLE, RUNNING,
+    TAU, Character, Grid, ends_of, near_of, pair_capacity, pairs_of, state_size,
+)
+from gfcore_ext.physics.world cimport circle_grid
+
+
+cdef inline bint is_key(const State* state, int key) noexcept nogil:
+    return key == 2 * CIRCLE + RECTANGLE or 2 * FIRST_WALL <= key < 2 * state.shape_count
+
+
+cdef bint has_valid_characters(const State* state) noexcept nogil:
+    cdef const Character* circle = &state.characters[CIRCLE]
+    cdef const Character* rectangle = &state.characters[RECTANGLE]
+    cdef Grid grid
+    cdef int who
+    if not (2 * MIN_RADIUS <= circle.shape.width <= 2 * MAX_RADIUS):
+        return False
+    if not (1 <= rectangle.shape.width <= 10000 and 1 <= rectangle.shape.height <= 10000):
+        return False
+    lay_box_grid(&grid, rectangle.shape.width, rectangle.shape.height, 0)
+    grid.first_node = -1
+    for who in range(2):
+        if state.status == RUNNING and not 0 <= state.characters[who].body.angle <= TAU:
+            return False
+        if not (-1 <= state.characters[who].held <= 1 and fabsf(state.characters[who].shape.sin) <= 1):
+            return False
+    return (
+        memcmp(&grid, &rectangle.shape.grid, sizeof(Grid)) == 0
+        and memcmp(circle_grid(<int>circle.shape.width // 2), &circle.shape.grid, sizeof(Grid)) == 0
+    )
+
+
+cdef bint has_valid_pairs(const State* state) noexcept nogil:
+    cdef int index
+    if state.pair_count + state.spare_count > pair_capacity(state.shape_count):
+        return False
+    if state.near_count > 2 * state.shape_count:
+        return False
+    for index in range(state.pair_count):
+        if not is_key(state, pairs_of(state)[index].key):
+            return False
+    for index in range(state.near_count):
+        if not is_key(state, near_of(state)[index]):
+            return False
+    return True
+
+
+cdef bint has_valid_ends(const State* state, int axis) noexcept nogil:
+    """Each shape in the scene has both its ends in the list, once."""
+    cdef uint8_t seen[2 * MAX_SHAPES]
+    cdef const uint16_t* ends = ends_of(state, axis)
+    cdef int slot, diamond
+    memset(seen, 0, 2 * state.shape_count)
+    for slot in range(state.end_count):
+        diamond = (ends[slot] >> 1) - FIRST_DIAMOND
+        if ends[slot] >= 2 * state.shape_count or seen[ends[slot]]:
+            return False
+        if 0 <= diamond < state.diamond_count and state.taken >> diamond & 1:
+            return False
+        seen[ends[slot]] = True
+    return True
+
+
+cdef bint is_valid(const State* state, Py_ssize_t size) noexcept nogil:
+    return (
+        size >= <Py_ssize_t>sizeof(State)
+        and 0 <= state.diamond_count <= MAX_DIAMONDS
+        and FIRST_DIAMOND + state.diamond_count <= state.shape_count <= MAX_SHAPES
+        and size == state_size(state.shape_count)
+        and state.frame >= 0
+        and RUNNING <= state.status <= OVERFLOWED
+        and state.taken & ~low_bits(state.diamond_count) == 0
+        and state.end_count == 2 * (state.shape_count - popcount(state.taken))
+        and has_valid_characters(state)
+        and has_valid_pairs(state)
+        and has_valid_ends(state, 0)
+        and has_valid_ends(state, 1)
+    )
