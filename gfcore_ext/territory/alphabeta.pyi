@@ -1,0 +1,8 @@
+from gfcore_ext.territory.rules import Board
+
+DEEPEST: int
+WIN_VALUE: int
+
+class Searcher:
+    def __init__(self, table_bits: int) -> None: ...
+    def run(self, board: Board, seconds: float, max_depth: int, max_nodes: int) -> tuple[int, int, int, int]: ...

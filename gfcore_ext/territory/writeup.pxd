@@ -1,0 +1,4 @@
+from gfcore_ext.territory.rules cimport Arena, Position
+
+
+cdef int writeup_value(const Arena* arena, const Position* position, int player) noexcept nogil

@@ -1,0 +1,3 @@
+from gfcore_ext.territory.rules import Board
+
+def search(board: Board, depth: int) -> tuple[int, int, int]: ...
