@@ -2,14 +2,12 @@
 
 from typing import Any, Protocol, Self, TypeVar
 
-import numpy as np
-from numpy.typing import NDArray
-
 from gfcore.core.errors import ArgumentError
 from gfcore.levels import Level
-from gfcore.physics.moves import Move
+from gfcore.physics.moves import Move, Moves
 from gfcore.physics.sensors import Sensors
 from gfcore.physics.simulator import Simulator
+from gfcore.physics.state import CircleState, RectangleState, Rows, Status
 
 ENGINES = ("exact", "pymunk")
 
@@ -26,7 +24,16 @@ class EngineState(Protocol):
     @property
     def done(self) -> bool: ...
 
-    def row(self) -> NDArray[np.float32]: ...
+    @property
+    def status(self) -> Status: ...
+
+    @property
+    def circle(self) -> CircleState: ...
+
+    @property
+    def rectangle(self) -> RectangleState: ...
+
+    def row(self) -> Rows: ...
 
     def copy(self) -> Self: ...
 
@@ -45,17 +52,17 @@ class Engine(Protocol[StateT]):
 
     def start(self) -> StateT: ...
 
-    def step(self, state: StateT, circle: Move | int = 0, rectangle: Move | int = 0, frames: int = 1) -> object: ...
+    def step(self, state: StateT, circle: Move | int = 0, rectangle: Move | int = 0, frames: int = 1) -> int: ...
 
-    def run(self, state: StateT, circle: str = "", rectangle: str = "") -> object: ...
+    def run(self, state: StateT, circle: Moves = "", rectangle: Moves = "") -> int: ...
 
-    def trace(self, circle: str = "", rectangle: str = "") -> NDArray[np.float32]: ...
+    def trace(self, circle: Moves = "", rectangle: Moves = "", *, state: StateT | None = None) -> Rows: ...
 
     def sense(self, state: StateT) -> Sensors: ...
 
     def nudge(
         self, state: StateT, circle: tuple[float, float] = (0.0, 0.0), rectangle: tuple[float, float] = (0.0, 0.0)
-    ) -> object: ...
+    ) -> None: ...
 
 
 def make_engine(name: str, level: Level, max_seconds: float = 120) -> Engine[Any]:

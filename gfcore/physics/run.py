@@ -2,7 +2,6 @@
 
 import dataclasses
 import json
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
@@ -13,14 +12,16 @@ from numpy.typing import NDArray
 from gfcore.core.checks import real_number, whole_number
 from gfcore.core.errors import ArgumentError, FileError, GfcoreError
 from gfcore.core.files import StrPath, as_path, write_atomically
-from gfcore.levels import Level, level_from_dict, level_to_dict
+from gfcore.levels import Level, level_from_dict, level_to_dict, require_level
 from gfcore.physics.engine import ENGINES, Engine, EngineState, make_engine
-from gfcore.physics.run_parts import ROW_LENGTH, Checkpoint, Nudge
-from gfcore.physics.simulator import Simulator
+from gfcore.physics.moves import Moves, digits, paired_codes
+from gfcore.physics.run_parts import Checkpoint, Nudge
+from gfcore.physics.simulator import FRAMES_PER_SECOND, Simulator
 from gfcore.physics.state import State
 
+__all__ = ["COMPLETION_BONUS", "DIAMOND_BONUS", "FRAMES_PER_SECOND", "Run", "score"]
+
 FORMAT, VERSION = "gfcore-run", 1
-FRAMES_PER_SECOND = 100
 COMPLETION_BONUS, DIAMOND_BONUS = 1000, 100
 
 
@@ -62,10 +63,10 @@ class Run:
 
     def __post_init__(self) -> None:
         self._check_types()
-        length = max(len(self.circle), len(self.rectangle))
+        circle, rectangle = map(digits, paired_codes(self.circle, self.rectangle))
         for name, value in {
-            "circle": self.circle.ljust(length, "0"),
-            "rectangle": self.rectangle.ljust(length, "0"),
+            "circle": circle,
+            "rectangle": rectangle,
             "taken": whole_number("taken", self.taken, 0, 2 ** len(self.level.diamonds) - 1),
             "max_seconds": real_number("max_seconds", self.max_seconds, 0),
             "nudges": tuple(sorted(self.nudges, key=lambda nudge: nudge.frame)),
@@ -75,13 +76,7 @@ class Run:
             object.__setattr__(self, name, value)
 
     def _check_types(self) -> None:
-        if not isinstance(self.level, Level):
-            raise ArgumentError(f"level must be a Level, not {type(self.level).__name__}")
-        for name, moves in (("circle", self.circle), ("rectangle", self.rectangle)):
-            if not isinstance(moves, str):
-                raise ArgumentError(f"{name} must be a string of moves, not {type(moves).__name__}")
-            if bad := re.search("[^0-8]", moves):
-                raise ArgumentError(f"{name} has {bad.group()!r} at frame {bad.start()}: moves are the digits 0 to 8")
+        require_level(self.level)
         if self.engine not in ENGINES:
             raise ArgumentError(f"engine must be one of {', '.join(ENGINES)}, not {self.engine!r}")
         if self.start is not None and (not isinstance(self.start, Checkpoint) or self.engine != "exact"):
@@ -97,7 +92,7 @@ class Run:
 
     @classmethod
     def simulate(
-        cls, level: Level, circle: str = "", rectangle: str = "", *, start: State | None = None, **fields: Any
+        cls, level: Level, circle: Moves = "", rectangle: Moves = "", *, start: State | None = None, **fields: Any
     ) -> Self:
         """Play the moves and return the run that really happens, without any moves left over after its end.
 
@@ -106,7 +101,8 @@ class Run:
         if not isinstance(start, State | None):
             raise ArgumentError(f"start must be a State, not {type(start).__name__}")
         checkpoint = None if start is None else Checkpoint.of(start)
-        return cls(level=level, circle=circle, rectangle=rectangle, start=checkpoint, **fields).replay()
+        first, second = map(digits, paired_codes(circle, rectangle))
+        return cls(level=level, circle=first, rectangle=second, start=checkpoint, **fields).replay()
 
     @property
     def first_frame(self) -> int:
@@ -171,13 +167,7 @@ class Run:
     def trace(self) -> NDArray[np.float32]:
         """Play the moves again and return a row for the end of each frame, as `Simulator.trace` does."""
         engine, state = self._begin()
-        rows = []
-        for stretch in self._stretches(engine, state):
-            for circle, rectangle in zip(*stretch, strict=True):
-                if not state.done:
-                    engine.step(state, int(circle), int(rectangle))
-                    rows.append(state.row())
-        return np.array(rows, np.float32).reshape(-1, ROW_LENGTH)
+        return np.concatenate([engine.trace(*moves, state=state) for moves in self._stretches(engine, state)])
 
     def _begin(self) -> tuple[Engine[Any], Any]:
         if self.start:

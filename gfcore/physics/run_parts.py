@@ -7,10 +7,9 @@ from typing import Self
 from gfcore.core.checks import real_number, whole_number
 from gfcore.core.errors import ArgumentError, GfcoreError
 from gfcore.physics.simulator import Simulator
-from gfcore.physics.state import State
+from gfcore.physics.state import ROW_SIZE, State
 
 MAX_MASK = 2**64 - 1
-ROW_LENGTH = 16
 
 
 def real_numbers(name: str, values: object, count: int) -> tuple[float, ...]:
@@ -50,7 +49,7 @@ class Checkpoint:
     def __post_init__(self) -> None:
         whole_number("the start's frame", self.frame)
         whole_number("the start's taken", self.taken, 0, MAX_MASK)
-        object.__setattr__(self, "row", real_numbers("the start's row", self.row, ROW_LENGTH))
+        object.__setattr__(self, "row", real_numbers("the start's row", self.row, ROW_SIZE))
         if not isinstance(self.state, str):
             raise ArgumentError(f"the start's state must be base64 text, not {type(self.state).__name__}")
 
