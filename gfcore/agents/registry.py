@@ -1,7 +1,9 @@
 """Turns a name into an agent, importing its module only then."""
 
+import functools
 import importlib
 import inspect
+import json
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -24,15 +26,28 @@ BUILT_IN = {
 
 
 def make_agent(agent: AgentLike) -> Agent:
-    """Return `agent` itself, or a new one from a built-in name, `module:Class`, a class or another factory."""
+    """Return `agent` itself, or a new one from a built-in name, `module:Class`, a class or another factory.
+
+    A name may go on with arguments for the constructor, as in `thesis,method=mcts,iterations=1000`.
+    """
     found = find_agent(agent)
     return _checked(found if _is_instance(found) else cast(AgentFactory, found)())
 
 
 def find_agent(agent: AgentLike) -> Agent | AgentFactory:
     """Resolve a name without running the agent's constructor."""
-    found = _import(BUILT_IN.get(agent, agent)) if isinstance(agent, str) else agent
-    return _checked(found) if inspect.isclass(found) or not callable(found) else found
+    if not isinstance(agent, str):
+        return _checked(agent) if inspect.isclass(agent) or not callable(agent) else agent
+    name, *options = (part.strip() for part in agent.split(","))
+    found = _import(BUILT_IN.get(name, name))
+    if inspect.isclass(found) or not callable(found):
+        _checked(found)
+    return _with_options(name, cast(AgentFactory, found), options) if options else found
+
+
+def definition(agent: Agent | AgentFactory) -> object:
+    """The class, function or instance behind an agent, without its options."""
+    return agent.func if isinstance(agent, functools.partial) else agent
 
 
 def agent_name(agent: AgentLike) -> str:
@@ -42,7 +57,7 @@ def agent_name(agent: AgentLike) -> str:
 
 def can_play(agent: Agent | AgentFactory, level: Level) -> bool:
     """Whether the level is on one of the agent's `tracks`. An agent that names none plays them all."""
-    return level.track in getattr(agent, "tracks", (level.track,))
+    return level.track in getattr(definition(agent), "tracks", (level.track,))
 
 
 def _is_instance(agent: object) -> bool:
@@ -68,3 +83,21 @@ def _import(name: str) -> Agent | AgentFactory:
         return cast(AgentFactory, getattr(importlib.import_module(module), attribute))
     except Exception as error:
         raise ArgumentError(f"cannot load agent {name!r}: {type(error).__name__}: {error}") from error
+
+
+def _with_options(name: str, factory: AgentFactory, options: list[str]) -> AgentFactory:
+    if bad := [option for option in options if "=" not in option]:
+        raise ArgumentError(f"agent {name!r}: write options as name=value, not {bad[0]!r}")
+    arguments = {key: _value(text) for key, _, text in (option.partition("=") for option in options)}
+    try:
+        inspect.signature(factory).bind(**arguments)
+    except TypeError as error:
+        raise ArgumentError(f"agent {name!r}: {error}") from error
+    return functools.partial(factory, **arguments)
+
+
+def _value(text: str) -> object:
+    try:
+        return json.loads(text.lower())
+    except ValueError:
+        return text
