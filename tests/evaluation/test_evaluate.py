@@ -1,0 +1,150 @@
+import csv
+import dataclasses
+import json
+from pathlib import Path
+
+import pytest
+
+from gfcore.agents import play
+from gfcore.cli import run as cli
+from gfcore.core.errors import ArgumentError, FileError
+from gfcore.evaluation import Terms, WorkerError, evaluate, read_terms
+from gfcore.levels import Level, save
+
+PUSHER = "tests.evaluation.players:Pusher"
+WORLD = {
+    1: Level(rectangle=(100, 710), diamonds=[(300, 710)], time_limit=4),
+    2: Level(rectangle=(100, 710), diamonds=[(200, 710), (600, 100)], time_limit=2),
+}
+
+
+@pytest.fixture(autouse=True)
+def in_a_folder_with_the_world(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    save(WORLD, "world.xml")
+
+
+def quick(agents=PUSHER, worlds=WORLD, **options):
+    return evaluate(agents, worlds, **{"seeds": 3, "workers": 1} | options)
+
+
+def outcomes(evaluation):
+    return [dataclasses.replace(run, latency_p99=0, latency_max=0) for run in evaluation.runs]
+
+
+def test_the_table_holds_means_and_worst_runs():
+    scores = [play(WORLD[1], PUSHER, seed=seed).score() for seed in range(3)]
+    evaluation = quick()
+    first, second = evaluation.levels
+    assert (first.completed, first.score, first.worst_score) == (3, pytest.approx(sum(scores) / 3), min(scores))
+    assert (second.completed, second.diamonds, second.diamonds_available, second.score) == (0, 1, 2, 100)
+    assert evaluation.totals[0].score == first.score + 100
+
+
+def test_a_levels_terms_override_its_worlds_and_those_the_defaults():
+    terms = {"world": Terms(diamond_bonus=7), ("world", 1): Terms(completion_bonus=50, time_limit=10)}
+    first, second = quick(seeds=1, diamond_bonus=1, completion_bonus=2, terms=terms).runs
+    assert first.score == pytest.approx(7 + 50 * (10 - first.seconds) / 10)
+    assert (second.score, second.completion_bonus, second.time_limit) == (7, 2, 2)
+
+
+def test_a_shorter_time_limit_ends_the_run():
+    (run,) = quick(seeds=1, levels=[1], time_limit=1).runs
+    assert (run.seconds, run.complete) == (1, False)
+
+
+def test_an_agent_that_raises_loses_that_run_and_no_more():
+    runs = quick("tests.evaluation.players:FailsOnSeedOne", levels=[1]).runs
+    assert [run.score > 0 for run in runs] == [True, False, True]
+    assert "ZeroDivisionError" in runs[1].error
+
+
+def test_levels_that_cannot_be_played_do_not_stop_the_others():
+    world = WORLD | {3: Level(circle=(100, 700)), 4: dataclasses.replace(WORLD[1], moving_parts=("GreenElevators",))}
+    evaluation = quick(worlds=world, seeds=1)
+    assert [run.level for run in evaluation.runs] == [1, 2]
+    assert [skip.level for skip in evaluation.skipped] == [3, 4]
+
+
+def test_processes_give_the_same_runs():
+    assert outcomes(quick(workers=2, nudges=1)) == outcomes(quick(nudges=1))
+
+
+def test_a_dask_cluster_gives_the_same_runs():
+    distributed = pytest.importorskip("distributed")
+    options = {"n_workers": 1, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(**options) as cluster:
+        assert outcomes(quick(scheduler=cluster.scheduler_address)) == outcomes(quick())
+
+
+def test_a_dead_worker_is_an_error_not_a_hang():
+    with pytest.raises(WorkerError):
+        quick("tests.evaluation.players:Crashes", workers=2)
+
+
+def test_the_journal_replays_only_what_is_missing_damaged_or_changed():
+    whole = quick(journal="journal")
+    Path("journal").write_bytes(Path("journal").read_bytes()[:-20])
+    assert quick(journal="journal").resumed == 5
+    again = quick(journal="journal", seeds=4)
+    assert again.resumed == 6 and set(outcomes(whole)) < set(outcomes(again))
+    assert quick(journal="journal", diamond_bonus=5).resumed == 6
+    assert quick(journal="journal", noise=1).resumed == 0
+
+
+def test_another_file_is_not_taken_for_a_journal():
+    before = Path("world.xml").read_bytes()
+    with pytest.raises(FileError, match="left alone"):
+        quick(journal="world.xml")
+    assert Path("world.xml").read_bytes() == before
+
+
+def test_names_stay_text_in_a_spreadsheet():
+    quick({"=1+1": PUSHER}, {"@world": WORLD}, seeds=1).save_csv("runs.csv")
+    row = next(csv.DictReader(Path("runs.csv").read_text().splitlines()))
+    assert (row["agent"], row["world"], row["diamonds"]) == ("'=1+1", "'@world", "1")
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [
+        {"seeds": 0},
+        {"seeds": []},
+        {"levels": [3]},
+        {"workers": 0},
+        {"diamond_bonus": -1},
+        {"terms": {"wrold": Terms()}},
+        {"terms": {"world": 5}},
+        {"agents": [PUSHER, PUSHER]},
+        {"agents": lambda: None, "workers": 2},
+    ],
+)
+def test_bad_arguments_are_refused(bad):
+    with pytest.raises(ArgumentError):
+        quick(**bad)
+
+
+def test_terms_are_read_from_csv():
+    Path("terms.csv").write_text("\ufeffWorld,level,diamond_bonus,time_limit,note\nworld,,5,,a\nworld,2,,30,b\n")
+    assert read_terms("terms.csv") == {"world": Terms(diamond_bonus=5), ("world", 2): Terms(time_limit=30)}
+    Path("terms.csv").write_text("world,time_limit\nworld,soon\n")
+    with pytest.raises(FileError, match=r"terms\.csv: line 2"):
+        read_terms("terms.csv")
+
+
+def test_the_command_prints_the_table_and_writes_both_files(capsys):
+    options = ["--seeds", "2", "--workers", "1", "--terms", "world:2=0,42", "-o", "runs.csv", "-o", "runs.json"]
+    assert cli(["evaluate", "world.xml", "-a", PUSHER, *options]) == 0
+    assert capsys.readouterr().out.splitlines()[3].split() == ["2", "0/2", "1.0", "(2)", "2.0", "(2)", "42", "42"]
+    assert len(Path("runs.csv").read_text().splitlines()) == 5
+    assert json.loads(Path("runs.json").read_text())["version"] == 1
+
+
+def test_the_same_command_resumes_after_ctrl_c(capsys):
+    command = ["evaluate", "world.xml", "-a", "tests.evaluation.players:Interrupted", "--workers", "1", "--json"]
+    assert cli(command) == 130
+    Path("go-on").touch()
+    assert cli(command) == 0
+    result = json.loads(capsys.readouterr().out)
+    assert (result["resumed"], len(result["runs"])) == (2, 20)
+    assert not list(Path().glob("*.partial"))
