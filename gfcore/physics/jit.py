@@ -1,0 +1,162 @@
+"""Importing this lets `@njit` functions take a `Simulator` and `State`s, and use them as Python does.
+
+Compiled code has `simulator.start()` and `.step(...)`; and `state.copy()`, `.restore(other)`, `.row(out=None)`,
+`.frame`, `.taken`, `.diamonds`, `.status`, `.done`, `.circle` and `.rectangle`.
+"""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numba import types
+from numba.core.errors import TypingError
+from numba.extending import overload_attribute, overload_method, register_jitable
+
+from gfcore.core.errors import ArgumentError
+from gfcore.core.jit import kernel_function
+from gfcore.physics.jit_types import SimulatorType, StateType, allocate_state, simulator_type, state_type
+from gfcore.physics.state import ROW_SIZE, CircleState, RectangleState, Status
+from gfcore_ext.embed import physics as kernel
+
+__all__ = ["simulator_type", "state_type"]
+
+_step = kernel_function(kernel, "step")
+_restore = kernel_function(kernel, "restore")
+_duplicate = kernel_function(kernel, "duplicate")
+_size_of = kernel_function(kernel, "size_of")
+_frame_of = kernel_function(kernel, "frame_of")
+_status_of = kernel_function(kernel, "status_of")
+_taken_of = kernel_function(kernel, "taken_of")
+_column_of = kernel_function(kernel, "column_of")
+_row_of = kernel_function(kernel, "row_of")
+
+# The kernel's refusals, as in gfcore_ext/embed/physics.pxd.
+_BUSY, _OTHER_LEVEL, _BAD_MOVE, _BAD_FRAMES = -1, -2, -3, -4
+
+# Not strict, since Numba would otherwise want the same annotations on each overload and its lambda.
+_method: Any = partial(overload_method, strict=False)
+_attribute: Any = partial(overload_attribute, strict=False)
+
+_WHOLE_NUMBERS = (int, types.Integer, types.IntEnumMember, types.Omitted)
+_ROW = types.Array(types.float32, 1, "C")
+
+
+@register_jitable
+def _checked(result: int) -> int:
+    if result == _BUSY:
+        raise ArgumentError("the state is being stepped by another thread")
+    if result == _OTHER_LEVEL:
+        raise ArgumentError("the state belongs to another level")
+    if result == _BAD_MOVE:
+        raise ArgumentError("moves are from 0 to 8")
+    if result == _BAD_FRAMES:
+        raise ArgumentError("frames must be at least 0")
+    return result
+
+
+@register_jitable
+def _copy_of(data: Any, busy: Any) -> Any:
+    twin = allocate_state(_size_of(data))
+    _checked(_duplicate(twin._data, data, busy))
+    return twin
+
+
+def _require(condition: bool, message: str) -> None:
+    if not condition:
+        raise TypingError(message)
+
+
+@_method(SimulatorType, "start")
+def _start(simulator: Any) -> Any:
+    return lambda simulator: _copy_of(simulator._first, np.uintp(0))
+
+
+@_method(SimulatorType, "step")
+def _step_method(simulator: Any, state: Any, circle: Any = 0, rectangle: Any = 0, frames: Any = 1) -> Any:
+    _require(state == state_type, f"state must be a State, not {state}")
+    for number in circle, rectangle, frames:
+        _require(isinstance(number, _WHOLE_NUMBERS), f"moves and frames must be whole numbers, not {number}")
+
+    def step(simulator: Any, state: Any, circle: Any = 0, rectangle: Any = 0, frames: Any = 1) -> Any:
+        return _checked(_step(simulator._world, state._data, state._busy, circle + 0, rectangle + 0, frames + 0))
+
+    return step
+
+
+@_method(StateType, "copy")
+def _copy(state: Any) -> Any:
+    return lambda state: _copy_of(state._data, state._busy)
+
+
+@_method(StateType, "restore")
+def _restore_method(state: Any, saved: Any) -> Any:
+    _require(saved == state_type, f"saved must be a State, not {saved}")
+
+    def restore(state: Any, saved: Any) -> Any:
+        _checked(_restore(state._data, state._busy, saved._data, saved._busy))
+
+    return restore
+
+
+@_method(StateType, "row")
+def _row(state: Any, out: Any = None) -> Any:
+    if out is None or isinstance(out, types.NoneType | types.Omitted):
+        return lambda state, out=None: state.row(np.empty(ROW_SIZE, np.float32))
+    _require(out == _ROW, f"out must be a writable, contiguous float32 array of one dimension, not {out}")
+
+    def row(state: Any, out: Any = None) -> Any:
+        if len(out) != ROW_SIZE:
+            raise ArgumentError("out must have room for exactly 16 numbers")
+        _row_of(state._data, out.ctypes)
+        return out
+
+    return row
+
+
+@_attribute(StateType, "frame")
+def _frame(state: Any) -> Any:
+    return lambda state: _frame_of(state._data)
+
+
+@_attribute(StateType, "taken")
+def _taken(state: Any) -> Any:
+    return lambda state: _taken_of(state._data)
+
+
+@_attribute(StateType, "diamonds")
+def _diamonds(state: Any) -> Any:
+    def diamonds(state: Any) -> Any:
+        count, taken = 0, state.taken
+        while taken:
+            count, taken = count + 1, taken & (taken - np.uint64(1))
+        return count
+
+    return diamonds
+
+
+@_attribute(StateType, "status")
+def _status(state: Any) -> Any:
+    return lambda state: _status_of(state._data)
+
+
+@_attribute(StateType, "done")
+def _done(state: Any) -> Any:
+    return lambda state: state.status != Status.RUNNING
+
+
+@register_jitable
+def _seven_columns(state: Any, first: int) -> Any:
+    def column(offset: int) -> Any:
+        return np.float64(_column_of(state._data, first + offset))
+
+    return column(0), column(1), column(2), column(3), column(4), column(5), column(6)
+
+
+@_attribute(StateType, "circle")
+def _circle(state: Any) -> Any:
+    return lambda state: CircleState(*_seven_columns(state, 1))
+
+
+@_attribute(StateType, "rectangle")
+def _rectangle(state: Any) -> Any:
+    return lambda state: RectangleState(*_seven_columns(state, 8), np.float64(_column_of(state._data, 15)))

@@ -1,0 +1,1 @@
+"""Entry points for code that is compiled later, by Numba."""
