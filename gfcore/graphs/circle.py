@@ -114,7 +114,7 @@ def build_circle_graph(
 
 def join_circle(graph: Graph, position: Any) -> tuple[Records, Records]:
     """Link a circle at (x, y), or moving as (x, y, vx, vy), to the place where it will come down."""
-    moving = isinstance(position, tuple | list | np.ndarray) and np.shape(position) == (4,)
+    moving = len(position) == 4 if isinstance(position, tuple | list) else getattr(position, "shape", ()) == (4,)
     motion = (*as_point(position[:2]), *as_point(position[2:])) if moving else (*as_point(position), 0.0, 0.0)
     return _links(graph.info, graph.nodes, *motion)
 

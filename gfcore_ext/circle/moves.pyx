@@ -24,6 +24,8 @@ cdef enum:
 
 cdef double INSET = 3  # take-offs keep this far from a platform's ends
 cdef double SLOWEST_FALL = 20
+# Near TOP_SPEED the circle skips along on its corners and gains speed slowly, so run-ups grow longer.
+cdef double EASY_SPEED = 170, FASTEST = 190, EXCESS_RUN_UP = 0.07
 cdef double SAFE_ROOM = 25
 cdef double SETTLING = 0.0012  # seconds lost in hops, for each px/s of the landing
 
@@ -44,8 +46,10 @@ cdef inline void attempt(
     const Scene* scene, const Platform* platform, Kind kind, double x, double vx, Leap* leap
 ) noexcept nogil:
     cdef Motion motion
+    cdef double speed = min(fabs(vx), FASTEST), excess = max(speed - EASY_SPEED, 0.0)
+    vx = copysign(speed, vx)
     leap.kind, leap.x, leap.vx = kind, x, vx
-    leap.start = x - copysign(run_up(vx), vx)
+    leap.start = x - copysign(run_up(speed) + EXCESS_RUN_UP * excess * excess, vx)
     if not platform.left <= leap.start <= platform.right:
         leap.landing.platform = NO_RUN_UP
         return
