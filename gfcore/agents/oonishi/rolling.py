@@ -1,0 +1,92 @@
+"""Carries out a step on a platform: the learned controller, kept from the edges, and the moment to jump."""
+
+from math import copysign
+
+from gfcore.agents.oonishi.planning import Step
+from gfcore.agents.oonishi.table import REACH, Table
+from gfcore.agents.oonishi.tracking import Motion
+from gfcore.graphs.circle import ACCELERATION, FlightModel, Kind, Platform
+
+_EDGE_MARGIN = 6
+_EARLY = 60  # how far from the planned take-off a jump may be made instead
+_ERRORS = ((0, 0), (3, 5), (-3, -5))  # of place and speed, which such a jump must survive
+_ON_MARK, _ON_SPEED = 4, 10
+_SAFE_ROOM = 15
+
+
+def stopping_distance(speed: float) -> float:
+    """Signed like `speed`. It is also the length of a run-up to that speed."""
+    return speed * abs(speed) / (2 * ACCELERATION)
+
+
+class Approach:
+    """One attempt at one step."""
+
+    def __init__(self, model: FlightModel, table: Table, source: int, step: Step) -> None:
+        self._model, self._table = model, table
+        self._platform: Platform = model.platforms[source]
+        self._charging = False
+        self.source, self.step = source, step
+        self.frames = 0
+
+    def direction(self, motion: Motion) -> int:
+        """Which way to roll: -1, 0 or 1."""
+        self.frames += 1
+        x, vx, platform = motion.x, motion.vx, self._platform
+        target, speed = self._target(x)
+        side = int(copysign(1, speed))
+        stop = x + stopping_distance(vx)
+
+        # The table was learned on a wide floor. Where the platform cuts its run-up short, make do with what there is.
+        behind = stop - platform.left if side > 0 else platform.right - stop
+        if speed and behind < _EDGE_MARGIN and side * vx <= 0:
+            self._charging = True
+        if self._charging and side * (target - x) > 0:
+            return side if side * vx < abs(speed) else 0
+        self._charging = False
+
+        if speed * vx <= 0:
+            if platform.open_left and stop < min(platform.left + _EDGE_MARGIN, target):
+                return 1
+            if platform.open_right and stop > max(platform.right - _EDGE_MARGIN, target):
+                return -1
+        return self._table.direction(x, vx, target, speed)
+
+    def tip(self, motion: Motion) -> int:
+        """Which way to roll on the corner at the start of a fall: onwards, unless that is under way."""
+        side = int(copysign(1, self.step.speed))
+        return side if side * motion.vx < abs(self.step.speed) else 0
+
+    def _target(self, x: float) -> tuple[float, float]:
+        """The place and speed to steer for: those of a later step, if this one is a diamond on the way there."""
+        step = self.step
+        while step.kind == Kind.ROLL:
+            if step.then is None:
+                return step.x + copysign(REACH, step.x - x), 0
+            if (step.then.x - step.x) * (step.x - x) <= 0:
+                break
+            step = step.then
+        return step.x, step.speed
+
+    def should_jump(self, motion: Motion, lead: float) -> bool:
+        step, x, vx = self.step, motion.x + motion.vx * lead, motion.vx
+        if step.kind != Kind.JUMP or abs(x - step.x) > _EARLY:
+            return False
+        if abs(x - step.x) < _ON_MARK and abs(vx - step.speed) < _ON_SPEED and self._works(x, vx, -_SAFE_ROOM):
+            return True
+        edge = self._platform.right if vx > 0 else self._platform.left
+        drop = self._platform.open_right if vx > 0 else self._platform.open_left
+        if drop and vx * step.speed > 0 and not self._platform.left <= x + copysign(1, vx) <= self._platform.right:
+            return abs(edge - step.x) < _EARLY  # too late to stop, so a poor jump is better than none
+        return all(self._works(x + dx, vx + dvx, _SAFE_ROOM) for dx, dvx in _ERRORS)
+
+    def _works(self, x: float, vx: float, room: float) -> bool:
+        step = self.step
+        landing = self._model.landing(x, self._platform.y, vx, -self._model.jump_speed, step.rim)
+        return (
+            landing is not None
+            and landing.platform == step.platform
+            and not step.diamonds & ~landing.diamonds
+            and landing.bounces <= step.bounces
+            and landing.room >= room
+        )
