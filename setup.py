@@ -2,6 +2,7 @@
 
 GFCORE_PROFILE=1 keeps symbols and frame pointers, so that perf and py-spy can name the kernels.
 GFCORE_KERNELS=physics,search/astar builds only the kernels whose paths start that way.
+CYTHON_CACHE_DIR names a folder in which builds share the C that Cython writes.
 """
 
 import os
@@ -49,7 +50,10 @@ setup(
     package_data={"": ["*.pxd", "*.h", "*.xml", "*.cs", "*.npz", "*.txt"]},
     include_package_data=False,
     ext_modules=cythonize(
-        [extension(source) for source in sources()], build_dir="build/cython", compiler_directives=DIRECTIVES
+        [extension(source) for source in sources()],
+        build_dir="build/cython",
+        compiler_directives=DIRECTIVES,
+        cache="CYTHON_CACHE_DIR" in os.environ,
     ),
     options={"build_ext": {"parallel": os.cpu_count()}},
 )

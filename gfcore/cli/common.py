@@ -15,7 +15,7 @@ import numpy as np
 import typer
 
 from gfcore.core.errors import FileError
-from gfcore.levels import Level, load
+from gfcore.levels import Character, Level, load
 
 WorldArgument = Annotated[
     str, typer.Argument(metavar="WORLD", help="A level file, or a bundled world: rectangle, circle or cooperative.")
@@ -26,10 +26,18 @@ SeedOption = Annotated[int, typer.Option("--seed", help="Seeds every random choi
 ThreadsOption = Annotated[int | None, typer.Option("--threads", help="Threads to use; by default, one for each core.")]
 MaxSecondsOption = Annotated[float, typer.Option("--max-seconds", help="Game time for a level with no time limit.")]
 PictureOption = Annotated[Path | None, typer.Option("--out", "-o", help="Save a picture here, as .png or .svg.")]
+CharacterOption = Annotated[
+    Character | None, typer.Option("--character", help="Whose graph to build; by default, the level's track.")
+]
+ExtendedOption = Annotated[bool, typer.Option("--extended", help="Use the rectangle's graph with more moves.")]
 
 
 def load_level(world: str, number: int) -> Level:
     return load(world)[number]
+
+
+def level_title(world: str, number: int) -> str:
+    return f"{Path(world).name}, level {number}"
 
 
 def check_writable(*paths: Path | None) -> None:

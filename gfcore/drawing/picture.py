@@ -67,21 +67,20 @@ def draw(
             raise ArgumentError(f"{name} must be a {kind.__name__}, not {type(value).__name__}")
     below: list[Shape] = [] if graph is None else [*overlays.graph_edges(graph)]
     above: list[Shape] = [] if graph is None else [*overlays.graph_nodes(graph)]
-    poses, order, note = scene.starting_poses(level), None, ""
+    order, note = None, ""
     if effort is not None:
         above = [heat.heat_map(effort), *heat.heat_legend(), *above]
     if route is not None:
         above += overlays.route_lines(route.graph, route.edges)
-        order, note = list(route.diamonds), f"cost {route.cost:,.0f}"
+        order, note = list(route.diamonds), f"cost {route.cost:.5g}"
     if rows is not None and len(trace := traces.as_rows(rows)):
         below += overlays.run_ghosts(level, trace)
         above += overlays.run_lines(level, trace)
         order, note = list(traces.taking_frames(level, trace)), f"{len(trace) / traces.FRAMES_A_SECOND:.2f} s"
 
-    shapes = [scene.sky(), *below, *scene.terrain(level)]
-    for pose in poses:
+    shapes = [scene.sky(), *below, *scene.terrain(level), *above]
+    for pose in scene.starting_poses(level):
         shapes += scene.character(pose)
-    shapes += above
     for index, center in enumerate(level.diamonds):
         label = str(order.index(index) + 1) if order and index in order else ""
         shapes += scene.diamond(center, label, missed=order is not None and not label)

@@ -214,9 +214,9 @@ def _diamonds(
     if lift and room(lift) > 0:
         placed.append(lift)
     while len(placed) < count:
-        player = players[len(placed) % len(players)]
         tries = []
-        for _ in range(ATTEMPTS):
+        for attempt in range(ATTEMPTS):
+            player = players[(len(placed) + 2 * attempt // ATTEMPTS) % len(players)]  # the partner's, if it is crowded
             point = _above(dice, dice.pick(tours[player]), REACH[player], boxes)
             tries.append((room(point), point))
             if tries[-1][0] >= 600 / math.sqrt(count + 4):
