@@ -1,0 +1,47 @@
+"""What the compiled controllers are told. Each tuple mirrors a struct in gfcore_ext/cooperative/pilot.pxd."""
+
+from typing import NamedTuple
+
+from gfcore.graphs.cooperative import NOWHERE, Kind
+
+ANY = -1.0
+
+
+class Order(NamedTuple):
+    """One character's part. One that waits goes to `x` and takes `height`, unless they are ANY."""
+
+    kind: int = Kind.WAIT
+    x: float = ANY
+    speed: float = 0.0
+    height: float = ANY
+    landing: float = ANY
+    end_height: float = ANY
+    delay: int = 0
+    """Frames from the take-off to the second jump, to the boost, or to morphing to `end_height`."""
+    push: int = 0
+    """Frames after the take-off for which the rectangle keeps its speed, or the circle its spin."""
+
+
+class Teamwork(NamedTuple):
+    """How the two work together."""
+
+    slack: float = 16.0
+    """A helper signals that it is ready when it is this near to its post, in pixels."""
+    lead: float = 0.5
+    """To swap sides, the circle jumps this many seconds before they would meet."""
+    perch: float = 0.0
+    """Where the circle balances: -1 is the rectangle's left end, and 1 its right."""
+    shuffle: int = 0
+    """Unless 0, the seed of random moves that fill the goal's `least_frames`."""
+
+
+class Goal(NamedTuple):
+    """From which places to which, taking which diamonds, in how long. NOWHERE stands for any place."""
+
+    circle_from: int = NOWHERE
+    rectangle_from: int = NOWHERE
+    circle_to: int = NOWHERE
+    rectangle_to: int = NOWHERE
+    diamonds: int = 0
+    least_frames: int = 0
+    most_frames: int = 0
