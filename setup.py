@@ -14,7 +14,7 @@ from setuptools import Extension, find_packages, setup
 KERNELS = Path("gfcore_ext")
 
 # The game rounds after every operation, so the compiler must never fuse a multiply with an add.
-FLAGS = ["-O3", "-ffp-contract=off", "-fno-math-errno"]
+FLAGS = ["-O3", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"]
 PROFILE_FLAGS = ["-g", "-fno-omit-frame-pointer", "-fno-inline-functions-called-once"]
 
 DIRECTIVES = {

@@ -36,6 +36,21 @@ GF_INLINE uint64_t gf_points_within(
     return within;
 }
 
+#define GF_LANES 32
+
+typedef void* __restrict__ gf_table;
+
+/* Copy a struct of floats from or to one column of a table. Unrolled, so that a loop over columns can be vectorised. */
+GF_INLINE void gf_gather(void* target, const float (*rows)[GF_LANES], int count, int lane) {
+#pragma GCC unroll 32
+    for (int field = 0; field < count; field++) ((float*)target)[field] = rows[field][lane];
+}
+
+GF_INLINE void gf_scatter(float (*rows)[GF_LANES], const void* source, int count, int lane) {
+#pragma GCC unroll 32
+    for (int field = 0; field < count; field++) rows[field][lane] = ((const float*)source)[field];
+}
+
 /* Compiles `kernel`, a function of one pointer, once for any processor and once for AVX2. `name` runs the best. */
 #if defined(__x86_64__)
 #define GF_DISPATCH(name, kernel)                                                                   \

@@ -12,7 +12,10 @@ cdef extern from "gfcore_ext/physics/lanes.h" nogil:
     """
     GF_DISPATCH(run_lanes, solve_lanes)
     """
+    ctypedef void* Table "gf_table"
     void run_lanes(void* block, bint wide)
+    void gather "gf_gather" (void* target, const void* rows, int count, int lane)
+    void scatter "gf_scatter" (void* rows, const void* source, int count, int lane)
 
 cdef enum:
     VECTOR = 8
@@ -21,20 +24,6 @@ cdef enum:
     IMPULSE_FLOATS = 3   # of a Contact
     GIVEN_FLOATS = 10    # of a Contact, those that come before its signs
     JOINT_FLOATS = 13
-
-ctypedef float Row[LANES]
-
-
-cdef inline void gather(void* target, const Row* rows, int count, int lane) noexcept nogil:
-    cdef int field
-    for field in range(count):
-        (<float*>target)[field] = rows[field][lane]
-
-
-cdef inline void scatter(Row* rows, const void* source, int count, int lane) noexcept nogil:
-    cdef int field
-    for field in range(count):
-        rows[field][lane] = (<const float*>source)[field]
 
 
 cdef inline void accelerate_lanes(Block* block, int side, int lanes) noexcept nogil:
@@ -47,23 +36,29 @@ cdef inline void accelerate_lanes(Block* block, int side, int lanes) noexcept no
         scatter(block.motions[side], &motion, MOTION_FLOATS, lane)
 
 
-cdef inline void contact_lanes(Block* block, int index, int lanes, bint joint, bint preparing) noexcept nogil:
+cdef inline void contact_lanes(
+    Table contacts, Table first, Table second, const Block* block, int lanes, bint joint, bint preparing
+) noexcept nogil:
+    """Prepare or resolve one contact in every lane. `first` and `second` are the tables of motions."""
     cdef Contact contact
     cdef Motion motions[2]
     cdef Point centres[2]
-    cdef int lane, side
+    cdef int lane
     for lane in range(lanes):
-        gather(&contact, block.contacts[index], CONTACT_FLOATS, lane)
-        for side in range(1 + joint):
-            gather(&motions[side], block.motions[side], MOTION_FLOATS, lane)
-            gather(&centres[side], block.bodies[side], 2, lane)
+        gather(&contact, contacts, CONTACT_FLOATS, lane)
+        gather(&motions[0], first, MOTION_FLOATS, lane)
+        gather(&motions[1], second, MOTION_FLOATS, lane)
         if preparing:
+            gather(&centres[0], block.bodies[0], 2, lane)
+            gather(&centres[1], block.bodies[1], 2, lane)
             prepare(&contact, centres, motions, joint)
+            scatter(contacts, &contact, CONTACT_FLOATS, lane)
         else:
             resolve(&contact, motions, joint)
-        scatter(block.contacts[index], &contact, CONTACT_FLOATS if preparing else IMPULSE_FLOATS, lane)
-        for side in range(1 + joint):
-            scatter(block.motions[side], &motions[side], VELOCITY_FLOATS, lane)
+            scatter(contacts, &contact, IMPULSE_FLOATS, lane)
+        scatter(first, &motions[0], VELOCITY_FLOATS, lane)
+        if joint:
+            scatter(second, &motions[1], VELOCITY_FLOATS, lane)
 
 
 cdef inline void move_lanes(Block* block, int side, int lanes) noexcept nogil:
@@ -82,10 +77,10 @@ cdef inline void solve_kind(Block* block, bint joint) noexcept nogil:
     for side in range(1 + joint):
         accelerate_lanes(block, side, lanes)
     for index in range(count):
-        contact_lanes(block, index, lanes, joint, True)
+        contact_lanes(block.contacts[index], block.motions[0], block.motions[1], block, lanes, joint, True)
     for _ in range(ROUNDS):
         for index in range(count):
-            contact_lanes(block, index, lanes, joint, False)
+            contact_lanes(block.contacts[index], block.motions[0], block.motions[1], block, lanes, joint, False)
     for side in range(1 + joint):
         move_lanes(block, side, lanes)
 

@@ -122,7 +122,8 @@ cdef inline void list_contacts(
     cdef const Touch* touch
     cdef Contact* contact
     for index in range(touches.count):
-        touch, contact = &touches.points[index], &contacts.points[island][contacts.counts[island]]
+        touch = &touches.points[index]
+        contact = &contacts.points[island][contacts.counts[island]]
         contacts.homes[island][contacts.counts[island]] = pair.impulses[index]
         contacts.counts[island] += 1
         contact.normal_impulse, contact.tangent_impulse = pair.impulses[index][0], pair.impulses[index][1]

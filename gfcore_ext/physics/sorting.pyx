@@ -6,7 +6,7 @@ cdef enum:
 
 cdef inline bint less(End first, End second) noexcept nogil:
     """Of two different ends. A tie goes by the first alone, so two equal ends may each be less than the other."""
-    return first.value < second.value or (first.value == second.value and not first.number & 1)
+    return first < (second | HIGH_END) & -HIGH_END
 
 
 cdef inline void swap(End* ends, int first, int second) noexcept nogil:
@@ -30,6 +30,8 @@ cdef inline void sort_short(End* ends, int low, int high) noexcept nogil:
     else:
         for index in range(low + 1, high + 1):
             end, place = ends[index], index
+            if not less(end, ends[place - 1]):
+                continue
             while place > low and less(end, ends[place - 1]):
                 ends[place] = ends[place - 1]
                 place -= 1

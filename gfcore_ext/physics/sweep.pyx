@@ -8,7 +8,7 @@ are only counted, and the permutation's power is applied when an end leaves its 
 from libc.stdint cimport uint16_t, uint32_t
 from libc.string cimport memset
 
-from gfcore_ext.physics.sorting cimport End, sort_ends
+from gfcore_ext.physics.sorting cimport End, number_of, pack_end, sort_ends, tag_of
 from gfcore_ext.physics.types cimport (
     FIRST_DIAMOND, FIRST_WALL, HALF, MAX_SHAPES, Axis, ends_of, is_diamond, near_of,
 )
@@ -20,17 +20,19 @@ cdef enum:
     MOVING_ENDS = 4  # the ends numbered below this are the characters'
 
 
-cdef inline float value_of(const World* world, int axis, const float* marks, int end) noexcept nogil:
-    return marks[end] if end < MOVING_ENDS else world.ends[axis][end]
-
-
 cdef inline bint is_among(const World* world, int shape, uint64_t diamonds) noexcept nogil:
     return is_diamond(world, shape) and diamonds >> (shape - FIRST_DIAMOND) & 1
 
 
 cdef void disturb(State* state) noexcept nogil:
-    cdef int axis
+    """Note that the lists were edited."""
+    cdef const uint16_t* ends
+    cdef int axis, slot
     for axis in range(2):
+        ends = ends_of(state, axis)
+        for slot in range(state.end_count):
+            if ends[slot] < MOVING_ENDS:
+                state.axes[axis].slots[ends[slot]] = slot
         state.axes[axis].disturbed = True
         state.characters[RECTANGLE].window_low[2 * axis] = FAR
 
@@ -50,9 +52,13 @@ cdef void start_sweep(const World* world, State* state) noexcept nogil:
 
 cdef inline void sort_copy(const World* world, const State* state, int axis, End* result) noexcept nogil:
     cdef const uint16_t* ends = ends_of(state, axis)
-    cdef int slot
+    cdef const End* packed = world.packed_ends[axis]
+    cdef const Axis* line = &state.axes[axis]
+    cdef int slot, end
     for slot in range(state.end_count):
-        result[slot] = End(value_of(world, axis, state.axes[axis].marks, ends[slot]), ends[slot], slot)
+        result[slot] = packed[ends[slot]] + slot
+    for end in range(MOVING_ENDS):
+        result[line.slots[end]] = pack_end(line.marks[end], end) + line.slots[end]
     sort_ends(result, state.end_count)
 
 
@@ -68,18 +74,21 @@ cdef void catch_up(const World* world, State* state, int axis, uint32_t clock) n
     state.axes[axis].sorted_at = clock
     sort_copy(world, state, axis, once)
     for first in range(state.end_count):
-        if once[first].origin == first:
+        slot = tag_of(once[first])
+        if slot <= first:
+            continue
+        if tag_of(once[slot]) == first:  # nearly every cycle is a swap
+            if owed & 1:
+                ends[first], ends[slot] = ends[slot], ends[first]
             continue
         slot, length = first, 0
-        while once[slot].origin != slot:
-            cycle[length] = slot
-            length += 1
-            source = once[slot].origin
-            once[slot].origin = slot
-            slot = source
+        while length == 0 or slot != first:
+            cycle[length], source = slot, tag_of(once[slot])
+            once[slot] -= source  # a tag of 0 marks it as done
+            length, slot = length + 1, source
         source = (owed - 1) % <uint32_t>length
         for index in range(length):
-            ends[cycle[index]] = once[cycle[source]].number
+            ends[cycle[index]] = number_of(once[cycle[source]])
             source = source + 1 if source + 1 < length else 0
 
 
@@ -89,7 +98,7 @@ cdef inline void sort_axis(const World* world, State* state, int axis) noexcept 
     cdef int slot
     sort_copy(world, state, axis, result)
     for slot in range(state.end_count):
-        ends[slot] = result[slot].number
+        ends[slot] = number_of(result[slot])
         if ends[slot] < MOVING_ENDS:
             state.axes[axis].slots[ends[slot]] = slot
     state.axes[axis].sorted_at, state.axes[axis].disturbed = state.clock, False

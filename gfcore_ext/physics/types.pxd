@@ -1,6 +1,6 @@
 # The data of the simulation. Lengths are pixels, y grows downwards, and every real number is a float32.
 
-from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 # Cython widens a literal beside a float to a double, which would change the bits.
 cdef extern from *:
@@ -117,6 +117,7 @@ cdef struct World:
     bint plays[2]
     Shape* shapes                       # by shape number; the characters' entries are unused
     float* ends[2]                      # for each axis, by end number; in the circle's place, the bounds of them all
+    int64_t* packed_ends[2]             # likewise, as sorting.End
     float* nodes
     Grid circle_grids[21]               # by radius - MIN_RADIUS
     Tables tables

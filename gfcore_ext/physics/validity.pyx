@@ -66,6 +66,8 @@ cdef bint has_valid_ends(const State* state, int axis) noexcept nogil:
             return False
         if 0 <= diamond < state.diamond_count and state.taken >> diamond & 1:
             return False
+        if ends[slot] < 2 * FIRST_WALL and state.axes[axis].slots[ends[slot]] != slot:
+            return False
         seen[ends[slot]] = True
     return True
 

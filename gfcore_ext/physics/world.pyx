@@ -10,6 +10,7 @@ from gfcore_ext.core.random cimport scramble
 from gfcore_ext.physics.characters cimport shape_circle, shape_rectangle
 from gfcore_ext.physics.geometry cimport Point, box_vertex, fabsf
 from gfcore_ext.physics.shapes cimport fill_box_grid, fill_circle_grid, fill_tables, lay_box_grid, lay_circle_grid
+from gfcore_ext.physics.sorting cimport End, pack_end
 from gfcore_ext.physics.sweep cimport start_sweep
 from gfcore_ext.physics.types cimport (
     BOX_VERTICES, CIRCLE, FIRST_DIAMOND, FIRST_WALL, MAX_DIAMONDS, MAX_OBSTACLES, MAX_RADIUS, MIN_RADIUS, ONE,
@@ -84,6 +85,8 @@ cdef void find_bounds(World* world) noexcept nogil:
                 value = vertex.y if axis else vertex.x
                 ends[2 * number], ends[2 * number + 1] = min(ends[2 * number], value), max(ends[2 * number + 1], value)
             ends[0], ends[1] = min(ends[0], ends[2 * number]), max(ends[1], ends[2 * number + 1])
+        for index in range(2 * world.shape_count):
+            world.packed_ends[axis][index] = pack_end(ends[index], index)
 
 
 cdef int fill_grids(World* world) except -1:
@@ -139,10 +142,12 @@ cdef class CompiledWorld:
         world.tables, world.circle_grids = TABLES, CIRCLE_GRIDS
         world.shapes = <Shape*>calloc(world.shape_count, sizeof(Shape))
         world.ends[0] = <float*>calloc(4 * world.shape_count, sizeof(float))
+        world.packed_ends[0] = <End*>calloc(4 * world.shape_count, sizeof(End))
         self.first = <State*>calloc(1, world.state_size)
-        if world.shapes == NULL or world.ends[0] == NULL or self.first == NULL:
+        if world.shapes == NULL or world.ends[0] == NULL or world.packed_ends[0] == NULL or self.first == NULL:
             raise MemoryError
         world.ends[1] = world.ends[0] + 2 * world.shape_count
+        world.packed_ends[1] = world.packed_ends[0] + 2 * world.shape_count
         place_shapes(world, diamonds, obstacles)
         find_bounds(world)
         fill_grids(world)
@@ -152,6 +157,7 @@ cdef class CompiledWorld:
     def __dealloc__(self):
         free(self.world.shapes)
         free(self.world.ends[0])
+        free(self.world.packed_ends[0])
         free(self.world.nodes)
         free(self.first)
 
