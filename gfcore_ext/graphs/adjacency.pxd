@@ -47,3 +47,10 @@ cdef struct Records:  # an array of structs that begin with a Node or an Edge
 cdef class Adjacency:
     cdef Digraph graph
     cdef void* memory
+
+
+cdef Records borrow_records(object array, Py_buffer* view, Py_ssize_t least_size) except *  # release `view` after use
+cdef size_t digraph_bytes(Py_ssize_t n_nodes, Py_ssize_t n_edges) noexcept nogil
+
+# Copies `graph` into `memory` with more nodes and edges, and starts it at the first new node. False if they are bad.
+cdef bint extend(Digraph* copy, void* memory, const Digraph* graph, Records nodes, Records edges) noexcept nogil

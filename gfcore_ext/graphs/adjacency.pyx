@@ -7,6 +7,7 @@ from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy, memset
 
 cdef Py_ssize_t MAX_RECORDS = 2 ** 30
+cdef Py_ssize_t WORTH_RELEASING = 4096  # with fewer edges, winning the GIL back would take longer than the work
 cdef double MAX_MAGNITUDE = 1e100  # far enough from overflow that no sum or square becomes infinite
 
 
@@ -82,6 +83,19 @@ cdef void index_arcs(Digraph* graph) noexcept nogil:
     graph.cost_per_pixel = sqrt(least_squared) if least_squared < INFINITY else 0
 
 
+cdef bint extend(Digraph* copy, void* memory, const Digraph* graph, Records nodes, Records edges) noexcept nogil:
+    if nodes.count == 0 or graph.n_nodes + nodes.count > MAX_RECORDS or graph.n_edges + edges.count > MAX_RECORDS:
+        return False
+    lay_out(copy, memory, graph.n_nodes + nodes.count, graph.n_edges + edges.count)
+    memcpy(copy.nodes, graph.nodes, graph.n_nodes * sizeof(Node))
+    memcpy(copy.edges, graph.edges, graph.n_edges * sizeof(Edge))
+    if copy_nodes(copy, graph.n_nodes, nodes) >= 0 or copy_edges(copy, graph.n_edges, edges) >= 0:
+        return False
+    index_arcs(copy)
+    copy.start = graph.n_nodes
+    return True
+
+
 cdef Records borrow_records(object array, Py_buffer* view, Py_ssize_t least_size) except *:
     """View a flat, contiguous array of records. The caller releases `view`."""
     PyObject_GetBuffer(array, view, PyBUF_ND)
@@ -107,11 +121,8 @@ cdef class Adjacency:
             if self.memory == NULL:
                 raise MemoryError
             lay_out(&self.graph, self.memory, node_records.count, edge_records.count)
-            with nogil:
-                bad_node = copy_nodes(&self.graph, 0, node_records)
-                bad_edge = copy_edges(&self.graph, 0, edge_records)
-                if bad_node < 0 and bad_edge < 0:
-                    index_arcs(&self.graph)
+            bad_node = copy_nodes(&self.graph, 0, node_records)
+            bad_edge = copy_edges(&self.graph, 0, edge_records)
         finally:
             PyBuffer_Release(&node_view)
             PyBuffer_Release(&edge_view)
@@ -122,6 +133,11 @@ cdef class Adjacency:
         if not 0 <= start < self.graph.n_nodes:
             raise ValueError(f"the start must be one of the graph's {self.graph.n_nodes} nodes, not {start}")
         self.graph.start = start
+        if self.graph.n_edges < WORTH_RELEASING:
+            index_arcs(&self.graph)
+        else:
+            with nogil:
+                index_arcs(&self.graph)
 
     def __dealloc__(self):
         free(self.memory)

@@ -1,0 +1,67 @@
+"""Which pixels of a level a character may occupy."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gfcore.core.checks import real_number
+from gfcore.core.errors import ArgumentError
+from gfcore.graphs.graph import as_point
+from gfcore.levels.model import HEIGHT, WIDTH, Character, Level, Point
+from gfcore_ext.graphs.grid import OccupancyGrid
+
+
+def compress(level: Level, character: Character) -> OccupancyGrid:
+    """The compiled grid of the obstacles that stop `character`. For "both", those that stop either."""
+    harmless = "circle" if character == "rectangle" else "rectangle" if character == "circle" else None
+    return OccupancyGrid(
+        [
+            (box.left, box.top, box.width, box.height) if box.centered else (box.x, box.y, box.width, box.height)
+            for box in level.obstacles
+            if box.blocks != harmless
+        ]
+    )
+
+
+class Grid:
+    """A level's occupancy grid, stored as bands of equal rows. The frame and all beyond it are solid.
+
+    Coordinates are rounded down to whole pixels.
+    """
+
+    def __init__(self, level: Level, character: Character = "rectangle") -> None:
+        if not isinstance(level, Level):
+            raise ArgumentError(f"expected a Level, not {type(level).__name__}")
+        if character not in ("circle", "rectangle", "both"):
+            raise ArgumentError(f'character must be "circle", "rectangle" or "both", not {character!r}')
+        self._grid = compress(level, character)
+
+    def is_free(self, point: Point) -> bool:
+        return self._grid.is_free(*as_point(point))
+
+    def landing(self, point: Point) -> int:
+        """The row of the lowest pixel in the unbroken free column below `point`. A solid pixel lands on itself."""
+        return self._grid.landing(*as_point(point))
+
+    def box_is_free(self, top_left: Point, width: float, height: float) -> bool:
+        return self._grid.box_is_free(*as_point(top_left), *_size(width, height))
+
+    def sweep_is_free(self, source: Point, target: Point, width: float = 1, height: float = 1) -> bool:
+        """Whether a box of this size is free when centred on every pixel of the Bresenham line between two points."""
+        return self._grid.sweep_is_free(*as_point(source), *as_point(target), *_size(width, height))
+
+    @property
+    def bands(self) -> list[tuple[int, int, list[tuple[int, int]]]]:
+        """Each band's first row, last row and free runs, as (first column, last column)."""
+        return self._grid.bands()
+
+    def to_array(self) -> NDArray[np.bool_]:
+        """An (800, 1280) array, true where the pixel is solid."""
+        solid = np.ones((HEIGHT, WIDTH), np.bool_)
+        for top, bottom, runs in self.bands:
+            for left, right in runs:
+                solid[top : bottom + 1, left : right + 1] = False
+        return solid
+
+
+def _size(width: float, height: float) -> tuple[float, float]:
+    return real_number("width", width, 1), real_number("height", height, 1)
