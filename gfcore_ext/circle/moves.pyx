@@ -27,10 +27,11 @@ cdef double SLOWEST_FALL = 20
 # Near TOP_SPEED the circle skips along on its corners and gains speed slowly, so run-ups grow longer.
 cdef double EASY_SPEED = 170, FASTEST = 190, EXCESS_RUN_UP = 0.07
 cdef double SAFE_ROOM = 25
+cdef double ROUGHNESS = 60  # the circle is a polygon, so it bounces as if its rim's speed were off by up to this
 cdef double SETTLING = 0.0012  # seconds lost in hops, for each px/s of the landing
 
 # Penalties, in seconds.
-cdef double BOUNCE_RISK = 0.5, CORNER_RISK = 2.5, NEAR_MISS_RISK = 1, OVERRUN_RISK = 3
+cdef double BOUNCE_RISK = 0.5, CORNER_RISK = 2.5, NEAR_MISS_RISK = 1.5, OVERRUN_RISK = 3
 cdef double WORTH_KEEPING = 1  # a move must be able to save this much over another with the same outcome
 
 
@@ -45,7 +46,6 @@ cdef int leap_capacity(Lattice lattice) noexcept nogil:
 cdef inline void attempt(
     const Scene* scene, const Platform* platform, Kind kind, double x, double vx, Leap* leap
 ) noexcept nogil:
-    cdef Motion motion
     cdef double speed = min(fabs(vx), FASTEST), excess = max(speed - EASY_SPEED, 0.0)
     vx = copysign(speed, vx)
     leap.kind, leap.x, leap.vx = kind, x, vx
@@ -53,8 +53,11 @@ cdef inline void attempt(
     if not platform.left <= leap.start <= platform.right:
         leap.landing.platform = NO_RUN_UP
         return
-    motion = jump_from(scene, platform, x, vx) if kind == JUMP else fall_from(scene, platform, vx)
-    fly(scene, motion, leap)
+    fly(scene, take_off(scene, platform, leap), leap)
+
+
+cdef inline Motion take_off(const Scene* scene, const Platform* platform, const Leap* leap) noexcept nogil:
+    return jump_from(scene, platform, leap.x, leap.vx) if leap.kind == JUMP else fall_from(scene, platform, leap.vx)
 
 
 cdef inline void fly(const Scene* scene, Motion motion, Leap* leap) noexcept nogil:
@@ -81,15 +84,33 @@ cdef inline bint falls_short(const Leap* leap, const Leap* neighbour) noexcept n
     )
 
 
-cdef inline double price(const Scene* scene, const Leap* leap, int near_misses) noexcept nogil:
+cdef inline double shortfall(double room) noexcept nogil:
+    return min(max(1 - room / SAFE_ROOM, 0.0), 4.0)
+
+
+cdef inline double price(const Scene* scene, const Platform* source, const Leap* leap) noexcept nogil:
     cdef const Landing* landing = &leap.landing
-    cdef double speed = fabs(leap.vx), room = landing_room(scene, &scene.platforms[landing.platform], landing)
+    cdef double speed = fabs(leap.vx), behind = SAFE_ROOM
     cdef double approach = speed / ACCELERATION + run_up(TOP_SPEED - speed) / TOP_SPEED
+    if source.open_left if leap.vx > 0 else source.open_right:
+        behind = leap.start - source.left if leap.vx > 0 else source.right - leap.start
     return (
         approach + landing.seconds + SETTLING * landing.vy
-        + BOUNCE_RISK * landing.bounces + CORNER_RISK * landing.corners + NEAR_MISS_RISK * near_misses
-        + OVERRUN_RISK * min(max(1 - room / SAFE_ROOM, 0.0), 4.0)
+        + BOUNCE_RISK * landing.bounces + CORNER_RISK * landing.corners
+        + OVERRUN_RISK * (shortfall(behind) + shortfall(landing_room(scene, &scene.platforms[landing.platform], landing)))
     )
+
+
+cdef inline int rough_misses(const Scene* scene, const Platform* source, const Leap* leap) noexcept nogil:
+    """In how many of two directions the leap fails if its bounce comes out a little differently."""
+    cdef Motion motion = take_off(scene, source, leap)
+    cdef Leap rough
+    cdef int side, misses = 0
+    for side in range(-1, 2, 2):
+        motion.rim = leap.rim + side * ROUGHNESS
+        fly(scene, motion, &rough)
+        misses += falls_short(leap, &rough)
+    return misses
 
 
 cdef inline bint dominates(const Leap* one, const Leap* other) noexcept nogil:
@@ -100,11 +121,17 @@ cdef inline bint dominates(const Leap* one, const Leap* other) noexcept nogil:
     return one.cost <= other.cost and one.cost + detour <= other.cost + WORTH_KEEPING
 
 
-cdef inline int keep_if_undominated(const Leap* leap, Leap* kept, int count) noexcept nogil:
-    cdef int i, survivors = 0
+cdef inline bint is_dominated(const Leap* leap, const Leap* kept, int count) noexcept nogil:
+    cdef int i
     for i in range(count - 1, -1, -1):  # the latest is the nearest, and so the likeliest
         if dominates(&kept[i], leap):
-            return count
+            return True
+    return False
+
+
+cdef inline int keep(const Leap* leap, Leap* kept, int count) noexcept nogil:
+    """Add the leap, in place of any that it dominates."""
+    cdef int i, survivors = 0
     for i in range(count):
         if not dominates(leap, &kept[i]):
             kept[survivors] = kept[i]
@@ -126,15 +153,16 @@ cdef int sift(
             leap = grid + row * columns + column
             if leap.landing.platform < 0 or (leap.landing.platform == source and not leap.landing.diamonds & ~on_foot):
                 continue
-            leap.cost = price(
-                scene,
-                leap,
+            leap.cost = price(scene, platform, leap) + NEAR_MISS_RISK * (
                 <int>(column > 0 and falls_short(leap, leap - 1))
                 + <int>(column < columns - 1 and falls_short(leap, leap + 1))
                 + <int>(row > 0 and falls_short(leap, leap - columns))
-                + <int>(row < rows - 1 and falls_short(leap, leap + columns)),
+                + <int>(row < rows - 1 and falls_short(leap, leap + columns))
             )
-            count = keep_if_undominated(leap, kept, count)
+            if leap.landing.bounces and not is_dominated(leap, kept, count):
+                leap.cost += NEAR_MISS_RISK * rough_misses(scene, platform, leap)
+            if not is_dominated(leap, kept, count):
+                count = keep(leap, kept, count)
     return count
 
 

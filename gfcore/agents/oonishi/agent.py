@@ -8,13 +8,13 @@ from gfcore.agents.oonishi.rolling import Approach
 from gfcore.agents.oonishi.table import TARGET_STEP, Table, shipped_table
 from gfcore.agents.oonishi.tracking import Tracker
 from gfcore.core.files import StrPath
-from gfcore.graphs.circle import TOP_SPEED, FlightModel, Kind, build_circle_graph
+from gfcore.graphs.circle import TOP_SPEED, FlightModel, build_circle_graph
 from gfcore.levels import Level
 from gfcore.physics import Move, Sensors
 
 _ROLLS = {-1: Move.ROLL_LEFT, 0: Move.NOTHING, 1: Move.ROLL_RIGHT}
 _SPACING = 8
-_PATIENCE = 1400  # frames for one step: enough to cross the screen and run up twice
+_TEETERING = 12  # how far below its platform a circle on the corner can still be steered
 _STUCK_FRAMES, _STUCK_DISTANCE = 200, 12
 
 
@@ -64,7 +64,7 @@ class OonishiAgent:
 
     def _roll(self, platform: int, taken: int) -> Move:
         motion, last = self._tracker.motion, self._approach
-        if last and (last.frames > _PATIENCE or (self._left_ground and not _achieved(last.step, platform, taken))):
+        if last and (last.is_hopeless or (self._left_ground and not _achieved(last.step, platform, taken))):
             self._planner.discourage(last.step)
             self._approach = None
         self._left_ground = False
@@ -76,19 +76,23 @@ class OonishiAgent:
             return Move.NOTHING
         if self._approach is None or self._approach.step is not step:
             self._approach = Approach(self._model, self._table, platform, step)
-        if self._approach.should_jump(motion, self._tracker.lead):
+        return self._approach_move(self._approach)
+
+    def _approach_move(self, approach: Approach) -> Move:
+        tracker = self._tracker
+        if tracker.can_jump and approach.should_jump(tracker.motion, tracker.lead):
             self._left_ground = True
             return Move.JUMP
-        return _ROLLS[self._approach.direction(motion)]
+        return _ROLLS[approach.direction(tracker.motion)]
 
     def _fly(self, taken: int) -> Move:
         motion, last = self._tracker.motion, self._approach
         landing = self._model.landing(*motion)
         if last and not self._left_ground:
             depth = motion.y - self._model.platforms[last.source].y
-            if last.step.kind == Kind.FALL and -_STUCK_DISTANCE < depth < _STUCK_DISTANCE:
-                return _ROLLS[last.direction(motion) if depth < -2 else last.tip(motion)]
-            self._left_ground = depth > _STUCK_DISTANCE
+            if abs(depth) < _TEETERING:
+                return self._approach_move(last)
+            self._left_ground = depth > 0
 
         if landing is None or landing.bounces:
             if last is None:

@@ -7,11 +7,14 @@ from gfcore.agents.oonishi.table import REACH, Table
 from gfcore.agents.oonishi.tracking import Motion
 from gfcore.graphs.circle import ACCELERATION, FlightModel, Kind, Platform
 
-_EDGE_MARGIN = 6
+_EDGE_MARGIN = 4
+_REACTION = 0.15  # seconds before braking bites, as the circle is mostly in small hops
 _EARLY = 60  # how far from the planned take-off a jump may be made instead
-_ERRORS = ((0, 0), (3, 5), (-3, -5))  # of place and speed, which such a jump must survive
+_ERRORS = ((0, 0, 0), (3, 5, 60), (-3, -5, -60))  # of place, speed and rim speed, which such a jump must survive
 _ON_MARK, _ON_SPEED = 4, 10
 _SAFE_ROOM = 15
+_PATIENCE = 1400  # frames: enough to cross the screen and run up twice
+_PASSES = 2  # through the take-off at speed, without finding a jump that works
 
 
 def stopping_distance(speed: float) -> float:
@@ -27,21 +30,30 @@ class Approach:
         self._platform: Platform = model.platforms[source]
         self._charging = False
         self.source, self.step = source, step
-        self.frames = 0
+        self._frames = self._passes = 0
+        self._short_of_mark = False
+
+    @property
+    def is_hopeless(self) -> bool:
+        return self._frames > _PATIENCE or self._passes >= _PASSES
 
     def direction(self, motion: Motion) -> int:
         """Which way to roll: -1, 0 or 1."""
-        self.frames += 1
         x, vx, platform = motion.x, motion.vx, self._platform
         target, speed = self._target(x)
         side = int(copysign(1, speed))
-        stop = x + stopping_distance(vx)
+        stop = x + vx * _REACTION + stopping_distance(vx)
+
+        self._frames += 1
+        self._passes += self._short_of_mark and side * (target - x) < 0 and side * vx > abs(speed) - _ON_SPEED > 0
+        self._short_of_mark = side * (target - x) >= 0
 
         # The table was learned on a wide floor. Where the platform cuts its run-up short, make do with what there is.
         behind = stop - platform.left if side > 0 else platform.right - stop
         if speed and behind < _EDGE_MARGIN and side * vx <= 0:
             self._charging = True
-        if self._charging and side * (target - x) > 0:
+        committed = self._charging if self._short_of_mark else self.step.kind == Kind.FALL and side * vx > 0
+        if committed:
             return side if side * vx < abs(speed) else 0
         self._charging = False
 
@@ -51,11 +63,6 @@ class Approach:
             if platform.open_right and stop > max(platform.right - _EDGE_MARGIN, target):
                 return -1
         return self._table.direction(x, vx, target, speed)
-
-    def tip(self, motion: Motion) -> int:
-        """Which way to roll on the corner at the start of a fall: onwards, unless that is under way."""
-        side = int(copysign(1, self.step.speed))
-        return side if side * motion.vx < abs(self.step.speed) else 0
 
     def _target(self, x: float) -> tuple[float, float]:
         """The place and speed to steer for: those of a later step, if this one is a diamond on the way there."""
@@ -72,17 +79,18 @@ class Approach:
         step, x, vx = self.step, motion.x + motion.vx * lead, motion.vx
         if step.kind != Kind.JUMP or abs(x - step.x) > _EARLY:
             return False
-        if abs(x - step.x) < _ON_MARK and abs(vx - step.speed) < _ON_SPEED and self._works(x, vx, -_SAFE_ROOM):
+        if abs(x - step.x) < _ON_MARK and abs(vx - step.speed) < _ON_SPEED and self._works(x, vx, 0, -_SAFE_ROOM):
             return True
         edge = self._platform.right if vx > 0 else self._platform.left
         drop = self._platform.open_right if vx > 0 else self._platform.open_left
         if drop and vx * step.speed > 0 and not self._platform.left <= x + copysign(1, vx) <= self._platform.right:
             return abs(edge - step.x) < _EARLY  # too late to stop, so a poor jump is better than none
-        return all(self._works(x + dx, vx + dvx, _SAFE_ROOM) for dx, dvx in _ERRORS)
+        return all(self._works(x + dx, vx + dvx, drim, _SAFE_ROOM) for dx, dvx, drim in _ERRORS)
 
-    def _works(self, x: float, vx: float, room: float) -> bool:
+    def _works(self, x: float, vx: float, rim_error: float, room: float) -> bool:
         step = self.step
-        landing = self._model.landing(x, self._platform.y, vx, -self._model.jump_speed, step.rim)
+        rim = step.rim + vx - step.speed + rim_error
+        landing = self._model.landing(x, self._platform.y, vx, -self._model.jump_speed, rim)
         return (
             landing is not None
             and landing.platform == step.platform

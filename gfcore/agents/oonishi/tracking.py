@@ -12,7 +12,9 @@ DIRECTIONS = {Move.ROLL_LEFT: -1, Move.ROLL_RIGHT: 1}
 _TRUST = 0.3  # the weight of a new reading of position against the prediction
 _SURPRISE = 15  # a change of vertical speed that gravity cannot explain
 _HOP_HEIGHT, _HOP_SPEED = 6, 50  # rolling is a series of hops smaller than these
+_STILL = 5  # a vertical speed, or a change of it, that may be only the sensors' jitter
 _LONGEST_LAG = 8
+_JUMP_WINDOW = 13  # frames after seeing a contact; the game allows 20 after the contact itself
 
 
 class Motion(NamedTuple):
@@ -36,6 +38,7 @@ class Tracker:
         self._model = model
         self._frames_since_jump: int | None = None
         self.motion = Motion(*model.level.circle, 0, 0, 0)
+        self._frames_in_air = _JUMP_WINDOW
         self.platform = -1
         self.lead = FRAME_SECONDS
 
@@ -44,11 +47,18 @@ class Tracker:
         """Whether a jump has been ordered that the sensors do not show yet."""
         return self._frames_since_jump is not None
 
+    @property
+    def can_jump(self) -> bool:
+        return self._frames_in_air < _JUMP_WINDOW
+
     def update(self, seen: CircleReading, last_move: Move) -> None:
         old, terrain = self.motion, self._model.terrain
         x = old.x + seen.vx * FRAME_SECONDS
         x += _TRUST * (seen.x - x)
         self.platform = terrain.platform_at(x, seen.y, _HOP_HEIGHT) if abs(seen.vy) < _HOP_SPEED else -1
+
+        settled = self.platform >= 0 and abs(seen.vy) < _STILL and seen.y > self._model.platforms[self.platform].y - 1.5
+        self._frames_in_air = 0 if settled or seen.vy < old.vy - _STILL else self._frames_in_air + 1
 
         rim = old.rim
         if self.platform >= 0:
