@@ -5,6 +5,7 @@ GFCORE_KERNELS=physics,search/astar builds only the kernels whose paths start th
 CYTHON_CACHE_DIR names a folder in which builds share the C that Cython writes.
 """
 
+import multiprocessing
 import os
 from pathlib import Path
 
@@ -54,6 +55,8 @@ setup(
         build_dir="build/cython",
         compiler_directives=DIRECTIVES,
         cache="CYTHON_CACHE_DIR" in os.environ,
+        # Workers that are not forked would run this file again.
+        nthreads=os.cpu_count() if multiprocessing.get_start_method() == "fork" else 0,
     ),
     options={"build_ext": {"parallel": os.cpu_count()}},
 )
