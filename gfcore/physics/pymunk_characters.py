@@ -104,7 +104,9 @@ class Rectangle(Character[pymunk.Poly]):
 
     def touch(self, arbiter: pymunk.Arbiter) -> None:
         """Note a contact. One with a fixed shape, above the middle, stops the rectangle growing taller."""
-        if arbiter.shapes[1].collision_type != Part.CIRCLE:
+        # The game's rectangle trembles and soon leaves a wall that it rests against; pymunk's would stay.
+        pressing = arbiter.is_first_contact or self.direction or arbiter.normal.y < -0.5
+        if pressing and arbiter.shapes[1].collision_type != Part.CIRCLE:
             self.blocked |= any(point.point_a.y < self.body.position.y for point in arbiter.contact_point_set.points)
 
     def push(self) -> None:

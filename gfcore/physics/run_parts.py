@@ -12,7 +12,7 @@ from gfcore.physics.state import ROW_SIZE, State
 MAX_MASK = 2**64 - 1
 
 
-def real_numbers(name: str, values: object, count: int) -> tuple[float, ...]:
+def _real_numbers(name: str, values: object, count: int) -> tuple[float, ...]:
     """Return `values` as floats, if they are `count` finite numbers."""
     if not isinstance(values, tuple | list) or len(values) != count:
         raise ArgumentError(f"{name} must be {count} numbers, not {values!r}")
@@ -30,7 +30,7 @@ class Nudge:
     def __post_init__(self) -> None:
         object.__setattr__(self, "frame", whole_number("a nudge's frame", self.frame))
         for name in ("circle", "rectangle"):
-            object.__setattr__(self, name, real_numbers(f"a nudge to the {name}", getattr(self, name), 2))
+            object.__setattr__(self, name, _real_numbers(f"a nudge to the {name}", getattr(self, name), 2))
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Checkpoint:
     def __post_init__(self) -> None:
         whole_number("the start's frame", self.frame)
         whole_number("the start's taken", self.taken, 0, MAX_MASK)
-        object.__setattr__(self, "row", real_numbers("the start's row", self.row, ROW_SIZE))
+        object.__setattr__(self, "row", _real_numbers("the start's row", self.row, ROW_SIZE))
         if not isinstance(self.state, str):
             raise ArgumentError(f"the start's state must be base64 text, not {type(self.state).__name__}")
 
@@ -60,8 +60,11 @@ class Checkpoint:
     def resume(self, simulator: Simulator) -> State:
         """Return the state, bit for bit."""
         try:
-            return simulator.state_from_bytes(base64.b64decode(self.state, validate=True))
+            state = simulator.state_from_bytes(base64.b64decode(self.state, validate=True))
         except (GfcoreError, ValueError) as error:
             raise ArgumentError(
-                f"the run starts at frame {self.frame}, from a state that this release cannot restore: {error}"
+                f"cannot restore the state at which the run starts, frame {self.frame}: {error}"
             ) from error
+        if (state.frame, state.taken) != (self.frame, self.taken):
+            raise ArgumentError("the run's start gives a frame or diamonds that are not those of its state")
+        return state
