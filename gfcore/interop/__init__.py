@@ -1,0 +1,1 @@
+"""Ways in and out of gfcore: Numba, reinforcement learning and the official game."""

@@ -1,0 +1,5 @@
+"""The process that GfcoreAgent.cs starts."""
+
+from gfcore.interop.official.server import main
+
+raise SystemExit(main())

@@ -1,0 +1,106 @@
+"""Answers the requests of GfcoreAgent.cs with an `Agent`'s decisions."""
+
+import argparse
+import json
+import math
+import os
+import pickle
+import sys
+import traceback
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from time import perf_counter
+from typing import Any, TextIO
+
+from gfcore.agents import Agent, make_agent
+from gfcore.agents.loop import AGENT_FAILURES, describe_failure, split_decision
+from gfcore.interop.official.journal import note
+from gfcore.levels import Level, Obstacle
+from gfcore.physics import CircleReading, RectangleReading, Sensors
+
+
+def level_of(request: dict[str, Any]) -> Level:
+    """Return the level that the game describes in `Setup`."""
+    seen = request["sensors"]
+    return Level(
+        circle=seen["circle"][:2],
+        rectangle=seen["rectangle"][:2],
+        diamonds=seen["diamonds"],
+        obstacles=tuple(
+            Obstacle(x - width // 2, y - height // 2, int(width), int(height), blocks)
+            for blocks, boxes in request["obstacles"].items()
+            for x, y, width, height in boxes
+        ),
+        time_limit=round(request["time_limit"]) if math.isfinite(request["time_limit"]) else None,
+    )
+
+
+class Seat:
+    """An agent's place in the game, for one level after another."""
+
+    def __init__(self, agent: Agent, seed: int, max_seconds: float) -> None:
+        self.agent, self.seed, self.max_seconds = agent, seed, max_seconds
+        self.level = Level()
+        self.taken = 0
+
+    def setup(self, request: dict[str, Any]) -> str:
+        self.level, self.taken = level_of(request), 0
+        self.agent.setup(self.level, float(self.level.time_limit or self.max_seconds), self.seed)
+        return "ready"
+
+    def act(self, request: dict[str, Any]) -> str:
+        seen = request["sensors"]
+        left = set(map(tuple, seen["diamonds"]))
+        # Readings can arrive out of order, and a diamond must not seem to come back.
+        self.taken |= sum(1 << index for index, diamond in enumerate(self.level.diamonds) if diamond not in left)
+        circle, rectangle = CircleReading(*map(float, seen["circle"])), RectangleReading(*map(float, seen["rectangle"]))
+        return "{}{}".format(*split_decision(self.agent.act(Sensors(circle, rectangle, self.taken))))
+
+    def serve(self, requests: Iterable[str], answers: TextIO, journal: TextIO) -> None:
+        for request in map(json.loads, requests):
+            is_setup = "obstacles" in request
+            note(journal, "setup" if is_setup else "act")
+            began = perf_counter()
+            answer = self.setup(request) if is_setup else self.act(request)
+            note(journal, "answer", answer, perf_counter() - began)
+            print(answer, file=answers, flush=True)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Serve on standard input and output until the game closes them, and return the exit status."""
+    options = _parser().parse_args(arguments)
+    requests, answers = _take_standard_streams()
+    with options.journal.open("a") as journal:
+        try:
+            pickled = options.pickle and options.pickle.read_bytes()
+            os.chdir(options.directory)
+            sys.path.append(str(Path.cwd()))
+            agent = make_agent(pickle.loads(pickled) if pickled else options.agent)
+            Seat(agent, options.seed, options.max_seconds).serve(requests, answers, journal)
+        except AGENT_FAILURES as error:
+            traceback.print_exc()
+            note(journal, "error", describe_failure(error))
+            return 1
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="python -m gfcore.interop.official", description=__doc__)
+    source = parser.add_mutually_exclusive_group(required=True)
+    source.add_argument("--agent", help="a built-in name or module:Class")
+    source.add_argument("--pickle", type=Path, help="a file that holds an agent or its class")
+    parser.add_argument("--directory", default=".", help="the folder in which the agent runs and its module is found")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--max-seconds", type=float, default=120, help="the time to plan for if a level has no limit")
+    parser.add_argument("--journal", type=Path, default=Path(os.devnull), help="a file to note each decision in")
+    return parser
+
+
+def _take_standard_streams() -> tuple[TextIO, TextIO]:
+    """Keep the pipes to the game for ourselves, so that an agent may print without corrupting them."""
+    requests = os.fdopen(os.dup(0), encoding="utf-8-sig")  # Mono may begin with a byte order mark
+    answers = os.fdopen(os.dup(1), "w")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    return requests, answers
