@@ -1,7 +1,6 @@
 from gfcore_ext.territory.rules import Board
 
 DEEPEST: int
-WIN_VALUE: int
 
 class Searcher:
     def __init__(self, table_bits: int) -> None: ...

@@ -7,6 +7,7 @@ from libc.string cimport memset
 from gfcore_ext.core.clock cimport deadline_after, deadline_passed, raise_if_interrupted
 from gfcore_ext.territory.evaluation cimport evaluate
 from gfcore_ext.territory.rules cimport (
+    HIT,
     LAST_PLY,
     NOBODY,
     PLAYING,
@@ -26,7 +27,6 @@ cdef enum:
     NO_MOVE = 4
 
 DEEPEST = MAX_DEPTH
-WIN_VALUE = WIN
 
 
 cdef inline int order_moves(Search* search, const Position* position, int first, int* moves) noexcept nogil:
@@ -45,10 +45,14 @@ cdef inline int order_moves(Search* search, const Position* position, int first,
     return count
 
 
-cdef inline int final_value(const Position* position, int player) noexcept nogil:
+cdef inline int final_value(const Search* search, const Position* position, int player) noexcept nogil:
     if position.winner == NOBODY:
         return 0
-    return WIN - position.ply if position.winner == player else position.ply - WIN
+    # Against perfect play one side is soon lost. Being stepped on is then the loss to head for, because the game's
+    # list of safe moves hides that step, and an opponent may overlook it.
+    cdef bint may_be_spared = position.ending == HIT and position.winner != search.line[0].mover
+    cdef int worth = (WIN // 2 if may_be_spared else <int>WIN) - position.ply
+    return worth if position.winner == player else -worth
 
 
 cdef inline bint must_stop(Search* search) noexcept nogil:
@@ -70,7 +74,7 @@ cdef int negamax(Search* search, Position* position, int depth, int alpha, int b
     if best >= beta or must_stop(search):
         return best
     if depth >= SHALLOWEST_ENTRY and not at_root:
-        key = position_key(position)
+        key = position_key(position) ^ search.line[0].mover  # values depend on whose search it is
         entry = &search.table[key & search.table_mask]
         if entry.key == key:
             # A deeper value would do as well in play, but the result would no longer be that of minimax.
@@ -86,7 +90,7 @@ cdef int negamax(Search* search, Position* position, int depth, int alpha, int b
         search.nodes += 1
         floor = max(alpha, best)
         if child.ending != PLAYING:
-            value = final_value(child, position.mover)
+            value = final_value(search, child, position.mover)
         elif depth == 1:
             value = -evaluate(&search.arena, child)
         else:

@@ -22,6 +22,7 @@ class PlainGame:
     goal: int
     mover: int
     ply: int = 0
+    searcher: int = 0  # who was to move when the search began
     ending: str | None = None
     winner: int | None = None  # None after a tie too
 
@@ -37,6 +38,7 @@ class PlainGame:
         plain = cls(grid, heads, walkers, goal, game.first)
         for move in game.moves:
             plain = plain.after(move)
+        plain.searcher = plain.mover
         return plain
 
     def count(self, mark):
@@ -155,7 +157,8 @@ def prospects(game, me):
 def value(game):
     if not game.ending:
         return prospects(game, game.mover) - prospects(game, 1 - game.mover)
-    return 0 if game.winner is None else WIN - game.ply if game.winner == game.mover else game.ply - WIN
+    worth = (WIN // 2 if game.ending == "HIT" and game.winner != game.searcher else WIN) - game.ply
+    return 0 if game.winner is None else worth if game.winner == game.mover else -worth
 
 
 def minimax(game, depth):
