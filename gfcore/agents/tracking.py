@@ -9,9 +9,13 @@ from gfcore.levels.model import FRAME, HEIGHT
 from gfcore.physics import Move, RectangleReading, Sensors, Simulator, State
 from gfcore.physics.state import CircleState, RectangleState
 
-POSITION_GAIN = 0.3  # the share of a sensed position's surprise that is believed; the rest is taken for noise
+POSITION_GAIN = 0.2  # the share of a sensed position's surprise that is believed; the rest is taken for noise
 LOST = 12.0  # pixels of surprise that noise does not explain
+AGE_COST = 1.0  # the surprise that a reading must be spared to be taken for a frame older
+CALIBRATION = range(MAX_LAG, 20)  # frames so near the known start that they show the sensors' least lag
+MAX_LATE_READINGS = 4
 RESTING_READINGS = 8
+RESTING_SPEED = 3.0
 QUARTER_TURN = math.pi / 2
 
 
@@ -34,7 +38,7 @@ class Tracker:
         self._frame = 0
         self._states = deque([simulator.start()], maxlen=MAX_LAG)  # the newest first
         self._moves: deque[tuple[int, int]] = deque(maxlen=MAX_LAG)  # the move that led to each
-        self._resting = 0
+        self._least_age, self._late_readings, self._resting = MAX_LAG - 1, 0, 0
         self._height = self._states[0].rectangle.height
         self._playing = (simulator.level.has_circle, simulator.level.has_rectangle)
 
@@ -50,12 +54,12 @@ class Tracker:
         if self.exact:
             for age, state in enumerate(self._states):
                 if state.taken == sensors.taken and self._surprise(state, sensors, 0.0) == 0:
-                    self.lag, self._height = age + 1, sensors.rectangle.height
+                    self._note_age(age)
+                    self._height = sensors.rectangle.height
                     return self.state
             self.exact = False
-        # Fresh readings are the commonest, which settles ties.
-        _, age = min((self._surprise(state, sensors, 0.3) + 0.2 * age, age) for age, state in enumerate(self._states))
-        self.lag = age + 1
+        age = self._guess_age(sensors)
+        self._note_age(age)
         self._correct(self._states[age], sensors, self._frame - age)
         for newer in reversed(range(age)):
             self._states[newer].restore(self._states[newer + 1])
@@ -69,6 +73,19 @@ class Tracker:
         self._states.appendleft(state)
         self._moves.appendleft((circle, rectangle))
         self._frame += 1
+
+    def _guess_age(self, sensors: Sensors) -> int:
+        least = self._least_age if self._frame > CALIBRATION.stop else 0
+        ages = range(least, len(self._states))
+        age = min(ages, key=lambda age: self._surprise(self._states[age], sensors, 0.3) + AGE_COST * age)
+        # Once a reading is taken for older than it is, the estimate runs ahead and every later one looks old too.
+        return max(age - 1, least) if self._late_readings >= MAX_LATE_READINGS else age
+
+    def _note_age(self, age: int) -> None:
+        self.lag = age + 1
+        if self._frame in CALIBRATION:
+            self._least_age = min(self._least_age, age)
+        self._late_readings = self._late_readings + 1 if age > self._least_age else 0
 
     def _surprise(self, state: State, sensors: Sensors, per_pixel: float) -> float:
         total = 0.0
@@ -95,9 +112,9 @@ class Tracker:
     def _blend_rectangle(
         self, expected: RectangleState, sensed: RectangleState, reading: RectangleReading
     ) -> RectangleState:
-        blended = sensed._replace(x=_blend(expected.x, sensed.x), y=_blend(expected.y, sensed.y))
+        blended = sensed._replace(x=_blend(expected.x, sensed.x), y=_blend_level(expected.y, sensed.y, sensed.vy))
         morphed, self._height = reading.height != self._height, reading.height
-        self._resting = self._resting + 1 if abs(reading.vy) < 3 else 0
+        self._resting = self._resting + 1 if abs(reading.vy) < RESTING_SPEED else 0
         if morphed and abs(math.remainder(blended.angle, math.tau)) > 0.1:  # every morph leaves it upright
             return blended._replace(angle=0.0, spin=0.0)
         if self._resting >= RESTING_READINGS:
@@ -127,7 +144,12 @@ def _blend(expected: float, sensed: float) -> float:
     return sensed if abs(sensed - expected) > LOST else expected + POSITION_GAIN * (sensed - expected)
 
 
+def _blend_level(expected: float, sensed: float, vy: float) -> float:
+    # Noise must not lift a resting character off the ground, or press it in.
+    return expected if abs(vy) < RESTING_SPEED and abs(sensed - expected) < 2 else _blend(expected, sensed)
+
+
 def _blend_circle(expected: CircleState, sensed: CircleState, touching: bool) -> CircleState:
     # On the ground, speed and spin go together. In the air, the spin follows from the moves alone.
     spin = expected.spin + touching * (sensed.vx - expected.vx) / sensed.radius
-    return sensed._replace(x=_blend(expected.x, sensed.x), y=_blend(expected.y, sensed.y), spin=spin)
+    return sensed._replace(x=_blend(expected.x, sensed.x), y=_blend_level(expected.y, sensed.y, sensed.vy), spin=spin)

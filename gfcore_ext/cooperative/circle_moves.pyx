@@ -41,6 +41,7 @@ from gfcore_ext.cooperative.places cimport (
     append,
     covered_diamonds,
     half_width,
+    morph_risk,
     shape_height,
     sign,
 )
@@ -194,7 +195,7 @@ cdef void add_roll_off(const Site* site, const Airspace* airspace, Move move, do
 
 cdef void add_seat_moves(const Site* site, const Airspace* airspace, int source, List* moves) noexcept nogil:
     cdef const Place* seat = &site.places[source]
-    cdef double x = seat.left, y, height
+    cdef double x = seat.left, y, height, risk
     cdef uint64_t diamonds
     cdef int shape, step
     cdef Move move
@@ -205,14 +206,14 @@ cdef void add_seat_moves(const Site* site, const Airspace* airspace, int source,
             height = shape_height(shape)
             y = seat.y - height - RADIUS
             move = move_from(source, RIDE, x, 0, height)
-            move.risk += 0.1 * shape
+            move.risk = risk = move.risk + 0.1 * shape + morph_risk(seat, x, shape)
             diamonds = covered_diamonds(site, x, seat.y - height / 2, height)
             move.diamonds = diamonds | rolled_diamonds(site.scene, y, x, x + 0.01)
             if move.diamonds:
                 add_move(moves, move)
             if shape == FLAT or shape == SQUARE or shape == TALL:
                 for step in range(-2, 3):
-                    move.speed = step * SPEED_STEP
+                    move.speed, move.risk = step * SPEED_STEP, risk + 0.06 * shape * abs(step)
                     if has_runway(seat, x, move.speed, CARRYING):
                         add_jumps(site, airspace, move, y, moves)
                     if shape == FLAT and abs(step) == 2:

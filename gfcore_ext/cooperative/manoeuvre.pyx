@@ -37,12 +37,12 @@ cdef class Manoeuvre:
         cdef Teamwork* team = &self.plan.teamwork
         cdef Goal* aim = &self.plan.goal
         self.atlas = atlas
-        self.plan.progress = Progress(0, NOT_YET, NOT_YET, 0, 0, False, False, 0)
+        self.plan.progress = Progress(0, NOT_YET, NOT_YET, 0, 0, 0, False, False, 0)
         aim[0] = Goal(NOWHERE, NOWHERE, NOWHERE, NOWHERE, 0, 0, 0)
         if goal is None:
             return
         self.plan.circle, self.plan.rectangle = as_order(circle), as_order(rectangle)
-        team.slack, team.lead, team.perch, team.shuffle = teamwork
+        team.slack, team.lead, team.perch, team.calm, team.shuffle = teamwork
         aim.circle_from, aim.rectangle_from, aim.circle_to, aim.rectangle_to = goal[:4]
         aim.diamonds, aim.least_frames, aim.most_frames = goal[4:]
         for place in (aim.circle_from, aim.rectangle_from, aim.circle_to, aim.rectangle_to):

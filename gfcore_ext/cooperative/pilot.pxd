@@ -22,6 +22,7 @@ cdef struct Order:  # one character's part; mirrored, with the fields' meanings,
 
 cdef struct Teamwork:  # likewise
     double slack, lead, perch
+    int calm
     uint64_t shuffle
 
 
@@ -35,6 +36,7 @@ cdef struct Progress:
     int frame  # since the plan began
     int circle_off, rectangle_off  # the frame of each take-off, or NOT_YET
     int motionless, settled  # frames for which nothing has moved, and for which both have been in some place
+    int calm  # frames for which the circle has lain still on something
     bint caught  # the circle has come down on the rectangle
     bint began_upside_down
     double takeoff_y

@@ -7,6 +7,7 @@ from gfcore_ext.circle.platforms cimport RADIUS
 from gfcore_ext.cooperative cimport moves
 from gfcore_ext.cooperative.moves cimport CARRYING, SLIDE_BRAKING, SLIDING, WAIT
 from gfcore_ext.cooperative.places cimport (
+    FLAT,
     LEDGE,
     NOWHERE,
     PLATFORM,
@@ -15,6 +16,7 @@ from gfcore_ext.cooperative.places cimport (
     PlaceKind,
     clamp,
     place_below,
+    shape_height,
     sign,
 )
 from gfcore_ext.cooperative.poses cimport (
@@ -84,6 +86,8 @@ cdef inline bint can_jump(const Plan* plan, const Circle* circle, double surface
     if plan.circle.kind != moves.DOUBLE_JUMP:
         return circle.airtime < 150
     # Only a jump from the ground leaves the second one in hand.
+    if plan.teamwork.calm:
+        return plan.progress.calm >= plan.teamwork.calm
     return circle.vy > -12 and circle.y + circle.vy * FRAME > surface - RADIUS - (0.2 if circle.airtime > 10 else 2)
 
 
@@ -96,6 +100,11 @@ cdef inline bint flies(int kind) noexcept nogil:
     return moves.JUMP <= kind <= moves.ROLL_OFF
 
 
+cdef inline bint is_closing(const Plan* plan, const Course* course, const Rectangle* rectangle) noexcept nogil:
+    """Whether it is time to rise. Until then the rectangle stays low, to pass under things and to keep its rider."""
+    return course.final and fabs(course.aim - rectangle.x) < 10 + 1.5 * plan.teamwork.lead * fabs(rectangle.vx)
+
+
 cdef Intent carry(const Site* site, Plan* plan, const Poses* poses) noexcept nogil:
     """Take the circle to its take-off, or across a gap, and rise only at the last moment."""
     cdef const Order* order = &plan.circle
@@ -105,7 +114,7 @@ cdef Intent carry(const Site* site, Plan* plan, const Poses* poses) noexcept nog
     intent.place = &site.places[plan.goal.circle_from]
     intent.course = approach(rectangle.x, rectangle.vx, order.x, speed, CARRYING, CARRYING, True)
     intent.height = min(order.height, <double>TRAVEL_HEIGHT)
-    if intent.course.final and fabs(order.x - rectangle.x) < 6 + 0.5 * fabs(rectangle.vx):
+    if is_closing(plan, &intent.course, rectangle):
         if fabs(poses.circle.x - rectangle.x) < 16 or rectangle.height > 110:
             intent.height = order.height
     if order.kind == moves.RIDE_ACROSS and intent.course.arrived:
@@ -156,6 +165,8 @@ cdef Intent move_alone(const Site* site, Plan* plan, const Poses* poses) noexcep
             rectangle.x, rectangle.vx, order.x, order.speed, SLIDING, SLIDE_BRAKING,
             order.kind != moves.BOOSTED_TILT or fabs(poses.circle.x - plan.circle.x) <= plan.teamwork.slack,
         )
+        if order.kind == moves.SLIDE and not is_closing(plan, &intent.course, rectangle):
+            intent.height = shape_height(FLAT)
         if intent.course.arrived and order.kind != moves.SLIDE and (order.speed or morph(rectangle, order.height) == NOTHING):
             plan.progress.rectangle_off = plan.progress.frame
     else:
@@ -232,6 +243,7 @@ cdef Controls steer(const Site* site, Plan* plan, const State* state) noexcept n
     cdef Controls controls
     cdef Intent intent
     cdef uint64_t dice
+    plan.progress.calm = plan.progress.calm + 1 if poses.circle.airtime <= 30 and fabs(poses.circle.vy) < 15 else 0
     if plan.circle.kind == WAIT and plan.rectangle.kind == WAIT and is_over_rectangle(site, &poses):
         intent = catch(site, plan, &poses)
         controls.circle = balance(plan, &poses)
@@ -250,8 +262,10 @@ cdef Controls steer(const Site* site, Plan* plan, const State* state) noexcept n
     cdef int push = slide(&poses.rectangle, intent.course.speed)
     controls.rectangle = morph(&poses.rectangle, intent.height)
     # It cannot do both at once, and a morph may be blocked, so a large error in speed gets every other frame.
-    if controls.rectangle == NOTHING or (plan.progress.frame & 1 and fabs(intent.course.speed - poses.rectangle.vx) > 12 and intent.place):
+    if controls.rectangle == NOTHING or (plan.progress.frame & 1 and fabs(intent.course.speed - poses.rectangle.vx) > 6 and intent.place):
         controls.rectangle = push
+    elif is_seat(site, plan.goal.circle_from):
+        plan.progress.calm = 0
 
     if plan.teamwork.shuffle and plan.progress.frame < plan.goal.least_frames:
         dice = scramble(plan.teamwork.shuffle + plan.progress.frame // SHUFFLE_FRAMES)

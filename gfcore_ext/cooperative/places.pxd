@@ -1,6 +1,5 @@
 # Where each character can rest. Lengths are pixels, and y grows downwards.
 
-from libc.math cimport fabs
 from libc.stdint cimport uint8_t, uint64_t
 from libc.stdlib cimport realloc
 
@@ -91,8 +90,10 @@ cdef inline bint admits(const Place* place, double x, int shape) noexcept nogil:
     return place.shapes[column_of(place, x)] >> shape & 1
 
 
-cdef inline bint spans(const Place* place, double x, double slack) noexcept nogil:
-    return fabs(x - middle(place)) <= (place.right - place.left) / 2 + slack
+cdef inline double morph_risk(const Place* place, double x, int shape) noexcept nogil:
+    """Seconds charged for a shape that fits at `x` but cannot be grown into there, as one on the way does not fit."""
+    cdef int lower = place.shapes[column_of(place, x)] & ((2 << shape) - 1)
+    return 0 if lower + (lower & -lower) == 2 << shape else 3
 
 
 # Fills in the site's places, given its scene and boxes. The caller frees them. False if memory ran out.

@@ -1,6 +1,6 @@
 """Finds the rectangle's ledges, and the seats that it offers the circle along them."""
 
-from libc.math cimport ceil, floor
+from libc.math cimport ceil, fabs, floor
 from libc.stdlib cimport free
 from libc.string cimport memset
 
@@ -10,6 +10,7 @@ from gfcore_ext.core.bits cimport bit
 cdef double SEAM = 2  # tops this near in height are one surface
 cdef double CRACK = 16  # and so are tops this near sideways
 cdef double SURE_REACH = 27  # a diamond's corners are 35 px from its centre
+cdef double HEADROOM = 3  # a morph may overshoot the wanted height
 cdef double WALL_SLACK = 16  # between a place's last column and where a wall stops the character
 
 
@@ -96,7 +97,7 @@ cdef bint widen(const Site* site, int index, Box* surface) noexcept nogil:
 
 cdef void add_ledges(const Site* site, List* ledges, const Box* surface) noexcept nogil:
     cdef Place whole
-    cdef double height
+    cdef double height, headroom
     cdef int column, shape
     memset(&whole, 0, sizeof(Place))
     whole.kind, whole.ledge, whole.y, whole.open_left, whole.open_right = LEDGE, NOWHERE, surface.top, True, True
@@ -107,7 +108,8 @@ cdef void add_ledges(const Site* site, List* ledges, const Box* surface) noexcep
     for column in range(column_of(&whole, whole.left), column_of(&whole, whole.right) + 1):
         for shape in range(SHAPES):
             height = shape_height(shape)
-            if not obstruction(site, column * COLUMN_WIDTH, whole.y - height / 2, height):
+            headroom = 0 if shape == FLAT else HEADROOM
+            if not obstruction(site, column * COLUMN_WIDTH, whole.y - height / 2 - headroom, height):
                 whole.shapes[column] |= 1 << shape
     add_runs(ledges, &whole)
 

@@ -31,6 +31,7 @@ from gfcore_ext.cooperative.places cimport (
     clamp,
     covered_diamonds,
     half_width,
+    morph_risk,
     obstruction,
     place_below,
     seat_at,
@@ -98,6 +99,7 @@ cdef void add_slides(const Site* site, int source, List* moves) noexcept nogil:
             if admits(ledge, x, shape):
                 move.diamonds = covered_diamonds(site, x, ledge.y - move.height / 2, move.height)
                 if move.diamonds:
+                    move.risk += morph_risk(ledge, x, shape)
                     add_move(moves, move)
         x += COLUMN_WIDTH
 

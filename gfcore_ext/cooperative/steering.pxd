@@ -1,6 +1,6 @@
 # Feedback rules that turn a wanted place, speed or height into one of the game's moves.
 
-from libc.math cimport fabs, sqrt
+from libc.math cimport INFINITY, fabs, sqrt
 
 from gfcore_ext.cooperative.moves cimport runway
 from gfcore_ext.cooperative.places cimport (
@@ -75,17 +75,27 @@ cdef inline int morph(const Rectangle* rectangle, double height) noexcept nogil:
     return NOTHING
 
 
-cdef inline double fitting_height(const Place* place, const Rectangle* rectangle, double aim, double height) noexcept nogil:
-    """The height nearest to the wanted one that fits both here and a little way towards `aim`."""
-    cdef double reach = 32 + 0.45 * fabs(rectangle.vx), best = height, miss = 1000
-    cdef int column = column_of(place, rectangle.x), last = column_of(place, clamp(aim, rectangle.x - reach, rectangle.x + reach))
-    cdef int shapes = place.shapes[column], shape
+cdef inline int nearest_shape(int shapes, double height) noexcept nogil:
+    cdef int shape, nearest = 0
+    cdef double miss = INFINITY
+    for shape in range(SHAPES):
+        if shapes >> shape & 1 and fabs(shape_height(shape) - height) < miss:
+            nearest, miss = shape, fabs(shape_height(shape) - height)
+    return nearest
+
+
+cdef inline double fitting_height(const Place* place, const Rectangle* box, double aim, double height) noexcept nogil:
+    """The height nearest to the wanted one that it can morph to, and that fits for a little way towards `aim`."""
+    cdef double reach = 32 + 0.45 * fabs(box.vx)
+    cdef int column = column_of(place, box.x), last = column_of(place, clamp(aim, box.x - reach, box.x + reach))
+    cdef int shapes = place.shapes[column]
     while column != last:
         column += 1 if last > column else -1
         if not shapes & place.shapes[column]:
             break
         shapes &= place.shapes[column]
-    for shape in range(SHAPES):
-        if shapes >> shape & 1 and fabs(shape_height(shape) - height) < miss:
-            best, miss = shape_height(shape), fabs(shape_height(shape) - height)
-    return height if miss <= 12 else best
+    cdef int shape = nearest_shape(shapes, box.height), wanted = nearest_shape(~0, height)
+    cdef int step = 1 if wanted > shape else -1
+    while shape != wanted and shapes >> (shape + step) & 1:
+        shape += step
+    return height if shape == wanted else shape_height(shape)

@@ -1,26 +1,25 @@
 """The agent's loop: play one manoeuvre, and meanwhile rehearse the next from where this one will end."""
 
 import random
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 
 from gfcore.agents.tracking import Tracker
 from gfcore.agents.ucm.orders import Goal, Order, Teamwork
 from gfcore.agents.ucm.planner import Planner
+from gfcore.agents.ucm.rehearsal import TRIES, Audition, Lookahead
 from gfcore.agents.ucm.variations import Step, Variations
 from gfcore.core.checks import whole_number
-from gfcore.graphs.cooperative import NOWHERE, WAITS, Survey
+from gfcore.core.errors import ArgumentError
+from gfcore.graphs.cooperative import NOWHERE, Survey
 from gfcore.levels import Level
 from gfcore.physics import Move, Sensors, Simulator, State
 from gfcore_ext.cooperative.manoeuvre import Manoeuvre, locate
 
-PAUSE = 20  # frames for which both wait while no manoeuvre is ready
-PAUSES_UNTIL_STUCK = 12
-TRIES = 120  # rehearsals of one move before it counts as failed
-PAIR_TRIES = 24  # and of two at once, before they are tried in turn
-POLISH = 24  # further rehearsals after a success, in search of a quicker one
-REPLAN_FRAMES = 100  # what choosing a step is charged, in simulated frames
+PAUSE = 20  # frames for which both hold still while no manoeuvre is ready
+PAUSES_UNTIL_STUCK = 14  # longer than any fall
 RECHECK = 40  # frames between forecasts, once the game has strayed from the simulator
-MAX_ABORTS = 2
+DOUBTS_TO_ABORT = 2  # failed forecasts in a row
+MAX_ABORTS = 2  # in a row; after that the move is risked
 
 
 class UcmAgent:
@@ -30,117 +29,109 @@ class UcmAgent:
 
     def __init__(self, lookahead: int = 240) -> None:
         self.lookahead = whole_number("lookahead", lookahead, 1, 1_000_000)
+        self._team: Team | None = None
 
     def setup(self, level: Level, time_limit: float, seed: int) -> None:
-        self._survey = Survey(level)
-        self._planner = Planner(self._survey)
-        self._simulator = Simulator(level, time_limit)
-        self._tracker = Tracker(self._simulator)
-        self._dice = random.Random(seed)
-        self._playing, self._step = self._pause(), None
-        self._next = None
-        self._variations = None
-        self._homeless = self._aborts = self._credit = self._age = 0
-        self._thought = self._think(self._tracker.state.copy(), self._playing.copy())
+        self._team = Team(Survey(level), Lookahead(Simulator(level, time_limit), self.lookahead), random.Random(seed))
 
     def act(self, sensors: Sensors) -> tuple[Move, Move]:
-        state = self._tracker.observe(sensors)
-        self._age += 1
-        if self._playing.is_over(state):
-            self._begin_next(state)
+        if self._team is None:
+            raise ArgumentError("call setup before act")
+        return self._team.act(sensors)
+
+
+class Team:
+    """The two characters during one run."""
+
+    def __init__(self, survey: Survey, lookahead: Lookahead, dice: random.Random) -> None:
+        self.tracker = Tracker(lookahead.simulator)
+        self.planner = Planner(survey)
+        self.step: Step | None = None  # the one being played; None during a pause or a shuffle
+        self._survey, self._lookahead, self._dice = survey, lookahead, dice
+        self._playing = self._pause()
+        self._audition: Audition | None = None  # for the next step
+        self._escape: Manoeuvre | None = None  # what to do next when there is no step to take
+        self._pauses_adrift = self._doubts = self._aborts = self._thought_age = 0
+        self._thought = self._think(self.tracker.state.copy())
+
+    def act(self, sensors: Sensors) -> tuple[Move, Move]:
+        state = self.tracker.observe(sensors)
+        self._thought_age += 1
+        if self._doubts >= DOUBTS_TO_ABORT and self._aborts < MAX_ABORTS and not self._playing.committed:
+            self._aborts += 1
+            self._begin(self._pause(), None, state)
+        elif self._playing.is_over(state):
+            self._move_on(state)
+        elif self._thought_age >= RECHECK and not self.tracker.exact:
             self._rethink(state)
-        elif self._age >= RECHECK and not self._tracker.exact:
-            self._rethink(state)
-        self._credit = self.lookahead
+        self._lookahead.renew()
         next(self._thought, None)
         circle, rectangle = self._playing.steer(state)
-        self._tracker.advance(circle, rectangle)
+        self.tracker.advance(circle, rectangle)
         return Move(circle), Move(rectangle)
+
+    def _move_on(self, state: State) -> None:
+        if self.step:
+            self._aborts = 0
+            if self._playing.failed:
+                self.planner.after_failure(self.step, state)
+        places = locate(self._survey.atlas, state)
+        self._pauses_adrift = self._pauses_adrift + 1 if NOWHERE in places else 0
+        audition = self._audition
+        if audition and audition.best and audition.step.starts_at(places, state.taken):
+            self._audition = None
+            self._begin(audition.best, audition.step, state)
+        else:
+            self._begin(self._escape or self._pause(), None, state)
+
+    def _begin(self, manoeuvre: Manoeuvre, step: Step | None, state: State) -> None:
+        self._playing, self.step, self._escape, self._doubts = manoeuvre, step, None, 0
+        self._rethink(state)
+
+    def _rethink(self, state: State) -> None:
+        self._thought, self._thought_age = self._think(state.copy()), 0
+
+    def _think(self, future: State) -> Iterator[None]:
+        """Forecast the end of the present manoeuvre, and prepare what is to follow it."""
+        if not (yield from self._lookahead.rehearse(self._playing, future)) and self.step:
+            self._doubts += 1
+            return
+        self._doubts, self._escape = 0, None
+        if future.done:
+            return
+        places = locate(self._survey.atlas, future)
+        if NOWHERE not in places:
+            yield from self._prepare_step(future, places)
+        elif self._pauses_adrift >= PAUSES_UNTIL_STUCK:
+            yield from self._prepare_escape(future)
+
+    def _prepare_step(self, future: State, places: tuple[int, int]) -> Iterator[None]:
+        step = None
+        while True:
+            if not (self._audition and self._audition.step.starts_at(places, future.taken)):
+                yield from self._lookahead.spend(self._lookahead.frames)
+                step = step or self.planner.next_step(future, places)
+                if step is None:
+                    self.planner.forgive()
+                    self._audition, self._escape = None, self._shuffle()
+                    return
+                self._audition = Audition(Variations(self._survey, step, future, self._dice), self._dice)
+            yield from self._audition.hold(self._lookahead, future, wary=not self.tracker.exact)
+            if self._audition.best:
+                return
+            step, self._audition = self.planner.after_failure(self._audition.step, future), None
+
+    def _prepare_escape(self, future: State) -> Iterator[None]:
+        """Look for random moves that bring both back to some place. Failing that, any will do."""
+        for _ in range(TRIES):
+            self._escape = self._shuffle()
+            if (yield from self._lookahead.rehearse(self._escape, future.copy())):
+                return
 
     def _pause(self) -> Manoeuvre:
         return Manoeuvre(self._survey.atlas, Order(), Order(), Teamwork(), Goal(least_frames=PAUSE, most_frames=PAUSE))
 
     def _shuffle(self) -> Manoeuvre:
-        frames = self._dice.randint(24, 120)
-        teamwork, goal = (
-            Teamwork(shuffle=self._dice.getrandbits(63) + 1),
-            Goal(least_frames=frames, most_frames=frames + 200),
-        )
-        return Manoeuvre(self._survey.atlas, Order(), Order(), teamwork, goal)
-
-    def _begin_next(self, state: State) -> None:
-        if self._step and self._playing.failed:
-            self._planner.after_failure(self._step, state)
-        places = locate(self._survey.atlas, state)
-        self._homeless = self._homeless + 1 if NOWHERE in places else 0
-        ready, self._next = self._next, None
-        if ready and (ready[1] is None or ready[1].goal[:2] == places):
-            self._playing, self._step = ready
-            self._variations = None
-        else:
-            self._playing, self._step = self._pause(), None
-
-    def _rethink(self, state: State) -> None:
-        self._age = 0
-        self._thought = self._think(state.copy(), self._playing.copy())
-
-    def _rehearse(self, manoeuvre: Manoeuvre, state: State, last_frame: int) -> Generator[None, None, bool]:
-        while not manoeuvre.is_over(state) and state.frame < last_frame:
-            if self._credit <= 0:
-                yield
-            self._credit -= manoeuvre.rehearse(
-                self._simulator.world, state, min(self._credit, last_frame - state.frame)
-            )
-        return manoeuvre.succeeded
-
-    def _think(self, future: State, playing: Manoeuvre) -> Iterator[None]:
-        limit = self._simulator.frame_limit
-        succeeds = yield from self._rehearse(playing, future, limit)
-        if self._step and not succeeds and not self._playing.committed and self._aborts < MAX_ABORTS:
-            self._aborts += 1
-            self._playing, self._step, self._next = self._pause(), None, None
-            self._age = RECHECK
-            return
-        if self._step and self._playing.committed:
-            self._aborts = 0
-        if future.done:
-            return
-        places = locate(self._survey.atlas, future)
-        if NOWHERE in places:
-            self._next = None
-            if self._homeless >= PAUSES_UNTIL_STUCK:
-                for _ in range(TRIES):
-                    self._next = (self._shuffle(), None)
-                    if (yield from self._rehearse(self._next[0].copy(), future.copy(), limit)):
-                        break
-            return
-        if self._next and self._next[1] and self._next[1].goal[:2] == places:
-            if (yield from self._rehearse(self._next[0].copy(), future.copy(), limit)):
-                return
-        self._next = None
-        step = None
-        while True:
-            v = self._variations
-            if v is None or v.step.goal[:2] != places or v.step.goal.diamonds & future.taken:
-                if self._credit < self.lookahead:
-                    yield
-                self._credit -= REPLAN_FRAMES
-                step = step or self._planner.next_step(future, places)
-                if step is None:
-                    self._planner.forgive()
-                    self._next = (self._shuffle(), None)
-                    return
-                v = self._variations = Variations(self._survey, step, future, self._dice)
-            tries = TRIES if WAITS in v.step[:2] else PAIR_TRIES
-            last = limit
-            while v.drawn < tries:
-                candidate, end = v.draw(), future.copy()
-                self._credit -= 8
-                if (yield from self._rehearse(candidate.copy(), end, last)):
-                    if not self._next:
-                        tries = v.drawn + POLISH
-                    self._next, last = (candidate, v.step), end.frame - 1
-            if self._next:
-                return
-            step = self._planner.after_failure(v.step, future)
-            self._variations = None
+        frames, seed = self._dice.randint(24, 120), self._dice.randint(1, 2**63)
+        goal = Goal(least_frames=frames, most_frames=frames + 300)
+        return Manoeuvre(self._survey.atlas, Order(), Order(), Teamwork(shuffle=seed), goal)

@@ -28,9 +28,11 @@ class Teamwork(NamedTuple):
     slack: float = 16.0
     """A helper signals that it is ready when it is this near to its post, in pixels."""
     lead: float = 0.5
-    """To swap sides, the circle jumps this many seconds before they would meet."""
+    """How many seconds ahead they act: the circle to jump when swapping sides, and the rectangle to rise."""
     perch: float = 0.0
     """Where the circle balances: -1 is the rectangle's left end, and 1 its right."""
+    calm: int = 0
+    """Frames for which the circle must lie still before a double jump. With 0 it may jump as it bounces."""
     shuffle: int = 0
     """Unless 0, the seed of random moves that fill the goal's `least_frames`."""
 

@@ -21,6 +21,10 @@ class Step(NamedTuple):
     rectangle_move: int
     goal: Goal
 
+    def starts_at(self, places: tuple[int, int], taken: int) -> bool:
+        """Whether the step begins in these places, with its diamonds still there."""
+        return (self.goal.circle_from, self.goal.rectangle_from) == places and not self.goal.diamonds & taken
+
 
 class StoredMove(NamedTuple):
     """A record of `Survey.moves`."""
@@ -62,9 +66,11 @@ class Variations:
         self._rectangle_x = state.rectangle.x
         self._circle_moves = alternatives(survey, step.circle_move, step.goal.diamonds, state)
         self._rectangle_moves = alternatives(survey, step.rectangle_move, step.goal.diamonds, state)
-        self._boldness = 0.0
+        self._boldness, self._wary = 0.0, False
 
-    def draw(self) -> Manoeuvre:
+    def draw(self, *, wary: bool) -> Manoeuvre:
+        """The next variation. A `wary` one does not count on hitting a single frame."""
+        self._wary = wary
         self._boldness = min(self.drawn / 30, 1.0)
         self.drawn += 1
         goal, places = self.step.goal, self._survey.places
@@ -90,6 +96,7 @@ class Variations:
             slack=self._dice.choice((16.0, 120.0, 300.0)) if circle_move and self.drawn > 1 else 16.0,
             lead=self._dice.uniform(0.2, 1.0),
             perch=self._dice.uniform(-0.5, 0.5) if self._chance(0.2) else 0.0,
+            calm=4 * wary,
         )
         seconds = 1.5 * max(circle_cost, rectangle_cost) + 5
         goal = goal._replace(most_frames=int(seconds * PHYSICS_FRAMES_PER_SECOND))
@@ -112,6 +119,7 @@ class Variations:
         return self._dice.uniform(place.left, place.right) if self._chance(0.45) else ANY
 
     def _circle_order(self, move: StoredMove) -> Order:
+        latest = LAST_SECOND_JUMP - self._wary
         from_edge = move.kind == Kind.RIDE_ACROSS or (move.kind == Kind.ROLL_OFF and move.height == FLAT)
         frames = int(move.seconds * PHYSICS_FRAMES_PER_SECOND)
         return Order(
@@ -121,7 +129,7 @@ class Variations:
             height=move.height,
             landing=move.landing,
             end_height=move.end_height,
-            delay=self._dice.randint(6, LAST_SECOND_JUMP) if self._chance(0.2) else LAST_SECOND_JUMP,
+            delay=self._dice.randint(6, latest) if self._chance(0.2) else latest,
             push=self._dice.randint(0, frames) if self._chance(0.3) else max(frames - 110, 0),
         )
 
