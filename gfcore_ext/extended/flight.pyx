@@ -1,0 +1,54 @@
+"""The flight of a rectangle that stays level."""
+
+from gfcore_ext.core.bits cimport bit
+from gfcore_ext.extended.footing cimport Place, body, half_width, touches
+from gfcore_ext.graphs.grid cimport Band, Grid, band_at, box_is_free, pixel, span_is_free
+
+cdef double STEP = 0.05  # seconds; short enough that no step is longer than the thinnest shape is wide
+cdef double MORPH_SECONDS = 0.6  # a flight must have lasted this long to end in another shape
+
+
+cdef int fly(Footing footing, const Diamonds* diamonds, Flight flight, Landing* landings) noexcept nogil:
+    cdef const Grid* grid = &footing.field.grid
+    cdef const Band* band = band_at(grid, pixel(flight.bottom) - 1) + 1
+    cdef int count = 0, reach = half_width(flight.shape)
+    cdef double seconds = 0
+    cdef uint64_t taken = 0
+    cdef bint is_down
+    cdef Place place
+    if not box_is_free(grid, body(flight.shape, pixel(flight.x), pixel(flight.bottom))):
+        return 0
+    while True:  # the last band is solid
+        taken |= touched(diamonds, &flight)
+        seconds += STEP
+        drift(grid, &flight)
+        flight.bottom += (flight.vy + 0.5 * GRAVITY * STEP) * STEP
+        flight.vy += GRAVITY * STEP
+        while band.top <= flight.bottom:
+            is_down = not span_is_free(grid, band, pixel(flight.x) - reach, pixel(flight.x) + reach - 1)
+            place = footing.place_at(flight.x, band.top)
+            if place.stretch >= 0 and (is_down or seconds >= MORPH_SECONDS) and count < MAX_LANDINGS:
+                landings[count] = Landing(place.stretch, flight.x, flight.vx, seconds, taken)
+                count += 1
+            if is_down:
+                return count
+            band += 1
+
+
+cdef inline void drift(const Grid* grid, Flight* flight) noexcept nogil:
+    """Move sideways for a step, unless a wall is in the way."""
+    cdef double gain = flight.steer * THRUST * STEP
+    cdef double x = flight.x + (flight.vx + 0.5 * gain) * STEP
+    if box_is_free(grid, body(flight.shape, pixel(x), pixel(flight.bottom))):
+        flight.x, flight.vx = x, flight.vx + gain
+    else:
+        flight.vx = 0
+
+
+cdef inline uint64_t touched(const Diamonds* diamonds, const Flight* flight) noexcept nogil:
+    cdef uint64_t found = 0
+    cdef int i
+    for i in range(diamonds.count):
+        if touches(flight.shape, flight.x, flight.bottom, diamonds.x[i], diamonds.y[i]):
+            found |= bit(i)
+    return found
