@@ -33,7 +33,7 @@ def kernel_function(module: ModuleType, name: str) -> Any:
     The call is linked by name, not by address, so callers can be cached. The signature is read from the compiled
     module, so it cannot be wrong. Every pointer is a `voidptr`: pass `array.ctypes`.
     """
-    from llvmlite.binding import add_symbol
+    from llvmlite.binding import add_symbol  # type: ignore[import-untyped]
     from numba import types
     from numba.extending import get_cython_function_address
 
@@ -71,7 +71,7 @@ def cfunc_address(name: str, callback: object, signature: str) -> int:
 
     from numba.core.sigutils import normalize_signature
 
-    parameters, result = normalize_signature(signature)
+    parameters, result = normalize_signature(signature)  # type: ignore[no-untyped-call]
     found = callback._sig
     if (found.return_type, tuple(found.args)) != (result, tuple(parameters)):
         raise ArgumentError(f"{wanted}, but its signature is {found.return_type}({', '.join(map(str, found.args))})")

@@ -122,7 +122,7 @@ def join_circle(graph: Graph, position: Any) -> tuple[Records, Records]:
 def _links(model: FlightModel, places: Records, x: float, y: float, vx: float, vy: float) -> tuple[Records, Records]:
     first = len(places)
     nodes = [(x, y, 0, IN_THE_AIR)]
-    edges = []
+    edges: list[tuple[Any, ...]] = []
     if landing := model.landing(x, y, vx, vy, vx):
         nodes.append((landing.x, model.platforms[landing.platform].y, 0, landing.platform))
         edges.append((first, first + 1, landing.seconds, landing.diamonds, x, vx, vx, Kind.FALL, landing.bounces))

@@ -4,6 +4,9 @@ Compiled code has `simulator.start()` and `.step(...)`; and `state.copy()`, `.re
 `.frame`, `.taken`, `.diamonds`, `.status`, `.done`, `.circle` and `.rectangle`.
 """
 
+# Numba's extension API is mostly unannotated.
+# mypy: allow-untyped-decorators
+
 from functools import partial
 from typing import Any
 
@@ -34,8 +37,8 @@ _row_of = kernel_function(kernel, "row_of")
 _BUSY, _OTHER_LEVEL, _BAD_MOVE, _BAD_FRAMES = -1, -2, -3, -4
 
 # Not strict, since Numba would otherwise want the same annotations on each overload and its lambda.
-_method: Any = partial(overload_method, strict=False)
-_attribute: Any = partial(overload_attribute, strict=False)
+_method: Any = partial(overload_method, strict=False)  # type: ignore[call-arg]
+_attribute: Any = partial(overload_attribute, strict=False)  # type: ignore[call-arg]
 
 _WHOLE_NUMBERS = (int, types.Integer, types.IntEnumMember, types.Omitted)
 _ROW = types.Array(types.float32, 1, "C")
@@ -56,7 +59,7 @@ def _checked(result: int) -> int:
 
 @register_jitable
 def _copy_of(data: Any, busy: Any) -> Any:
-    twin = allocate_state(_size_of(data))
+    twin: Any = allocate_state(_size_of(data))  # type: ignore[call-arg]
     _checked(_duplicate(twin._data, data, busy))
     return twin
 
@@ -145,7 +148,7 @@ def _done(state: Any) -> Any:
 
 
 @register_jitable
-def _seven_columns(state: Any, first: int) -> Any:
+def _seven_columns(state: Any, first: int) -> tuple[float, float, float, float, float, float, float]:
     def column(offset: int) -> Any:
         return np.float64(_column_of(state._data, first + offset))
 

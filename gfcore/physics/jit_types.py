@@ -3,9 +3,12 @@
 They are not arrays, so compiled code can neither forge one nor write into one.
 """
 
+# Numba's extension API is mostly unannotated.
+# mypy: allow-untyped-calls, allow-untyped-decorators
+
 from typing import Any
 
-from llvmlite import ir
+from llvmlite import ir  # type: ignore[import-untyped]
 from numba import types
 from numba.core import cgutils
 from numba.extending import (

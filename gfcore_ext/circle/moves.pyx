@@ -91,13 +91,14 @@ cdef inline double shortfall(double room) noexcept nogil:
 cdef inline double price(const Scene* scene, const Platform* source, const Leap* leap) noexcept nogil:
     cdef const Landing* landing = &leap.landing
     cdef double speed = fabs(leap.vx), behind = SAFE_ROOM
+    cdef double ahead = landing_room(scene, &scene.platforms[landing.platform], landing)
     cdef double approach = speed / ACCELERATION + run_up(TOP_SPEED - speed) / TOP_SPEED
     if source.open_left if leap.vx > 0 else source.open_right:
         behind = leap.start - source.left if leap.vx > 0 else source.right - leap.start
     return (
         approach + landing.seconds + SETTLING * landing.vy
         + BOUNCE_RISK * landing.bounces + CORNER_RISK * landing.corners
-        + OVERRUN_RISK * (shortfall(behind) + shortfall(landing_room(scene, &scene.platforms[landing.platform], landing)))
+        + OVERRUN_RISK * (shortfall(behind) + shortfall(ahead))
     )
 
 

@@ -71,7 +71,6 @@ class OonishiAgent:
 
         step = self._planner.step(platform, taken, motion)
         if step is None:
-            self._approach = None
             self._shake_loose()
             return Move.NOTHING
         if self._approach is None or self._approach.step is not step:
@@ -113,6 +112,9 @@ class OonishiAgent:
 
     def _shake_loose(self) -> None:
         """Roll a random way and jump, which frees a lodged circle and may find what the graph has missed."""
+        if self._approach:
+            self._planner.discourage(self._approach.step)
+            self._approach = None
         roll = self._random.choice([Move.ROLL_LEFT, Move.ROLL_RIGHT])
         self._escape = [Move.JUMP, *[roll] * self._random.randrange(20, 150)]
         self._frames_near_anchor = 0

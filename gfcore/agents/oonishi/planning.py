@@ -1,6 +1,6 @@
 """Turns routes through the circle graph into the next thing to do."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gfcore.agents.oonishi.tracking import Motion
 from gfcore.graphs import Graph
@@ -17,13 +17,13 @@ class Step:
 
     kind: Kind
     x: float
-    speed: float
-    rim: float
     platform: int
     diamonds: int
     edge: int
-    bounces: int
-    then: "Step | None"
+    speed: float = 0
+    rim: float = 0
+    bounces: int = 0
+    then: "Step | None" = None
 
 
 class Planner:
@@ -53,20 +53,22 @@ class Planner:
 
     @staticmethod
     def _steps_along(route: Route, taken: int) -> dict[tuple[int, int], Step | None]:
-        nodes, legs = route.graph.nodes, []
+        nodes = route.graph.nodes
+        legs: list[tuple[tuple[int, int], Step]] = []
         for index in route.edges:
             source, target, _, diamonds, x, speed, rim, kind, bounces = route.graph.edges[index].item()
             node_x, _, found, platform = nodes[target].item()
             origin = int(nodes["platform"][source])
             if kind != Kind.ROLL and origin != IN_THE_AIR:
-                legs.append(((origin, taken), (Kind(kind), x, speed, rim, platform, diamonds & ~taken, index, bounces)))
+                leap = Step(Kind(kind), x, platform, diamonds & ~taken, index, speed, rim, bounces)
+                legs.append(((origin, taken), leap))
                 taken |= diamonds
             if found & ~taken:
-                legs.append(((platform, taken), (Kind.ROLL, node_x, 0.0, 0.0, platform, found & ~taken, index, 0)))
+                legs.append(((platform, taken), Step(Kind.ROLL, node_x, platform, found & ~taken, index)))
                 taken |= found
         steps: dict[tuple[int, int], Step | None] = {}
         step = None
-        for situation, fields in reversed(legs):
-            step = Step(*fields, then=step)
+        for situation, leg in reversed(legs):
+            step = replace(leg, then=step)
             steps.setdefault(situation, step)
         return steps

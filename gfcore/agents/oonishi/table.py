@@ -36,7 +36,7 @@ class Table:
     def __post_init__(self) -> None:
         real_number("gravity", self.gravity, 1, 1e6)
         real_number("jump_speed", self.jump_speed, 0, 1e6)
-        if not isinstance(self.forward, np.ndarray) or (self.forward.shape, self.forward.dtype) != (SHAPE, bool):
+        if not isinstance(self.forward, np.ndarray) or self.forward.shape != SHAPE or self.forward.dtype != bool:
             raise ArgumentError(f"forward must be a boolean array of shape {SHAPE}")
 
     def direction(self, x: float, vx: float, target_x: float, target_vx: float) -> int:

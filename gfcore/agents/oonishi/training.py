@@ -45,7 +45,7 @@ def fit_jump(simulator: Simulator, resting: State, random: np.random.Generator) 
     state = resting.copy()
     for _ in range(JUMPS):
         state.restore(resting)
-        simulator.step(state, circle=Move.ROLL_RIGHT, frames=random.integers(1, 50))
+        simulator.step(state, circle=Move.ROLL_RIGHT, frames=int(random.integers(1, 50)))
         simulator.step(state, circle=Move.JUMP)
         ground = state.circle.y
         for frame in range(JUMP_FRAMES):
