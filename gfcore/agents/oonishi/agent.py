@@ -69,7 +69,7 @@ class OonishiAgent:
             self._approach = None
         self._left_ground = False
 
-        step = self._planner.step(platform, taken, motion)
+        step = self._planner.step(platform, taken, (motion.x, self._model.platforms[platform].y))
         if step is None:
             self._shake_loose()
             return Move.NOTHING
@@ -87,7 +87,7 @@ class OonishiAgent:
     def _fly(self, taken: int) -> Move:
         motion, last = self._tracker.motion, self._approach
         landing = self._model.landing(*motion)
-        if last and not self._left_ground:
+        if last and not self._left_ground:  # a hop, or the corner: the approach may still be saved
             depth = motion.y - self._model.platforms[last.source].y
             if abs(depth) < _TEETERING:
                 return self._approach_move(last)
@@ -99,7 +99,7 @@ class OonishiAgent:
             goal = last.step.platform if self._left_ground else last.source
             wanted = rim_for_bounce(self._model, motion, goal, last.step.diamonds & ~taken)
         else:
-            step = self._planner.step(landing.platform, taken | landing.diamonds, motion)
+            step = self._planner.step(landing.platform, taken | landing.diamonds, motion[:4])
             wanted = rim_for_landing(self._model, landing, step)
         return _ROLLS[spin_towards(motion.rim, wanted)]
 

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-from gfcore.agents.oonishi.tracking import Motion
 from gfcore.graphs import Graph
 from gfcore.graphs.circle import IN_THE_AIR, Kind, join_circle
 from gfcore.search import Route, find_route
@@ -33,10 +32,10 @@ class Planner:
         self._graph = graph
         self._steps: dict[tuple[int, int], Step | None] = {}
 
-    def step(self, platform: int, taken: int, motion: Motion) -> Step | None:
-        """The step for a situation, replanning from `motion` if it is off the route. None if nothing is in reach."""
+    def step(self, platform: int, taken: int, position: tuple[float, ...]) -> Step | None:
+        """The step for a situation, replanning from `position` if it is off the route. None if there is none."""
         if (platform, taken) not in self._steps:
-            self._steps = self._steps_along(self._route(taken, motion), taken)
+            self._steps = self._steps_along(self._route(taken, position), taken)
         return self._steps.setdefault((platform, taken), None)
 
     def discourage(self, step: Step) -> None:
@@ -47,9 +46,9 @@ class Planner:
             self._graph = Graph(graph.nodes, edges, level=graph.level, join=join_circle, info=graph.info)
         self._steps = {}
 
-    def _route(self, taken: int, motion: Motion) -> Route:
-        route = find_route(self._graph, "subgoal", start=motion[:4], taken=taken, iterations=_EXPANSIONS)
-        return route if route.optimal else find_route(self._graph, "greedy", start=motion[:4], taken=taken)
+    def _route(self, taken: int, position: tuple[float, ...]) -> Route:
+        route = find_route(self._graph, "subgoal", start=position, taken=taken, iterations=_EXPANSIONS)
+        return route if route.optimal else find_route(self._graph, "greedy", start=position, taken=taken)
 
     @staticmethod
     def _steps_along(route: Route, taken: int) -> dict[tuple[int, int], Step | None]:

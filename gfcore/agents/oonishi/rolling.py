@@ -39,23 +39,23 @@ class Approach:
 
     def direction(self, motion: Motion) -> int:
         """Which way to roll: -1, 0 or 1."""
-        x, vx, platform = motion.x, motion.vx, self._platform
+        x, vx = motion.x, motion.vx
         target, speed = self._target(x)
         side = int(copysign(1, speed))
-        stop = x + vx * _REACTION + stopping_distance(vx)
-
+        short_of_mark = side * (target - x) >= 0
         self._frames += 1
-        self._passes += self._short_of_mark and side * (target - x) < 0 and side * vx > abs(speed) - _ON_SPEED > 0
-        self._short_of_mark = side * (target - x) >= 0
+        if self._short_of_mark and not short_of_mark and side * vx > abs(speed) - _ON_SPEED > 0:
+            self._passes += 1
+        self._short_of_mark = short_of_mark
 
-        # The table was learned on a wide floor. Where the platform cuts its run-up short, make do with what there is.
+        # The table was learned on a wide floor. Where the platform cuts a run-up short, make do with what there is.
+        platform, stop = self._platform, x + vx * _REACTION + stopping_distance(vx)
         behind = stop - platform.left if side > 0 else platform.right - stop
-        if speed and behind < _EDGE_MARGIN and side * vx <= 0:
-            self._charging = True
-        committed = self._charging if self._short_of_mark else self.step.kind == Kind.FALL and side * vx > 0
-        if committed:
+        out_of_room = speed != 0 and behind < _EDGE_MARGIN and side * vx <= 0
+        self._charging = short_of_mark and (self._charging or out_of_room)
+        tipping = self.step.kind == Kind.FALL and not short_of_mark and side * vx > 0
+        if self._charging or tipping:
             return side if side * vx < abs(speed) else 0
-        self._charging = False
 
         if speed * vx <= 0:
             if platform.open_left and stop < min(platform.left + _EDGE_MARGIN, target):
@@ -68,7 +68,7 @@ class Approach:
         """The place and speed to steer for: those of a later step, if this one is a diamond on the way there."""
         step = self.step
         while step.kind == Kind.ROLL:
-            if step.then is None:
+            if step.then is None:  # the last diamond needs no braking
                 return step.x + copysign(REACH, step.x - x), 0
             if (step.then.x - step.x) * (step.x - x) <= 0:
                 break
@@ -76,6 +76,7 @@ class Approach:
         return step.x, step.speed
 
     def should_jump(self, motion: Motion, lead: float) -> bool:
+        """Whether to jump now, given that the circle rolls on for `lead` seconds before it does."""
         step, x, vx = self.step, motion.x + motion.vx * lead, motion.vx
         if step.kind != Kind.JUMP or abs(x - step.x) > _EARLY:
             return False
