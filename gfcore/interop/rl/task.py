@@ -1,0 +1,143 @@
+"""What the environments have in common: their spaces, their levels and the course of an episode."""
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any, Self
+
+import numpy as np
+from gymnasium import spaces
+
+from gfcore.core.checks import whole_number
+from gfcore.core.errors import ArgumentError, GfcoreError, LevelError
+from gfcore.interop.rl.settings import Settings
+from gfcore.interop.rl.stage import Observation, Stage, check_playable
+from gfcore.levels import Character, Level, World, generate, load
+from gfcore.physics import Move, Status
+from gfcore_ext.rl.observation import GRID_SHAPE, PARTNER_LENGTH, VECTOR_LENGTH
+
+ACTIONS = {
+    "circle": (Move.NOTHING, Move.ROLL_LEFT, Move.ROLL_RIGHT, Move.JUMP, Move.GROW),
+    "rectangle": (Move.NOTHING, Move.SLIDE_LEFT, Move.SLIDE_RIGHT, Move.TALLER, Move.FLATTER),
+}
+ACTION_COUNT = 5
+SEEDS = 2**31  # of generated levels
+
+
+class EpisodeError(GfcoreError, RuntimeError):
+    """An environment was used before its reset, or stepped after its episode ended."""
+
+
+def single_character(character: object) -> Character:
+    if character == "circle":
+        return "circle"
+    if character == "rectangle":
+        return "rectangle"
+    raise ArgumentError(f'character must be "circle" or "rectangle", not {character!r}; PairEnv plays both')
+
+
+def _generated(track: Character, seed: int) -> Level:
+    return generate(track, seed=seed)
+
+
+class Task:
+    """The levels that an environment draws from, and how it plays them. Copies of an environment share it."""
+
+    def __init__(self, track: Character, options: Mapping[str, Any]) -> None:
+        settings = Settings.parse(options)
+        self.track, self.settings = track, replace(settings, levels=None)
+        self._levels = _resolve(settings, track)
+        self._numbers = list(self._levels) if isinstance(self._levels, World) else []
+        self._stages: dict[int, Stage] = {}
+        if settings.level is not None:
+            self._stages[settings.level] = self.stage(settings.level)
+        elif isinstance(self._levels, World):
+            for number, level in self._levels.items():
+                check_playable(level, track, number)
+
+    def observation_space(self) -> spaces.Box:
+        paired = self.track == "both"
+        if self.settings.observation == "grid":
+            rows, columns, channels = GRID_SHAPE
+            return spaces.Box(0, 255, (rows, columns, channels + paired), np.uint8)
+        return spaces.Box(-1, 1, (VECTOR_LENGTH + paired * PARTNER_LENGTH,), np.float32)
+
+    def draw(self, random: np.random.Generator, number: int | None = None) -> Stage:
+        """The stage for a new episode: level `number`, or the one in the settings, or a random one."""
+        number = self.settings.level if number is None else number
+        if number is None:
+            number = (
+                self._numbers[random.integers(len(self._numbers))] if self._numbers else int(random.integers(SEEDS))
+            )
+        return self.stage(number)
+
+    def stage(self, number: int) -> Stage:
+        number = whole_number("level", number)
+        if number in self._stages:
+            return self._stages[number]
+        if not isinstance(self._levels, World):
+            return Stage(self._levels(number), number, self.track, self.settings)
+        return self._stages.setdefault(number, Stage(self._levels[number], number, self.track, self.settings))
+
+    def __deepcopy__(self, memo: dict[int, object]) -> Self:
+        return self
+
+
+def _resolve(settings: Settings, track: Character) -> World | Callable[[int], Level]:
+    levels = {"both": "cooperative"}.get(track, track) if settings.levels is None else settings.levels
+    if isinstance(levels, str | os.PathLike):
+        world = None if levels == "generated" else load(levels)
+    elif callable(levels):
+        return levels
+    else:
+        world = World([levels] if isinstance(levels, Level) else levels)
+    if world is not None and not world:
+        raise LevelError(f"{world.name} has no levels")
+    return partial(_generated, track) if world is None else world
+
+
+def chosen_level(options: object) -> Any:
+    """The level that the options of a reset ask for. Other keys are ignored, as PettingZoo requires."""
+    if options is not None and not isinstance(options, Mapping):
+        raise ArgumentError(f"options must be a dict, not {options!r}")
+    return options.get("level") if options else None
+
+
+def move_of(character: str, action: Any) -> Move:
+    plain = action.item() if isinstance(action, np.ndarray) and action.size == 1 else action
+    return ACTIONS[character][whole_number(f"the {character}'s action", plain, 0, ACTION_COUNT - 1)]
+
+
+class Episode:
+    """One play of a stage. A reward is the change in worth: 1 a diamond, 1 for finishing, and the shaping potential."""
+
+    def __init__(self, stage: Stage) -> None:
+        self.stage, self.state = stage, stage.engine.start()
+        self._worth = stage.potential(self.state)
+
+    def step(self, circle: Move = Move.NOTHING, rectangle: Move = Move.NOTHING) -> tuple[float, bool, bool]:
+        """Returns the reward, and whether the episode is terminated or truncated."""
+        state = self.state
+        if state.done:
+            raise EpisodeError("the episode has ended: call reset")
+        self.stage.engine.step(state, circle, rectangle, self.stage.settings.frame_skip)
+        complete = state.status is Status.COMPLETE
+        before, self._worth = self._worth, state.diamonds + complete + self.stage.potential(state)
+        return self._worth - before, complete, state.done and not complete
+
+    def observe(self, character: str, space: spaces.Space[Any]) -> Observation:
+        out = np.empty(space.shape or (), space.dtype)
+        self.stage.observers[character].write(
+            self.state.row(), self.state.taken, self.state.frame, out.ravel().view("u1")
+        )
+        return out
+
+    def info(self) -> dict[str, Any]:
+        return {"level": self.stage.number, "diamonds": self.state.diamonds, "frame": self.state.frame}
+
+
+def started(episode: Episode | None) -> Episode:
+    if episode is None:
+        raise EpisodeError("there is no episode yet: call reset")
+    return episode

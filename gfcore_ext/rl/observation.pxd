@@ -1,0 +1,43 @@
+# What a learner sees of a level. docs/reinforcement-learning.md gives the layouts.
+
+from libc.stdint cimport uint8_t, uint64_t
+
+from gfcore_ext.physics.types cimport World
+from gfcore_ext.physics.world cimport CompiledWorld
+
+cdef enum:
+    BODY_SIZE = 9
+    RAYS = 16
+    NEAREST = 4  # diamonds
+    VECTOR_SIZE = BODY_SIZE + 2 + 3 * NEAREST + RAYS  # a partner's body may follow
+
+cdef enum:
+    CELL = 32  # pixels
+    GRID_ROWS = 25
+    GRID_COLUMNS = 40
+    GRID_CELLS = GRID_ROWS * GRID_COLUMNS
+
+cdef enum:  # channels; the partner's is optional
+    TERRAIN, DIAMONDS, SELF, PARTNER
+
+cdef struct Moment:  # a state, from either engine
+    const float* row  # of a trace
+    uint64_t taken
+    int frame
+
+cdef struct View:  # a level, for one character
+    const World* world
+    int who  # CIRCLE or RECTANGLE
+    bint paired  # the other character is shown too
+    bint as_grid
+    int size  # of one observation, in bytes
+    float ray_slopes[2][RAYS]  # the reciprocals of each ray's x and y
+    uint8_t terrain[GRID_CELLS * (PARTNER + 1)]  # a grid observation with nothing else on it
+
+
+cdef class Observer:
+    cdef CompiledWorld world  # keeps view.world alive
+    cdef View view
+
+
+cdef void observe(const View* view, Moment moment, uint8_t* out) noexcept nogil

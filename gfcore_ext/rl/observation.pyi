@@ -1,0 +1,12 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from gfcore_ext.physics.world import CompiledWorld
+
+VECTOR_LENGTH: int
+PARTNER_LENGTH: int
+GRID_SHAPE: tuple[int, int, int]
+
+class Observer:
+    def __init__(self, world: CompiledWorld, rectangle: bool, paired: bool, as_grid: bool) -> None: ...
+    def write(self, row: NDArray[np.float32], taken: int, frame: int, out: NDArray[np.uint8]) -> None: ...

@@ -1,0 +1,83 @@
+"""One step of many environments: the batch simulator, and then each one's observation."""
+
+from libc.stdint cimport int64_t, uint8_t
+from libc.stdlib cimport free, malloc, qsort
+
+from gfcore_ext.core.bits cimport popcount
+from gfcore_ext.physics.batch cimport Job, Stepper, new_stepper, run_jobs
+from gfcore_ext.physics.states cimport CompiledState
+from gfcore_ext.physics.types cimport CIRCLE, FLATTER, NOTHING, ROW_SIZE, write_row
+from gfcore_ext.rl.observation cimport Moment, Observer, observe
+
+
+cdef int by_world(const void* first, const void* second) noexcept nogil:
+    cdef size_t one = <size_t>(<const Task*>first).view.world, other = <size_t>(<const Task*>second).view.world
+    return (one > other) - (one < other)
+
+
+cdef void run_tasks(Task* tasks, Job* jobs, Py_ssize_t count, Stepper* stepper, int frames) noexcept nogil:
+    cdef uint8_t idle = NOTHING
+    cdef float row[ROW_SIZE]
+    cdef Py_ssize_t index, first = 0
+    cdef Task* task
+    cdef Job* job
+    qsort(tasks, count, sizeof(Task), by_world)
+    for index in range(count):
+        task, job = &tasks[index], &jobs[index]
+        job.state, job.frames, job.stride, job.rows = task.state, frames, 0, NULL
+        job.circle_moves = &task.move if task.view.who == CIRCLE else &idle
+        job.rectangle_moves = &idle if task.view.who == CIRCLE else &task.move
+        if index + 1 == count or tasks[index + 1].view.world != task.view.world:
+            run_jobs(task.view.world, stepper, jobs + first, index + 1 - first)
+            first = index + 1
+    for index in range(count):
+        task = &tasks[index]
+        write_row(task.state, row)
+        observe(task.view, Moment(&row[0], task.state.taken, task.state.frame), task.observation)
+        task.progress[DIAMONDS_TAKEN] = popcount(task.state.taken)
+        task.progress[FRAME], task.progress[STATUS] = task.state.frame, task.state.status
+
+
+def step(
+    list observers not None, list states not None, const Py_ssize_t[:] chosen not None,
+    const uint8_t[::1] moves not None, int frames, uint8_t[:, ::1] observations not None,
+    int64_t[:, ::1] progress not None,
+):
+    """Hold each chosen environment's move for `frames`, which may be 0, and fill its rows of the last two arrays.
+
+    Threads may work on different environments at once.
+    """
+    cdef Py_ssize_t index, slot, count = chosen.shape[0], total = moves.shape[0]
+    cdef Observer observer
+    cdef CompiledState state
+    cdef list held_observers = [], held_states = []  # the caller's lists may change while the GIL is released
+    if frames < 0 or not total == observations.shape[0] == progress.shape[0] or progress.shape[1] != PROGRESS_SIZE:
+        raise ValueError("each array must have one row an environment, and frames cannot be negative")
+    cdef Stepper* stepper = new_stepper(True)
+    cdef Task* tasks = <Task*>malloc((count + 1) * sizeof(Task))
+    cdef Job* jobs = <Job*>malloc((count + 1) * sizeof(Job))
+    try:
+        if stepper == NULL or tasks == NULL or jobs == NULL:
+            raise MemoryError
+        for index in range(count):
+            slot = chosen[index]
+            if not 0 <= slot < min(total, len(observers), len(states)):
+                raise ValueError(f"there is no environment {slot}")
+            observer, state = observers[slot], states[slot]
+            if observer is None or state is None or observer.view.size != observations.shape[1]:
+                raise ValueError(f"environment {slot} needs a state, and an observer of this size")
+            tasks[index] = Task(&observer.view, NULL, moves[slot], &observations[slot, 0], &progress[slot, 0])
+            tasks[index].state = state.open_in(observer.view.world)
+            if tasks[index].move > FLATTER:
+                raise ValueError("moves are from 0 to 8")
+            held_observers.append(observer)
+            held_states.append(state)
+            state.busy = True
+        with nogil:
+            run_tasks(tasks, jobs, count, stepper, frames)
+    finally:
+        for state in held_states:
+            state.busy = False
+        free(stepper)
+        free(tasks)
+        free(jobs)
