@@ -1,6 +1,7 @@
 """The agent's frame: work out where the circle is, look up the step for that situation, and steer."""
 
 import random
+from collections import deque
 
 from gfcore.agents.oonishi.flying import rim_for_bounce, rim_for_landing, spin_towards
 from gfcore.agents.oonishi.planning import Planner, Step
@@ -15,6 +16,7 @@ from gfcore.physics import Move, Sensors
 _ROLLS = {-1: Move.ROLL_LEFT, 0: Move.NOTHING, 1: Move.ROLL_RIGHT}
 _SPACING = 8
 _TEETERING = 12  # how far below its platform a circle on the corner can still be steered
+_JUMP_FRAMES = 300
 _STUCK_FRAMES, _STUCK_DISTANCE = 200, 12
 
 
@@ -43,7 +45,7 @@ class OonishiAgent:
         self._random = random.Random(seed)
         self._approach: Approach | None = None
         self._left_ground = False
-        self._escape: list[Move] = []
+        self._escape: deque[Move] = deque()
         self._anchor, self._frames_near_anchor = level.circle, 0
         self._move = Move.NOTHING
         self._fly(0)  # plans the first route before the clock starts
@@ -53,7 +55,7 @@ class OonishiAgent:
         if self._is_stuck():
             self._shake_loose()
         if self._escape:
-            self._move = self._escape.pop()
+            self._move = self._escape.popleft()
         elif self._tracker.awaits_jump:
             self._move = Move.NOTHING
         elif self._tracker.platform >= 0:
@@ -116,7 +118,9 @@ class OonishiAgent:
             self._planner.discourage(self._approach.step)
             self._approach = None
         roll = self._random.choice([Move.ROLL_LEFT, Move.ROLL_RIGHT])
-        self._escape = [Move.JUMP, *[roll] * self._random.randrange(20, 150)]
+        # A lodged circle jumps straight up, so it is the spin on coming down that kicks it clear.
+        follow_through = 0 if self._tracker.platform >= 0 else _JUMP_FRAMES
+        self._escape = deque([*[roll] * self._random.randrange(20, 150), Move.JUMP, *[roll] * follow_through])
         self._frames_near_anchor = 0
 
 
