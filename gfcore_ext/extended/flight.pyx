@@ -1,11 +1,13 @@
 """The flight of a rectangle that stays level."""
 
+from libc.math cimport fabs
+
 from gfcore_ext.core.bits cimport bit
-from gfcore_ext.extended.footing cimport Place, body, half_width, touches
-from gfcore_ext.graphs.grid cimport Band, Grid, band_at, box_is_free, pixel, span_is_free
+from gfcore_ext.extended.footing cimport SQUARE, Place, body, half_width, height_of, touches
+from gfcore_ext.graphs.grid cimport Band, Box, Grid, band_at, box_is_free, pixel, span_is_free
 
 cdef double STEP = 0.05  # seconds; short enough that no step is longer than the thinnest shape is wide
-cdef double MORPH_SECONDS = 0.6  # a flight must have lasted this long to end in another shape
+cdef double THREADING_SPEED = 30  # any faster sideways, and it cannot be steered through a narrow gap
 
 
 cdef int fly(Footing footing, const Diamonds* diamonds, Flight flight, Landing* landings) noexcept nogil:
@@ -27,12 +29,19 @@ cdef int fly(Footing footing, const Diamonds* diamonds, Flight flight, Landing* 
         while band.top <= flight.bottom:
             is_down = not span_is_free(grid, band, pixel(flight.x) - reach, pixel(flight.x) + reach - 1)
             place = footing.place_at(flight.x, band.top)
-            if place.stretch >= 0 and (is_down or seconds >= MORPH_SECONDS) and count < MAX_LANDINGS:
+            if place.stretch >= 0 and (is_down or can_spread(grid, &flight, band.top)) and count < MAX_LANDINGS:
                 landings[count] = Landing(place.stretch, flight.x, flight.vx, seconds, taken)
                 count += 1
-            if is_down:
+            if is_down or (place.stretch >= 0 and fabs(flight.vx) > THREADING_SPEED):
                 return count
             band += 1
+
+
+cdef inline bint can_spread(const Grid* grid, const Flight* flight, int ground) noexcept nogil:
+    """Whether it is clear of what it fell through in time to flatten."""
+    cdef Box room = body(SQUARE, pixel(flight.x), ground)
+    room.top = ground - height_of(flight.shape) - 16
+    return box_is_free(grid, room)
 
 
 cdef inline void drift(const Grid* grid, Flight* flight) noexcept nogil:

@@ -6,7 +6,7 @@ from gfcore_ext.extended.flight cimport FRICTION, GRAVITY, MAX_LANDINGS, THRUST,
 from gfcore_ext.extended.footing cimport (
     FLAT, HIGH, LOW, PITCH, SHAPES, SQUARE, TALL, Stretch, body, half_width, height_of,
 )
-from gfcore_ext.graphs.grid cimport Box, box_is_free, pixel
+from gfcore_ext.graphs.grid cimport Box, Grid, box_is_free, pixel
 
 cdef enum:
     ACCELERATION = THRUST - FRICTION
@@ -14,6 +14,7 @@ cdef enum:
     SLOWEST_LEAP = 40
     LEAP_SPEEDS = 7
     LEAP_SPEED_STEP = 70
+    ELBOW_ROOM = 36  # with less beyond its nose, a wide shape that tilts is wedged
     EASY_STEP = 64  # the tall shape tips onto it from rest
     HIGHEST_STEP = 96
     WIDEST_TIP = 256
@@ -22,20 +23,29 @@ cdef enum:
     LANDING_PITCH = 4  # columns; flights that end this close together share a node
 
 cdef double STEER = 0.75  # less than all the thrust, so that a driver has some left for corrections
+cdef double MORPH_SECONDS = 0.4
+cdef double RISK_SECONDS = 3  # added to a move that often goes wrong
 cdef double TIP_SECONDS = 1.5
 cdef double DROP_SECONDS = 1.0  # to stop over the gap and morph
 
 
 cdef void find_leaps(Footing footing, const Diamonds* diamonds, int stretch, int side, Moves* moves) noexcept nogil:
+    cdef const Grid* grid = &footing.field.grid
     cdef const Stretch* source = footing.stretches + stretch
-    cdef int column = end_of(source, side), shape, gear, speed
+    cdef int column = end_of(source, side), shape, gear, speed, x
     cdef int shapes = source.places[column].shapes
     cdef int fastest = max(<int>top_speed(source), SLOWEST_LEAP)
-    cdef double overhang
+    cdef double overhang, effort
+    cdef bint is_cramped
     cdef Move move
     for shape in range(SHAPES):
         if not shapes >> shape & 1 or is_needless(shape, shapes):
             continue
+        x = column * PITCH + side * (half_width(shape) + PITCH)
+        if not box_is_free(grid, body(shape, x - side * 2 * PITCH, source.ground)):
+            continue
+        is_cramped = not box_is_free(grid, body(shape, x + side * ELBOW_ROOM, source.ground + PITCH))
+        effort = MORPH_SECONDS * (shape != SQUARE) + RISK_SECONDS * (is_cramped and shape != TALL)
         for gear in range(LEAP_SPEEDS):
             speed = SLOWEST_LEAP + gear * LEAP_SPEED_STEP
             if speed - LEAP_SPEED_STEP >= fastest:
@@ -43,10 +53,11 @@ cdef void find_leaps(Footing footing, const Diamonds* diamonds, int stretch, int
             speed = min(speed, fastest)
             # The ledge bears less and less of the weight between the centre passing it and the tail leaving it.
             overhang = min(<double>half_width(shape) / speed, 0.5)
-            move = Move(LEAP, column, shape, side * speed, -1, 0, overhang + 0.5 * speed / ACCELERATION, 0)
+            move = Move(LEAP, column, shape, side * speed, -1, 0, 0.5 * speed / ACCELERATION, 0)
+            move.seconds += effort + <double>half_width(shape) / speed
             add_flights(footing, diamonds, move, moves, Flight(
                 shape,
-                column * PITCH + side * (half_width(shape) + PITCH),
+                x,
                 source.ground + 1 + GRAVITY * overhang * overhang / 8,
                 side * speed,
                 GRAVITY * overhang / 3,
@@ -66,7 +77,7 @@ cdef void find_tip(Footing footing, int stretch, int other, int side, Moves* mov
     cdef const Stretch* target = footing.stretches + other
     cdef int rise = source.ground - target.ground, edge = end_of(target, -side), shape, column, gap
     cdef int far_column = clamp(target, edge + side * TIP_FOOTING // PITCH)
-    cdef double speed
+    cdef double speed, seconds
     if not -DEEPEST_TIP <= rise <= HIGHEST_STEP or side * (far_column - edge) * PITCH < half_width(TALL):
         return
     for shape in range(TALL, SQUARE - 1, -1):
@@ -78,9 +89,9 @@ cdef void find_tip(Footing footing, int stretch, int other, int side, Moves* mov
         if not source.places[column].shapes >> shape & 1 or (rise <= 0 and column != end_of(source, side)):
             continue
         if has_room_to_tip(footing, shape, column * PITCH, source.ground, far_column * PITCH, target.ground):
-            offer(moves, Move(
-                TIP, column, shape, side * speed, other, far_column, TIP_SECONDS + 0.5 * speed / ACCELERATION, 0
-            ))
+            seconds = TIP_SECONDS + 0.5 * speed / ACCELERATION
+            seconds += RISK_SECONDS * ((target.last - target.first) * PITCH < height_of(shape) // 2 + TIP_FOOTING)
+            offer(moves, Move(TIP, column, shape, side * speed, other, far_column, seconds, 0))
             return
 
 
@@ -140,15 +151,17 @@ cdef void add_flights(
                     footing.stretches + landing.stretch, pixel(landing.x / PITCH / LANDING_PITCH + 0.5) * LANDING_PITCH
                 )
                 move.seconds = launch.seconds + landing.seconds + 0.5 * fabs(landing.vx) / BRAKING
+                if not footing.stretches[move.target].places[move.target_column].shapes >> flight.shape & 1:
+                    move.seconds += MORPH_SECONDS
                 offer(moves, move)
 
 
 cdef inline bint can_stop(Footing footing, const Landing* landing) noexcept nogil:
-    """Whether brakes or a wall keep the rectangle on the stretch."""
+    """Whether a wall, or braking as it bounces, keeps the rectangle on the stretch."""
     cdef const Stretch* stretch = footing.stretches + landing.stretch
     cdef int side = 1 if landing.vx > 0 else -1
     cdef int end = end_of(stretch, side) * PITCH
-    if landing.vx * landing.vx <= 2 * BRAKING * side * (end - landing.x):
+    if landing.vx * landing.vx <= 1.6 * THRUST * side * (end - landing.x):
         return True
     return not box_is_free(&footing.field.grid, body(FLAT, end - side * (half_width(FLAT) - 32), stretch.ground))
 
