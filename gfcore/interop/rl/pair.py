@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
-from pettingzoo import ParallelEnv
+from pettingzoo import ParallelEnv  # type: ignore[import-untyped]
 
 from gfcore.core.checks import whole_number
 from gfcore.core.errors import ArgumentError
@@ -18,7 +18,7 @@ Observations = dict[str, Observation]
 Infos = dict[str, dict[str, Any]]
 
 
-class PairEnv(ParallelEnv[str, Observation, Any]):
+class PairEnv(ParallelEnv[str, Observation, Any]):  # type: ignore[misc]
     """Two agents, "circle" and "rectangle", who share every reward. The settings are those of `CharacterEnv`."""
 
     metadata = {"name": "gfcore_pair_v0", "render_modes": ["rgb_array"], "is_parallelizable": True}  # noqa: RUF012
@@ -27,7 +27,8 @@ class PairEnv(ParallelEnv[str, Observation, Any]):
         self._task = Task("both", settings)
         self._episode: Episode | None = None
         self._random = np.random.default_rng()
-        self.possible_agents, self.agents = list(PLAYERS["both"]), []
+        self.possible_agents = list(PLAYERS["both"])
+        self.agents: list[str] = []
         self.observation_spaces = {agent: self._task.observation_space() for agent in self.possible_agents}
         self.action_spaces = {agent: spaces.Discrete(ACTION_COUNT) for agent in self.possible_agents}
         self.state_space = self._task.observation_space()

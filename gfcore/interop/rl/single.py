@@ -47,6 +47,6 @@ class CharacterEnv(gymnasium.Env[Observation, Any]):
         outcome = episode.step(**{self.character: move_of(self.character, action)})
         return episode.observe(self.character, self.observation_space), *outcome, episode.info()
 
-    def render(self) -> NDArray[np.uint8] | None:  # type: ignore[override]
+    def render(self) -> NDArray[np.uint8] | None:
         episode = started(self._episode)
         return episode.stage.render(episode.state) if self.render_mode else None
