@@ -6,16 +6,19 @@ from collections import deque
 from gfcore.agents.conditions import MAX_LAG
 from gfcore.core.errors import ArgumentError
 from gfcore.levels.model import FRAME, HEIGHT
-from gfcore.physics import Move, RectangleReading, Sensors, Simulator, State
+from gfcore.physics import CircleReading, Move, RectangleReading, Sensors, Simulator, State
 from gfcore.physics.state import CircleState, RectangleState
 
 POSITION_GAIN = 0.2  # the share of a sensed position's surprise that is believed; the rest is taken for noise
+SPIN_GAIN = 0.2
 LOST = 12.0  # pixels of surprise that noise does not explain
 AGE_COST = 1.0  # the surprise that a reading must be spared to be taken for a frame older
 CALIBRATION = range(MAX_LAG, 20)  # frames so near the known start that they show the sensors' least lag
 MAX_LATE_READINGS = 4
 RESTING_READINGS = 8
-RESTING_SPEED = 3.0
+RESTING_SPEED = 3.0  # vertical speeds below which a character is taken to rest, or the circle to roll
+ROLLING_SPEED = 20.0
+TOUCHING_AIRTIME = 20
 QUARTER_TURN = math.pi / 2
 
 
@@ -49,8 +52,8 @@ class Tracker:
 
     def observe(self, sensors: Sensors) -> State:
         """Take in this frame's reading, and return the estimate of the present."""
-        if not isinstance(sensors, Sensors):
-            raise ArgumentError(f"sensors must be Sensors, not {type(sensors).__name__}")
+        if not isinstance(sensors, Sensors) or tuple(map(type, sensors[:2])) != (CircleReading, RectangleReading):
+            raise ArgumentError(f"expected Sensors with a reading of each character, not {sensors!r}")
         if self.exact:
             for age, state in enumerate(self._states):
                 if state.taken == sensors.taken and self._surprise(state, sensors, 0.0) == 0:
@@ -98,11 +101,11 @@ class Tracker:
         return total
 
     def _correct(self, state: State, sensors: Sensors, frame: int) -> None:
-        circle, rectangle, touching = state.circle, state.rectangle, state.airtime <= 20
+        circle, rectangle, touching = state.circle, state.rectangle, state.airtime <= TOUCHING_AIRTIME
         self.simulator.correct(state, sensors)
         self.simulator.place(
             state,
-            circle=_blend_circle(circle, state.circle, touching) if self._playing[0] else None,
+            circle=_blend_circle(circle, state.circle, state.rectangle, touching) if self._playing[0] else None,
             rectangle=self._blend_rectangle(rectangle, state.rectangle, sensors.rectangle)
             if self._playing[1]
             else None,
@@ -149,7 +152,11 @@ def _blend_level(expected: float, sensed: float, vy: float) -> float:
     return expected if abs(vy) < RESTING_SPEED and abs(sensed - expected) < 2 else _blend(expected, sensed)
 
 
-def _blend_circle(expected: CircleState, sensed: CircleState, touching: bool) -> CircleState:
-    # On the ground, speed and spin go together. In the air, the spin follows from the moves alone.
-    spin = expected.spin + touching * (sensed.vx - expected.vx) / sensed.radius
+def _blend_circle(expected: CircleState, sensed: CircleState, rectangle: RectangleState, touching: bool) -> CircleState:
+    # A rolling circle's speed gives its spin away. In the air, the spin follows from the moves alone.
+    spin = expected.spin
+    if touching and abs(sensed.vy) < ROLLING_SPEED:
+        reach = max(rectangle.width, rectangle.height) / 2
+        rides = abs(sensed.x - rectangle.x) < reach and 0 < rectangle.y - sensed.y - sensed.radius < reach + 2
+        spin += SPIN_GAIN * ((sensed.vx - rides * rectangle.vx) / sensed.radius - spin)
     return sensed._replace(x=_blend(expected.x, sensed.x), y=_blend_level(expected.y, sensed.y, sensed.vy), spin=spin)

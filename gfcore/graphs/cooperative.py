@@ -146,7 +146,7 @@ def find_node(graph: Graph, circle: Point, rectangle: Point) -> int | None:
 
 
 def join_pair(graph: Graph, position: Any) -> tuple[Records, Records]:
-    """Link the characters at (circle x, circle y, rectangle x, rectangle y), or at two points, to all they can reach."""
+    """Link characters at (circle x, circle y, rectangle x, rectangle y), or at two points, to all they can reach."""
     try:
         circle, rectangle = np.reshape(position, (2, 2)).tolist()
     except (TypeError, ValueError):

@@ -47,7 +47,7 @@ cdef void group_moves(const Site* site, List* moves, List* leaders, Span start) 
 
 
 cdef class Atlas:
-    """Places and moves on the circle's `terrain`, among the `boxes` (left, top, right, bottom) that block the rectangle."""
+    """Places and moves on the circle's `terrain`, and among the rectangle's `boxes` (left, top, right, bottom)."""
 
     def __cinit__(self, Terrain terrain not None, boxes):
         cdef List moves = List(NULL, 0, 0, False), leaders = List(NULL, 0, 0, False)

@@ -26,12 +26,12 @@ from gfcore_ext.cooperative.moves cimport (
     ROLL_OFF,
     Move,
     add_move,
+    move_from,
     runway,
 )
 from gfcore_ext.cooperative.places cimport (
     COLUMN_WIDTH,
     FLAT,
-    NOWHERE,
     SEAT,
     SHAPES,
     SQUARE,
@@ -98,7 +98,8 @@ cdef bint fit_catch(const Site* site, const Top* top, const Landing* landing, do
     """Finish a move that took off at height `y` and ends on the rectangle. False if it cannot be there to catch."""
     cdef const Place* seat = &site.places[top.seat]
     cdef double travel = fabs(landing.x - move.x)
-    if fabs(landing.vx) > MAX_CATCH_SPEED or (top.shape != FLAT and admits(seat, landing.x, FLAT) and not move.diamonds):
+    cdef bint needlessly_high = top.shape != FLAT and admits(seat, landing.x, FLAT) and not move.diamonds
+    if fabs(landing.vx) > MAX_CATCH_SPEED or needlessly_high:
         return False
     move.target, move.end_height = top.seat, shape_height(top.shape)
     move.risk += 0.8 + 0.3 * top.shape + fabs(landing.vx) / 200  # a flat rectangle is the steadiest
@@ -154,10 +155,6 @@ cdef void add_jumps(const Site* site, const Airspace* airspace, Move move, doubl
 
 cdef inline bint has_runway(const Place* place, double x, double speed, double acceleration) noexcept nogil:
     return speed == 0 or runway(speed, acceleration) + 4 <= (x - place.left if speed > 0 else place.right - x)
-
-
-cdef inline Move move_from(int source, int kind, double x, double speed, double height) noexcept nogil:
-    return Move(kind, source, source, NOWHERE, 0, False, 0, x, speed, height, x, height, 0, 0.2)
 
 
 cdef void add_platform_moves(const Site* site, const Airspace* airspace, int source, List* moves) noexcept nogil:

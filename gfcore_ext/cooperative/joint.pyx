@@ -70,7 +70,8 @@ cdef void price_from(Search* search, int place, const JointNode* start, const do
     cdef const Move* move
     cdef int i
     for i in range(search.spans[place].group, search.spans[place + 1].group):
-        search.costs[i] = INFINITY if start else usual_cost(search.site, leader(search, i)) + penalties[search.leaders[i]]
+        search.costs[i] = INFINITY if start else usual_cost(search.site, leader(search, i))
+        search.costs[i] += penalties[search.leaders[i]]
     if start:
         for i in range(search.spans[place].move, search.spans[place + 1].move):
             move = &search.moves[i]
@@ -127,7 +128,7 @@ cdef void add_edge(Search* search, int source, int circle_group, int rectangle_g
 
 
 cdef void expand(Search* search, int source) noexcept nogil:
-    """Add the compatible pairs: a move that needs the partner goes only with the partner's waiting, in the right place."""
+    """Add the compatible pairs. A move that needs help goes only with a partner that waits in the right place."""
     cdef JointNode node = (<JointNode*>search.nodes.items)[source]
     cdef const Span* circle = &search.spans[node.circle_place]
     cdef const Span* rectangle = &search.spans[node.rectangle_place]
@@ -178,7 +179,8 @@ def joint_records(Atlas atlas not None, centres, places, uint64_t taken, const d
     cdef JointNode* start
     cdef int circle, rectangle
     circle, rectangle = places
-    if not (NOWHERE <= circle < site.first_ledge and (rectangle == NOWHERE or site.first_ledge <= rectangle < site.place_count)):
+    cdef bint on_ledge = site.first_ledge <= rectangle < site.place_count
+    if not (NOWHERE <= circle < site.first_ledge and (on_ledge or rectangle == NOWHERE)):
         raise IndexError(f"no such places: {places}")
     if penalties.shape[0] != total.move:
         raise ValueError(f"expected {total.move} penalties")
@@ -189,7 +191,7 @@ def joint_records(Atlas atlas not None, centres, places, uint64_t taken, const d
         if not (start and search.costs and search.numbers):
             raise MemoryError
         start.x, start.y, start.rectangle_x, start.rectangle_y = centres
-        if circle != NOWHERE and rectangle != NOWHERE:
+        if circle != NOWHERE and on_ledge:
             with nogil:
                 explore(&search, &penalties[0])
         if search.nodes.overflowed or search.edges.overflowed:

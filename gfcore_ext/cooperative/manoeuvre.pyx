@@ -31,7 +31,7 @@ cdef Order as_order(fields) except *:
 
 
 cdef class Manoeuvre:
-    """The circle's and the rectangle's orders, their teamwork and their goal, each as a tuple of its struct's fields."""
+    """The two characters' orders, their teamwork and their goal, each as a tuple of its struct's fields."""
 
     def __cinit__(self, Atlas atlas not None, circle=None, rectangle=None, teamwork=None, goal=None):
         cdef Teamwork* team = &self.plan.teamwork

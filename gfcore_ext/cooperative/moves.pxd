@@ -4,7 +4,7 @@ from libc.math cimport fabs, sqrt
 from libc.stdint cimport int32_t, uint64_t
 
 from gfcore_ext.circle.flight cimport ACCELERATION, TOP_SPEED
-from gfcore_ext.cooperative.places cimport SEAT, List, Site, append, middle, sign
+from gfcore_ext.cooperative.places cimport NOWHERE, SEAT, List, Site, append, middle, sign
 
 cdef enum Kind:  # mirrored by gfcore.graphs.cooperative.Kind
     WAIT
@@ -38,6 +38,11 @@ cdef struct Move:  # mirrored by gfcore.graphs.cooperative.MOVE
     double landing, end_height  # the x of the landing, and the rectangle's height there
     double seconds  # from take-off to landing
     double risk  # seconds charged for what may go wrong
+
+
+cdef inline Move move_from(int source, int kind, double x, double speed, double height) noexcept nogil:
+    """A move that ends where it starts. Its small risk keeps routes from making moves that they do not need."""
+    return Move(kind, source, source, NOWHERE, 0, False, 0, x, speed, height, x, height, 0, 0.2)
 
 
 cdef inline void add_move(List* moves, Move move) noexcept nogil:

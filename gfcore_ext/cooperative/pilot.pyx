@@ -1,11 +1,11 @@
 """The two characters' controllers, and the signals between them."""
 
-from libc.math cimport fabs
+from libc.math cimport fabs, hypot
 
 from gfcore_ext.circle.flight cimport ACCELERATION
 from gfcore_ext.circle.platforms cimport RADIUS
 from gfcore_ext.cooperative cimport moves
-from gfcore_ext.cooperative.moves cimport CARRYING, SLIDE_BRAKING, SLIDING, WAIT
+from gfcore_ext.cooperative.moves cimport CARRYING, SLIDE_BRAKING, SLIDING, WAIT, runway
 from gfcore_ext.cooperative.places cimport (
     FLAT,
     LEDGE,
@@ -28,6 +28,7 @@ from gfcore_ext.cooperative.poses cimport (
     poses_of,
     rectangle_place,
     rolling_speed,
+    stays_on,
     time_to_land,
     top_of,
 )
@@ -36,9 +37,12 @@ from gfcore_ext.core.random cimport scramble
 from gfcore_ext.physics.types cimport COMPLETE, JUMP, NOTHING, RUNNING, SLIDE_LEFT
 
 cdef enum:
+    ANY = -1
     PATIENCE = 50  # frames without change after which a plan has failed
     SHUFFLE_FRAMES = 24  # for which a random move is held
     TRAVEL_HEIGHT = 62  # low and wide, so that the circle stays on
+    LEAST_FLIGHT = 30  # frames; a touch before then belongs to the take-off
+    MORPH_FRAMES = 60  # enough to go from any shape to any other
     BRAKING = 125  # the circle's
     LANDING_BRAKING = 170  # the rectangle's, with some to spare
 
@@ -62,7 +66,7 @@ cdef inline bint is_seat(const Site* site, int place) noexcept nogil:
 
 
 cdef inline Course rest(const Place* place, double x, double post, double braking) noexcept nogil:
-    """Go to `post` or, if it is negative, just stop safely."""
+    """Go to `post` or, if it is ANY, just stop safely."""
     if post >= 0:
         return stop_at(x, post, braking)
     return stop_on(place, x, braking) if place else stop_at(x, x, braking)
@@ -82,9 +86,9 @@ cdef inline int balance(const Plan* plan, const Poses* poses) noexcept nogil:
     return roll(&poses.circle, rectangle.vx + clamp(2.2 * offset / (1 + 2 * wait), -70, 70), rectangle.vx)
 
 
-cdef inline bint can_jump(const Plan* plan, const Circle* circle, double surface) noexcept nogil:
+cdef inline bint can_take_off(const Plan* plan, const Circle* circle, double surface) noexcept nogil:
     if plan.circle.kind != moves.DOUBLE_JUMP:
-        return circle.airtime < 150
+        return plan.circle.kind == moves.ROLL_OFF or (plan.circle.kind == moves.JUMP and circle.airtime < 150)
     # Only a jump from the ground leaves the second one in hand.
     if plan.teamwork.calm:
         return plan.progress.calm >= plan.teamwork.calm
@@ -96,13 +100,10 @@ cdef inline int take_off(Plan* plan, const Circle* circle) noexcept nogil:
     return roll(circle, plan.circle.speed, 0) if plan.circle.kind == moves.ROLL_OFF else JUMP
 
 
-cdef inline bint flies(int kind) noexcept nogil:
-    return moves.JUMP <= kind <= moves.ROLL_OFF
-
-
-cdef inline bint is_closing(const Plan* plan, const Course* course, const Rectangle* rectangle) noexcept nogil:
+cdef inline bint is_closing(const Plan* plan, const Order* order, const Rectangle* rectangle) noexcept nogil:
     """Whether it is time to rise. Until then the rectangle stays low, to pass under things and to keep its rider."""
-    return course.final and fabs(course.aim - rectangle.x) < 10 + 1.5 * plan.teamwork.lead * fabs(rectangle.vx)
+    cdef double warning = 1.5 * plan.teamwork.lead * fabs(rectangle.vx)
+    return fabs(order.x - rectangle.x) < 10 + runway(order.speed, CARRYING) + warning
 
 
 cdef Intent carry(const Site* site, Plan* plan, const Poses* poses) noexcept nogil:
@@ -114,7 +115,7 @@ cdef Intent carry(const Site* site, Plan* plan, const Poses* poses) noexcept nog
     intent.place = &site.places[plan.goal.circle_from]
     intent.course = approach(rectangle.x, rectangle.vx, order.x, speed, CARRYING, CARRYING, True)
     intent.height = min(order.height, <double>TRAVEL_HEIGHT)
-    if is_closing(plan, &intent.course, rectangle):
+    if is_closing(plan, order, rectangle):
         if fabs(poses.circle.x - rectangle.x) < 16 or rectangle.height > 110:
             intent.height = order.height
     if order.kind == moves.RIDE_ACROSS and intent.course.arrived:
@@ -132,21 +133,35 @@ cdef Intent catch(const Site* site, Plan* plan, const Poses* poses) noexcept nog
     cdef const Circle* circle = &poses.circle
     cdef const Rectangle* rectangle = &poses.rectangle
     cdef double top = top_of(rectangle), aim = circle.x + circle.vx * time_to_land(circle, top)
-    cdef bint above = circle.y < top - RADIUS + 6, planned = flies(plan.circle.kind)
+    cdef bint above = circle.y < top - RADIUS + 6, planned = plan.progress.circle_off != NOT_YET
     cdef Intent intent
     intent.place = place_or_below(site, plan.goal.circle_to, LEDGE, rectangle.x, rectangle.y)
     intent.height = plan.circle.end_height if planned else rectangle.height
-    if circle.airtime <= 10 and above and circle.y > top - RADIUS - 8 and (circle.vy > -300 or not planned):
-        plan.progress.caught |= plan.progress.frame > plan.progress.circle_off + 30 or not planned
+    if circle.airtime <= 10 and above and circle.y > top - RADIUS - 8:
+        plan.progress.caught |= not planned or plan.progress.frame > plan.progress.circle_off + LEAST_FLIGHT
     if plan.progress.caught:
-        intent.course = rest(intent.place, rectangle.x, -1, CARRYING)
+        intent.course = rest(intent.place, rectangle.x, ANY, CARRYING)
         intent.course.speed = under_circle(poses, intent.course.speed)
         return intent
     if planned and circle.vy < 0:  # a ceiling may yet bend the flight, which the planned landing allows for
         aim = plan.circle.landing if above else plan.rectangle.x if plan.rectangle.x >= 0 else rectangle.x
-    if intent.place:
-        aim = clamp(aim, intent.place.left - 24 * (not intent.place.open_left), intent.place.right + 24 * (not intent.place.open_right))
+    if intent.place and not stays_on(intent.place, aim):
+        aim = clamp(aim, intent.place.left, intent.place.right)
     intent.course = stop_at(rectangle.x, aim, LANDING_BRAKING)
+    return intent
+
+
+cdef Intent follow_through(const Site* site, const Plan* plan, const Rectangle* rectangle) noexcept nogil:
+    """After the rectangle's take-off: keep the speed for a while, morph if that is planned, and then stop."""
+    cdef const Order* order = &plan.rectangle
+    cdef const Place* target = place_or_below(site, plan.goal.rectangle_to, LEDGE, rectangle.x, rectangle.y)
+    cdef int since = plan.progress.frame - plan.progress.rectangle_off
+    cdef Intent intent
+    intent.course, intent.height, intent.place = rest(target, rectangle.x, ANY, SLIDE_BRAKING), rectangle.height, NULL
+    if since < order.push and (order.landing - rectangle.x) * order.speed >= 0:
+        intent.course.aim, intent.course.speed = order.landing, order.speed
+    if order.end_height != order.height and since >= order.delay and since - order.delay < MORPH_FRAMES:
+        intent.height = order.end_height
     return intent
 
 
@@ -154,27 +169,21 @@ cdef Intent move_alone(const Site* site, Plan* plan, const Poses* poses) noexcep
     """Make the rectangle's own move, or wait at its post."""
     cdef const Order* order = &plan.rectangle
     cdef const Rectangle* rectangle = &poses.rectangle
-    cdef int since = plan.progress.frame - plan.progress.rectangle_off
+    cdef bint ready = order.kind != moves.BOOSTED_TILT or fabs(poses.circle.x - plan.circle.x) <= plan.teamwork.slack
     cdef Intent intent
+    if plan.progress.rectangle_off != NOT_YET:
+        return follow_through(site, plan, rectangle)
     intent.place = place_or_below(site, plan.goal.rectangle_from, LEDGE, rectangle.x, rectangle.y)
     intent.height = order.height if order.height > 0 else rectangle.height
     if order.kind == WAIT:
         intent.course = rest(intent.place, rectangle.x, order.x, LANDING_BRAKING)
-    elif plan.progress.rectangle_off == NOT_YET:
-        intent.course = approach(
-            rectangle.x, rectangle.vx, order.x, order.speed, SLIDING, SLIDE_BRAKING,
-            order.kind != moves.BOOSTED_TILT or fabs(poses.circle.x - plan.circle.x) <= plan.teamwork.slack,
-        )
-        if order.kind == moves.SLIDE and not is_closing(plan, &intent.course, rectangle):
+        return intent
+    intent.course = approach(rectangle.x, rectangle.vx, order.x, order.speed, SLIDING, SLIDE_BRAKING, ready)
+    if order.kind == moves.SLIDE:
+        if not is_closing(plan, order, rectangle):
             intent.height = shape_height(FLAT)
-        if intent.course.arrived and order.kind != moves.SLIDE and (order.speed or morph(rectangle, order.height) == NOTHING):
-            plan.progress.rectangle_off = plan.progress.frame
-    else:
-        intent.course = rest(place_or_below(site, plan.goal.rectangle_to, LEDGE, 0, 0), rectangle.x, -1, SLIDE_BRAKING)
-        if since < order.push and (order.landing - rectangle.x) * order.speed >= 0:
-            intent.course.aim, intent.course.speed = order.landing, order.speed
-        intent.place = NULL
-        intent.height = order.end_height if order.delay <= since < order.delay + 60 and order.end_height != order.height else rectangle.height
+    elif intent.course.arrived and (order.speed or morph(rectangle, order.height) == NOTHING):
+        plan.progress.rectangle_off = plan.progress.frame
     return intent
 
 
@@ -192,21 +201,21 @@ cdef inline bint must_hop(const Plan* plan, const Poses* poses, double circle_ai
 
 
 cdef int circle_alone(const Site* site, Plan* plan, const Poses* poses, const Intent* partner) noexcept nogil:
-    """Make the circle's move from a platform, or wait at its post."""
+    """Make the circle's move from a platform, boost the rectangle's tilt, or wait at its post."""
     cdef const Order* order = &plan.circle
     cdef const Circle* circle = &poses.circle
     cdef const Place* place = place_or_below(site, plan.goal.circle_from, PLATFORM, circle.x, circle.y)
-    cdef bint boosting = plan.rectangle.kind == moves.BOOSTED_TILT and plan.progress.rectangle_off != NOT_YET
-    cdef bint ready = not is_seat(site, plan.goal.circle_to) or fabs(poses.rectangle.x - partner.course.aim) <= plan.teamwork.slack
+    cdef bint needs_catcher = is_seat(site, plan.goal.circle_to)
+    cdef bint ready = not needs_catcher or fabs(poses.rectangle.x - partner.course.aim) <= plan.teamwork.slack
     cdef Course course
     if order.kind == WAIT:
         course = rest(place, circle.x, order.x, BRAKING)
     else:
         course = approach(circle.x, rolling_speed(circle, 0), order.x, order.speed, ACCELERATION, BRAKING, ready)
-    if boosting:
+    if plan.rectangle.kind == moves.BOOSTED_TILT and plan.progress.rectangle_off != NOT_YET:
         if plan.progress.frame - plan.progress.rectangle_off == order.delay:
             return JUMP
-    elif course.arrived and flies(order.kind) and (order.kind == moves.ROLL_OFF or (place and can_jump(plan, circle, place.y))):
+    elif course.arrived and place and can_take_off(plan, circle, place.y):
         return take_off(plan, circle)
     elif must_hop(plan, poses, course.aim, partner.course.aim):
         return JUMP
@@ -214,40 +223,60 @@ cdef int circle_alone(const Site* site, Plan* plan, const Poses* poses, const In
 
 
 cdef int circle_aboard(Plan* plan, const Poses* poses, const Intent* carrier) noexcept nogil:
+    """Balance, until the rectangle signals that it is at the take-off and in shape."""
     cdef const Rectangle* rectangle = &poses.rectangle
-    cdef bint ready = carrier.course.arrived and flies(plan.circle.kind) and fabs(rectangle.height - plan.circle.height) < 8
-    if ready and (plan.circle.kind == moves.ROLL_OFF or (
-        fabs(poses.circle.vx - plan.circle.speed) < 14 and can_jump(plan, &poses.circle, top_of(rectangle))
-    )):
+    cdef bint ready = carrier.course.arrived and fabs(rectangle.height - plan.circle.height) < 8
+    cdef bint at_speed = plan.circle.kind == moves.ROLL_OFF or fabs(poses.circle.vx - plan.circle.speed) < 14
+    if ready and at_speed and can_take_off(plan, &poses.circle, top_of(rectangle)):
         return take_off(plan, &poses.circle)
     return balance(plan, poses)
 
 
-cdef int circle_in_flight(const Site* site, Plan* plan, const Poses* poses) noexcept nogil:
+cdef int circle_in_flight(const Site* site, const Plan* plan, const Poses* poses) noexcept nogil:
     cdef const Circle* circle = &poses.circle
-    if plan.circle.kind == moves.DOUBLE_JUMP and plan.progress.frame - plan.progress.circle_off == plan.circle.delay:
+    cdef int since = plan.progress.frame - plan.progress.circle_off
+    if plan.circle.kind == moves.DOUBLE_JUMP and since == plan.circle.delay:
         return JUMP
     if plan.circle.kind == moves.ROLL_OFF and circle.y < plan.progress.takeoff_y + 12:
         return roll(circle, plan.circle.speed, 0)
-    if plan.progress.frame - plan.progress.circle_off < plan.circle.push:
+    if since < plan.circle.push:
         return NOTHING  # keeps the spin that the planned bounces assume
     if is_seat(site, plan.goal.circle_to):
         return balance(plan, poses) if plan.progress.caught else roll(circle, 0, 0)
     cdef const Place* place = place_or_below(site, plan.goal.circle_to, PLATFORM, circle.x, circle.y)
-    return roll(circle, rest(place, circle.x + circle.vx * min(time_to_land(circle, place.y) if place else 0, 1.0), -1, BRAKING).speed, 0)
+    cdef double wait = min(time_to_land(circle, place.y), 1.0) if place else 0
+    return roll(circle, rest(place, circle.x + circle.vx * wait, ANY, BRAKING).speed, 0)
+
+
+cdef int pursue(const Site* site, Plan* plan, const Rectangle* rectangle, Intent intent) noexcept nogil:
+    """The rectangle cannot slide and morph at once, and a morph may be blocked, so the two take turns."""
+    if intent.place:
+        intent.height = fitting_height(intent.place, rectangle, intent.course.aim, intent.height)
+    cdef int change = morph(rectangle, intent.height)
+    cdef bint off_pace = intent.place != NULL and fabs(intent.course.speed - rectangle.vx) > 6
+    if change == NOTHING or (off_pace and plan.progress.frame & 1):
+        return slide(rectangle, intent.course.speed)
+    if is_seat(site, plan.goal.circle_from):
+        plan.progress.calm = 0
+    return change
 
 
 cdef Controls steer(const Site* site, Plan* plan, const State* state) noexcept nogil:
     cdef Poses poses = poses_of(state)
-    cdef bint flown = plan.progress.circle_off != NOT_YET
+    cdef Progress* progress = &plan.progress
     cdef Controls controls
     cdef Intent intent
     cdef uint64_t dice
-    plan.progress.calm = plan.progress.calm + 1 if poses.circle.airtime <= 30 and fabs(poses.circle.vy) < 15 else 0
+    progress.calm = progress.calm + 1 if poses.circle.airtime <= 30 and fabs(poses.circle.vy) < 15 else 0
+    if plan.teamwork.shuffle and progress.frame < plan.goal.least_frames:
+        dice = scramble(plan.teamwork.shuffle + progress.frame // SHUFFLE_FRAMES)
+        progress.frame += 1
+        return Controls(dice & 3, SLIDE_LEFT + (dice >> 2 & 3))
+
     if plan.circle.kind == WAIT and plan.rectangle.kind == WAIT and is_over_rectangle(site, &poses):
         intent = catch(site, plan, &poses)
         controls.circle = balance(plan, &poses)
-    elif flown:
+    elif progress.circle_off != NOT_YET:
         intent = catch(site, plan, &poses) if is_seat(site, plan.goal.circle_to) else move_alone(site, plan, &poses)
         controls.circle = circle_in_flight(site, plan, &poses)
     elif is_seat(site, plan.goal.circle_from):
@@ -256,21 +285,8 @@ cdef Controls steer(const Site* site, Plan* plan, const State* state) noexcept n
     else:
         intent = move_alone(site, plan, &poses)
         controls.circle = circle_alone(site, plan, &poses, &intent)
-
-    if intent.place:
-        intent.height = fitting_height(intent.place, &poses.rectangle, intent.course.aim, intent.height)
-    cdef int push = slide(&poses.rectangle, intent.course.speed)
-    controls.rectangle = morph(&poses.rectangle, intent.height)
-    # It cannot do both at once, and a morph may be blocked, so a large error in speed gets every other frame.
-    if controls.rectangle == NOTHING or (plan.progress.frame & 1 and fabs(intent.course.speed - poses.rectangle.vx) > 6 and intent.place):
-        controls.rectangle = push
-    elif is_seat(site, plan.goal.circle_from):
-        plan.progress.calm = 0
-
-    if plan.teamwork.shuffle and plan.progress.frame < plan.goal.least_frames:
-        dice = scramble(plan.teamwork.shuffle + plan.progress.frame // SHUFFLE_FRAMES)
-        controls = Controls(dice & 3, SLIDE_LEFT + (dice >> 2 & 3))
-    plan.progress.frame += 1
+    controls.rectangle = pursue(site, plan, &poses.rectangle, intent)
+    progress.frame += 1
     return controls
 
 
@@ -282,7 +298,7 @@ cdef Verdict judge(const Site* site, Plan* plan, const State* state) noexcept no
     cdef Progress* progress = &plan.progress
     cdef int ledge = rectangle_place(site, &poses.rectangle), place = circle_place(site, &poses, ledge)
     cdef bint placed = ledge != NOWHERE and place != NOWHERE
-    cdef double motion = fabs(poses.circle.vx) + fabs(poses.circle.vy) + fabs(poses.rectangle.vx) + fabs(poses.rectangle.vy)
+    cdef double motion = hypot(poses.circle.vx, poses.circle.vy) + hypot(poses.rectangle.vx, poses.rectangle.vy)
     cdef bint all_off = (progress.circle_off != NOT_YET or plan.circle.kind == WAIT) and (
         progress.rectangle_off != NOT_YET or plan.rectangle.kind == WAIT
     )

@@ -70,7 +70,8 @@ cdef inline double sign(double value) noexcept nogil:
 
 
 cdef inline double shape_height(int shape) noexcept nogil:
-    return 52 + shape * (8 + 2 * shape + (shape == SQUARE) * 2) if shape <= SQUARE else 100 + 23 * (shape - SQUARE)
+    """52, 62, 76, 100, 123, 146, 169 or 192: finest where the width changes fastest."""
+    return 52 + shape * (8 + 2 * shape) if shape < SQUARE else 100 + 23 * (shape - SQUARE)
 
 
 cdef inline double half_width(double height) noexcept nogil:

@@ -15,6 +15,7 @@ from gfcore_ext.cooperative.moves cimport (
     SLIDING,
     TILT,
     add_move,
+    move_from,
     runway,
 )
 from gfcore_ext.cooperative.places cimport (
@@ -39,20 +40,17 @@ from gfcore_ext.cooperative.places cimport (
     sign,
 )
 
-cdef enum:  # the limits were found by trying each move on the simulator
+cdef enum:  # the widest gaps and highest steps that are offered
     MAX_CROSSING = 150
     MAX_RIDING_GAP = 110
     MIN_DROP_GAP = 56
     MAX_DROP_GAP = 170
+    EASY_TILT = 68
     MAX_TILT = 88
     MAX_BOOSTED_TILT = 170
 
 cdef double TICK = 0.025  # seconds between the samples of a fall
 cdef double BOUNCE = 0.35
-
-
-cdef inline Move move_from(int source, int kind, double x, double speed, int shape) noexcept nogil:
-    return Move(kind, source, source, NOWHERE, 0, False, 0, x, speed, shape_height(shape), x, shape_height(shape), 0, 0.2)
 
 
 cdef inline double end_of(const Place* place, double side) noexcept nogil:
@@ -95,7 +93,7 @@ cdef void add_slides(const Site* site, int source, List* moves) noexcept nogil:
     cdef int shape
     while x <= ledge.right:
         for shape in range(SHAPES):
-            move = move_from(source, SLIDE, x, 0, shape)
+            move = move_from(source, SLIDE, x, 0, shape_height(shape))
             if admits(ledge, x, shape):
                 move.diamonds = covered_diamonds(site, x, ledge.y - move.height / 2, move.height)
                 if move.diamonds:
@@ -109,7 +107,7 @@ cdef void add_falls(const Site* site, int source, double side, int shape, List* 
     cdef double edge = end_of(ledge, side), speed = 40, x, y, tipping
     cdef Move move
     while speed < 450 and runway(speed, SLIDING) <= length(ledge) and admits(ledge, edge, shape):
-        move = move_from(source, FALL, edge, side * speed, shape)
+        move = move_from(source, FALL, edge, side * speed, shape_height(shape))
         # It starts to sink when its centre passes the edge, and is free when its rear does.
         move.seconds = half_width(move.height) / speed
         tipping = min(move.seconds, 0.5)
@@ -159,13 +157,13 @@ cdef void add_gap_moves(const Site* site, int source, double side, List* moves) 
     if across == NOWHERE:
         return
     cdef double near = end_of(ledge, side), far = end_of(&site.places[across], -side)
-    cdef Move move = move_from(source, CROSS, near, 0, FLAT)
+    cdef Move move = move_from(source, CROSS, near, 0, shape_height(FLAT))
     if not can_bridge(site, ledge, near, far):
         return
     if fabs(far - near) <= MAX_CROSSING:
         move.target = across
         add_crossings(ledge, move, far, SLIDING, moves)
-    move = move_from(source, DROP, (near + far) / 2, 0, FLAT)
+    move = move_from(source, DROP, (near + far) / 2, 0, shape_height(FLAT))
     move.end_height, move.risk = shape_height(TALL), 1.2
     if fabs(far - near) >= MIN_DROP_GAP and trace_fall(site, move.x, ledge.y - move.end_height / 2, 0, &move):
         add_move(moves, move)
@@ -182,7 +180,7 @@ cdef void add_rides_across(const Site* site, int source, List* moves) noexcept n
         if across == NOWHERE:
             continue
         near, far = end_of(seat, side), end_of(&site.places[across], -side)
-        move = move_from(source, RIDE_ACROSS, near, 0, FLAT)
+        move = move_from(source, RIDE_ACROSS, near, 0, shape_height(FLAT))
         move.target = seat_at(site, across, far)
         if move.target != NOWHERE and fabs(far - near) <= MAX_RIDING_GAP and can_bridge(site, seat, near, far):
             add_crossings(seat, move, far, CARRYING, moves)
@@ -212,15 +210,15 @@ cdef void add_tilts(const Site* site, int source, int target, double side, List*
     cdef const Place* ledge = &site.places[source]
     cdef const Place* step = &site.places[target]
     cdef double rise = ledge.y - step.y, corner = end_of(step, -side), foot = corner - side * RADIUS
-    cdef Move move = move_from(source, TILT, corner, 0, TALL)
+    cdef Move move = move_from(source, TILT, corner, 0, shape_height(TALL))
     if rise <= 0 or not is_open(step, -side) or not ledge.left - COLUMN_WIDTH <= foot <= ledge.right + COLUMN_WIDTH:
         return
-    move.target, move.risk = target, 1 + rise / 40
+    move.target, move.risk = target, 1 + rise / 40 + max(rise - EASY_TILT, 0.0) / 4
     if rise <= MAX_TILT:
         add_charges(site, move, corner, side, moves)
     move.kind, move.helper = BOOSTED_TILT, place_below(site, PLATFORM, foot, ledge.y - 3)
     if RADIUS < rise <= MAX_BOOSTED_TILT and move.helper != NOWHERE and site.places[move.helper].y <= ledge.y + 3:
-        move.risk += 2
+        move.risk = 3 + rise / 40
         add_charges(site, move, foot - side * RADIUS, side, moves)
 
 

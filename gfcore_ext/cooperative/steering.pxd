@@ -18,34 +18,35 @@ from gfcore_ext.physics.types cimport FLATTER, NOTHING, ROLL_LEFT, ROLL_RIGHT, S
 cdef struct Course:
     double aim  # where the character is heading
     double speed  # what its speed should be now
-    bint final  # it is on the last run to its take-off
     bint arrived  # it is at the take-off, at the right speed
 
 
 cdef inline Course stop_at(double x, double aim, double braking) noexcept nogil:
     cdef double distance = fabs(aim - x)
-    return Course(aim, sign(aim - x) * min(sqrt(2 * braking * distance), 5 * distance), False, False)
+    return Course(aim, sign(aim - x) * min(sqrt(2 * braking * distance), 5 * distance), False)
 
 
 cdef inline Course stop_on(const Place* place, double x, double braking) noexcept nogil:
     """Stop at once, but away from the place's drops."""
     cdef double margin = min(24.0, (place.right - place.left) / 2)
-    cdef double left = place.left + margin if place.open_left else x, right = place.right - margin if place.open_right else x
+    cdef double left = place.left + margin if place.open_left else x
+    cdef double right = place.right - margin if place.open_right else x
     return stop_at(x, left if x < left else right if x > right else x, braking)
 
 
 cdef inline Course approach(
     double x, double vx, double goal, double speed, double acceleration, double braking, bint ready
 ) noexcept nogil:
-    """Pass `goal` at `speed`, backing off for a run-up if need be. Unless the partner is `ready`, wait at the run-up."""
+    """Pass `goal` at `speed`, backing off for a run-up if need be. Until the partner is `ready`, wait there."""
     cdef double side = sign(speed), ahead = side * (goal - x), pace = side * vx
+    cdef double needed = runway(max(fabs(speed) - 10, 0.0), acceleration) - runway(pace, acceleration)
     cdef Course course
     if speed == 0:
         course = stop_at(x, goal, braking)
-        course.final, course.arrived = ready, ready and fabs(goal - x) < 4 and fabs(vx) < 10
-    elif ready and ahead > -4 and ahead + 4 >= runway(max(fabs(speed) - 10, 0.0), acceleration) - runway(pace, acceleration):
+        course.arrived = ready and fabs(goal - x) < 4 and fabs(vx) < 10
+    elif ready and ahead + 4 > max(needed, 0.0):
         course.aim, course.speed = goal, side * sqrt(speed * speed + 2 * braking * max(ahead - 3, 0.0))
-        course.final, course.arrived = True, ahead < 2 and fabs(vx - speed) < 14
+        course.arrived = ahead < 2 and fabs(vx - speed) < 14
     else:
         course = stop_at(x, goal - side * (runway(speed, acceleration) + 2), braking)
     return course

@@ -16,6 +16,7 @@ from gfcore.physics import Move, Sensors, Simulator, State
 from gfcore_ext.cooperative.manoeuvre import Manoeuvre, locate
 
 PAUSE = 20  # frames for which both hold still while no manoeuvre is ready
+LONG_PAUSE = 40  # and while they look for a way out
 PAUSES_UNTIL_STUCK = 14  # longer than any fall
 RECHECK = 40  # frames between forecasts, once the game has strayed from the simulator
 DOUBTS_TO_ABORT = 2  # failed forecasts in a row
@@ -70,6 +71,10 @@ class Team:
         self.tracker.advance(circle, rectangle)
         return Move(circle), Move(rectangle)
 
+    @property
+    def _is_stuck(self) -> bool:
+        return self._pauses_adrift >= PAUSES_UNTIL_STUCK
+
     def _move_on(self, state: State) -> None:
         if self.step:
             self._aborts = 0
@@ -78,11 +83,11 @@ class Team:
         places = locate(self._survey.atlas, state)
         self._pauses_adrift = self._pauses_adrift + 1 if NOWHERE in places else 0
         audition = self._audition
-        if audition and audition.best and audition.step.starts_at(places, state.taken):
+        if audition and audition.choice and audition.step.starts_at(places, state.taken):
             self._audition = None
-            self._begin(audition.best, audition.step, state)
+            self._begin(audition.choice, audition.step, state)
         else:
-            self._begin(self._escape or self._pause(), None, state)
+            self._begin(self._escape or self._pause(LONG_PAUSE if self._is_stuck else PAUSE), None, state)
 
     def _begin(self, manoeuvre: Manoeuvre, step: Step | None, state: State) -> None:
         self._playing, self.step, self._escape, self._doubts = manoeuvre, step, None, 0
@@ -102,7 +107,7 @@ class Team:
         places = locate(self._survey.atlas, future)
         if NOWHERE not in places:
             yield from self._prepare_step(future, places)
-        elif self._pauses_adrift >= PAUSES_UNTIL_STUCK:
+        elif self._is_stuck:
             yield from self._prepare_escape(future)
 
     def _prepare_step(self, future: State, places: tuple[int, int]) -> Iterator[None]:
@@ -122,14 +127,19 @@ class Team:
             step, self._audition = self.planner.after_failure(self._audition.step, future), None
 
     def _prepare_escape(self, future: State) -> Iterator[None]:
-        """Look for random moves that bring both back to some place. Failing that, any will do."""
+        """Look for the random moves that leave both with the best route. If none ends in a place, any will do."""
+        self._escape, best = self._shuffle(), (-1, 0.0)
         for _ in range(TRIES):
-            self._escape = self._shuffle()
-            if (yield from self._lookahead.rehearse(self._escape, future.copy())):
-                return
+            shuffle, end = self._shuffle(), future.copy()
+            if (yield from self._lookahead.rehearse(shuffle, end)):
+                yield from self._lookahead.spend(self._lookahead.frames)
+                prospects = self.planner.prospects(end, locate(self._survey.atlas, end))
+                if prospects > best:
+                    self._escape, best = shuffle, prospects
 
-    def _pause(self) -> Manoeuvre:
-        return Manoeuvre(self._survey.atlas, Order(), Order(), Teamwork(), Goal(least_frames=PAUSE, most_frames=PAUSE))
+    def _pause(self, frames: int = PAUSE) -> Manoeuvre:
+        goal = Goal(least_frames=frames, most_frames=frames)
+        return Manoeuvre(self._survey.atlas, Order(), Order(), Teamwork(), goal)
 
     def _shuffle(self) -> Manoeuvre:
         frames, seed = self._dice.randint(24, 120), self._dice.randint(1, 2**63)

@@ -7,8 +7,9 @@ import numpy as np
 from gfcore.agents.ucm.orders import Goal
 from gfcore.agents.ucm.variations import Step, alternatives
 from gfcore.graphs.cooperative import WAITS, Survey
+from gfcore.graphs.graph import Graph
 from gfcore.physics import State
-from gfcore.search import find_route
+from gfcore.search import Route, find_route
 
 PENALTY = 6.0  # seconds added to a move for each failure
 FAILURES_TO_BAN = 3
@@ -22,16 +23,24 @@ class Planner:
 
     def next_step(self, state: State, places: tuple[int, int]) -> Step | None:
         """The first step of the best route from here, or None if no diamond can be reached."""
-        graph = self._survey.graph_from(
-            state.circle[:2], state.rectangle[:2], places=places, taken=state.taken, penalties=self._penalties
-        )
-        route = find_route(graph, taken=state.taken, iterations=ROUTE_ITERATIONS)
+        graph, route = self._route(state, places)
         if not route.edges:
             return None
         edge = graph.edges[route.edges[0]]
         target = graph.nodes[edge["target"]]
         goal = Goal(*places, int(target["circle_place"]), int(target["rectangle_place"]), int(edge["diamonds"]))
         return Step(int(edge["circle_move"]), int(edge["rectangle_move"]), goal)
+
+    def prospects(self, state: State, places: tuple[int, int]) -> tuple[int, float]:
+        """How good it is to be here: the diamonds to end with, then minus the seconds that they will take."""
+        _, route = self._route(state, places)
+        return state.diamonds + len(route.diamonds), -route.cost
+
+    def _route(self, state: State, places: tuple[int, int]) -> tuple[Graph, Route]:
+        graph = self._survey.graph_from(
+            state.circle[:2], state.rectangle[:2], places=places, taken=state.taken, penalties=self._penalties
+        )
+        return graph, find_route(graph, taken=state.taken, iterations=ROUTE_ITERATIONS)
 
     def after_failure(self, step: Step, state: State) -> Step | None:
         """Learn that a step did not work. Returns the circle's half of it, if both characters had a move."""

@@ -14,9 +14,13 @@ from gfcore_ext.cooperative.manoeuvre import Manoeuvre
 TRIES = 120  # variations of one move before it counts as failed
 PAIR_TRIES = 32  # and of two at once, before they are tried in turn
 POLISH = 24  # further variations after a success, in search of a better one
-DRAW_FRAMES = 12  # drawing a variation takes about as long as simulating this many frames
-DISTURBED_REHEARSALS = 3
-DISTURBANCE = 12.0  # pixels a second
+FRAMES_PER_TRY = 50  # a variation is compared with one rival for each so many frames that it lasts
+DRAW_COST = 12  # costs are the simulated frames that take about as long
+ROUGH_REHEARSALS = 3
+PUSH_SPEED = 6.0  # pixels a second
+PUSH_INTERVAL = 50
+PUSH_COST = 4
+FOREVER = 2**30
 
 
 class Lookahead:
@@ -34,16 +38,29 @@ class Lookahead:
             yield
         self._credit -= frames
 
-    def rehearse(self, manoeuvre: Manoeuvre, state: State, frames: int = 2**30) -> Generator[None, None, bool]:
+    def rehearse(self, manoeuvre: Manoeuvre, state: State, frames: int = FOREVER) -> Generator[None, None, bool]:
         """Play a copy of the manoeuvre on `state`, in place, and return whether it succeeds within `frames`."""
         trial = manoeuvre.copy()
+        yield from self._play(trial, state, frames)
+        return trial.succeeded
+
+    def rehearse_roughly(self, manoeuvre: Manoeuvre, state: State, dice: random.Random) -> Generator[None, None, bool]:
+        """Likewise, but with small pushes all along the way."""
+        trial = manoeuvre.copy()
+        while not trial.is_over(state):
+            circle_vx, circle_vy, rectangle_vx = (dice.uniform(-PUSH_SPEED, PUSH_SPEED) for _ in range(3))
+            self.simulator.nudge(state, (circle_vx, circle_vy), (rectangle_vx, 0.0))
+            yield from self.spend(PUSH_COST)
+            yield from self._play(trial, state, PUSH_INTERVAL)
+        return trial.succeeded
+
+    def _play(self, trial: Manoeuvre, state: State, frames: int) -> Iterator[None]:
         while frames > 0 and not trial.is_over(state):
             if self._credit <= 0:
                 yield
             played = trial.rehearse(self.simulator.world, state, min(self._credit, frames))
             self._credit -= played
             frames -= played
-        return trial.succeeded
 
 
 class Audition:
@@ -54,26 +71,31 @@ class Audition:
         self.best: Manoeuvre | None = None
         self._variations, self._dice = variations, dice
         self._tries = TRIES if WAITS in (self.step.circle_move, self.step.rectangle_move) else PAIR_TRIES
-        self._mishaps, self._frames = DISTURBED_REHEARSALS + 1, 2**30
+        self._mishaps, self._frames = FOREVER, FOREVER
+
+    @property
+    def choice(self) -> Manoeuvre | None:
+        """The best variation, once it is not worth waiting for a better. A slow one is worth a longer wait."""
+        return self.best if self._variations.drawn >= min(self._frames / FRAMES_PER_TRY, self._tries) else None
 
     def hold(self, lookahead: Lookahead, start: State, *, wary: bool) -> Iterator[None]:
         """Look for the quickest variation. If `wary`, first of all for one that survives small pushes."""
+        if self.best and not wary:  # its success may have hung on the very state that it was tried from
+            former, self.best, self._mishaps, self._frames = self.best, None, FOREVER, FOREVER
+            yield from self._try(former, lookahead, start, wary)
         while self._variations.drawn < self._tries:
-            yield from lookahead.spend(DRAW_FRAMES)
-            candidate, end = self._variations.draw(wary=wary), start.copy()
-            if not (yield from lookahead.rehearse(candidate, end, 2**30 if self._mishaps else self._frames - 1)):
-                continue
-            mishaps = 0
-            for _ in range(DISTURBED_REHEARSALS if wary else 0):
-                if mishaps <= self._mishaps:
-                    mishaps += not (yield from lookahead.rehearse(candidate, self._disturbed(lookahead, start)))
-            if (mishaps, end.frame - start.frame) < (self._mishaps, self._frames):
-                if not mishaps and self._mishaps:
-                    self._tries = self._variations.drawn + POLISH
-                self.best, self._mishaps, self._frames = candidate, mishaps, end.frame - start.frame
+            yield from lookahead.spend(DRAW_COST)
+            yield from self._try(self._variations.draw(wary=wary), lookahead, start, wary)
 
-    def _disturbed(self, lookahead: Lookahead, start: State) -> State:
-        state = start.copy()
-        circle, rectangle = ((self._dice.uniform(-DISTURBANCE, DISTURBANCE), 0.0) for _ in range(2))
-        lookahead.simulator.nudge(state, circle, rectangle)
-        return state
+    def _try(self, candidate: Manoeuvre, lookahead: Lookahead, start: State, wary: bool) -> Iterator[None]:
+        end = start.copy()
+        if not (yield from lookahead.rehearse(candidate, end, FOREVER if self._mishaps else self._frames - 1)):
+            return
+        mishaps, frames = 0, end.frame - start.frame
+        for _ in range(ROUGH_REHEARSALS if wary else 0):
+            if mishaps <= self._mishaps:
+                mishaps += not (yield from lookahead.rehearse_roughly(candidate, start.copy(), self._dice))
+        if (mishaps, frames) < (self._mishaps, self._frames):
+            if self._mishaps and not mishaps:
+                self._tries = self._variations.drawn + max(POLISH, frames // FRAMES_PER_TRY)
+            self.best, self._mishaps, self._frames = candidate, mishaps, frames

@@ -115,12 +115,12 @@ class Variations:
         return cost, StoredMove(*self._survey.moves[index].item())
 
     def _post(self, place: Place) -> float:
-        """Where a character that has no part waits: mostly where it is, or else somewhere that may be out of the way."""
+        """Where a character with no part waits: mostly where it is, or else somewhere that may be out of the way."""
         return self._dice.uniform(place.left, place.right) if self._chance(0.45) else ANY
 
     def _circle_order(self, move: StoredMove) -> Order:
         latest = LAST_SECOND_JUMP - self._wary
-        from_edge = move.kind == Kind.RIDE_ACROSS or (move.kind == Kind.ROLL_OFF and move.height == FLAT)
+        from_edge = move.kind in (Kind.RIDE_ACROSS, Kind.ROLL_OFF)
         frames = int(move.seconds * PHYSICS_FRAMES_PER_SECOND)
         return Order(
             move.kind,
