@@ -1,7 +1,96 @@
-"""Plan, simulate and play Geometry Friends."""
+"""Plan, simulate and play Geometry Friends.
 
-from gfcore.core.errors import GfcoreError
-from gfcore.levels import Level, Obstacle, load
-from gfcore.physics import Move, Run, Simulator, State
+>>> level = gfcore.load("rectangle")[4]
+>>> route = gfcore.find_route(gfcore.build_graph(level))  # in what order, by which way?
+>>> run = gfcore.solve(level, budget=1.0)  # which move on every frame?
+"""
 
-__all__ = ["GfcoreError", "Level", "Move", "Obstacle", "Run", "Simulator", "State", "load"]
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from gfcore.core.errors import (
+    ArgumentError,
+    FileError,
+    GfcoreError,
+    LevelError,
+    MissingExtraError,
+    UnsupportedLevelError,
+)
+from gfcore.core.include import get_include
+from gfcore.graphs import Graph, build_graph
+from gfcore.levels import Level, Obstacle, World, generate, load, save
+from gfcore.physics import Move, Run, Sensors, Simulator, State, StateBatch, Status
+from gfcore.search import Route, Workspace, find_path, find_route, find_routes
+
+if TYPE_CHECKING:
+    from gfcore.agents import Agent, play
+    from gfcore.drawing import draw
+    from gfcore.evaluation import evaluate
+    from gfcore.physics.pymunk_engine import PymunkEngine
+    from gfcore.physics.pymunk_space import level_from_space, to_space
+    from gfcore.solver import solve
+
+__version__ = "0.1.0"
+
+# Loaded on first use: they bring in other libraries, or take far longer to run than to import.
+_LAZY = {
+    "Agent": "agents",
+    "PymunkEngine": "physics.pymunk_engine",
+    "draw": "drawing",
+    "evaluate": "evaluation",
+    "level_from_space": "physics.pymunk_space",
+    "play": "agents",
+    "solve": "solver",
+    "to_space": "physics.pymunk_space",
+}
+
+__all__ = [
+    "Agent",
+    "ArgumentError",
+    "FileError",
+    "GfcoreError",
+    "Graph",
+    "Level",
+    "LevelError",
+    "MissingExtraError",
+    "Move",
+    "Obstacle",
+    "PymunkEngine",
+    "Route",
+    "Run",
+    "Sensors",
+    "Simulator",
+    "State",
+    "StateBatch",
+    "Status",
+    "UnsupportedLevelError",
+    "Workspace",
+    "World",
+    "build_graph",
+    "draw",
+    "evaluate",
+    "find_path",
+    "find_route",
+    "find_routes",
+    "generate",
+    "get_include",
+    "level_from_space",
+    "load",
+    "play",
+    "save",
+    "solve",
+    "to_space",
+]
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+if not TYPE_CHECKING:  # so that a type checker still catches a misspelt name
+
+    def __getattr__(name: str) -> Any:
+        if name not in _LAZY:
+            raise AttributeError(f"module 'gfcore' has no attribute {name!r}")
+        value = globals()[name] = getattr(import_module(f"gfcore.{_LAZY[name]}"), name)
+        return value

@@ -1,0 +1,52 @@
+"""The runs found so far."""
+
+from dataclasses import dataclass, field
+
+MOST_LINES = 12
+
+
+@dataclass(frozen=True)
+class Line:
+    """Move codes from the problem's start, and what the exact simulator made of them."""
+
+    circle: bytes
+    rectangle: bytes
+    diamonds: int
+    family: tuple[int, int] = (0, 0)  # names the first search that it descends from
+    polish: int = field(default=0, compare=False)  # searches that have tried to improve its family
+
+    @property
+    def frames(self) -> int:
+        return len(self.circle)
+
+    @property
+    def rank(self) -> tuple[int, int]:
+        """Lower is better."""
+        return -self.diamonds, self.frames
+
+
+class Pool:
+    """The best line of each family. A rough line on a better way is slower at first than a polished one, so several are kept."""
+
+    def __init__(self, first: Line) -> None:
+        self._lines = {first.family: first}
+        self.best = first
+
+    @property
+    def lines(self) -> list[Line]:
+        """Those with the most diamonds."""
+        return [line for line in self._lines.values() if line.diamonds == self.best.diamonds]
+
+    def add(self, line: Line) -> None:
+        if known := self._lines.get(line.family):
+            better = min(known, line, key=lambda either: either.rank)
+            line = Line(better.circle, better.rectangle, better.diamonds, line.family, max(known.polish, line.polish))
+        self._lines[line.family] = line
+        if line.rank < self.best.rank:
+            self.best = line
+        if len(self._lines) > MOST_LINES:
+            del self._lines[max(self._lines.values(), key=lambda either: either.rank).family]
+
+    def merge(self, other: "Pool") -> None:
+        for line in other.lines:
+            self.add(line)

@@ -1,0 +1,1 @@
+"""Searches of the exact physics, and the estimates that steer them."""

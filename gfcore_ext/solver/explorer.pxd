@@ -1,0 +1,38 @@
+# The search that finds a first way: see explorer.pyx.
+
+from libc.stdint cimport int32_t, uint64_t
+
+from gfcore_ext.core.heap cimport Heap
+from gfcore_ext.solver.attempt cimport Attempt, Candidate
+from gfcore_ext.solver.tally cimport Tally
+
+cdef enum:
+    WALKERS = 32
+    MAX_GROUPS = 2048
+
+cdef struct Cell:
+    Candidate earliest
+    int32_t tries
+    int32_t ticket       # of its one valid entry in its group's queue
+
+cdef struct Group:
+    # The cells with one set of diamonds taken.
+    Heap queue
+    int tries
+
+
+cdef class Explorer(Attempt):
+    cdef double haste, boredom
+    cdef char* states                # the cells', then the walkers'
+    cdef Cell* cells
+    cdef int cell_count, capacity
+    cdef Group groups[MAX_GROUPS]
+    cdef int group_count
+    cdef Tally cell_numbers, group_numbers, visits
+    cdef Candidate walkers[WALKERS]
+    cdef int strides_left[WALKERS]
+
+    cdef double priority(self, const Cell* cell) noexcept nogil
+    cdef void enqueue(self, Group* group, int number) noexcept nogil
+    cdef bint file(self, const Candidate* candidate) noexcept nogil
+    cdef Cell* choose(self) noexcept nogil

@@ -1,0 +1,157 @@
+"""Best-first search over an archive that keeps the earliest state in each cell.
+
+Walkers set off from the most promising cell, and file what they pass. Every try makes its cell, its region and its set
+of diamonds less promising, so a dead end fills up like a basin and the search spills over into other ways.
+"""
+
+from libc.math cimport sqrt
+from libc.stdlib cimport calloc, free, malloc
+from libc.string cimport memcpy
+
+from gfcore_ext.core.heap cimport HeapEntry, heap_free, heap_pop, heap_push_ranked
+from gfcore_ext.core.random cimport random_below
+from gfcore_ext.physics.states cimport CompiledState
+from gfcore_ext.physics.types cimport CIRCLE, RECTANGLE, State
+from gfcore_ext.solver.attempt cimport ROOT, Step
+from gfcore_ext.solver.cells cimport REGIONS
+from gfcore_ext.solver.ghost cimport Ghost
+from gfcore_ext.solver.guide cimport Guide
+from gfcore_ext.solver.knobs cimport K
+from gfcore_ext.solver.tally cimport entry, new_tally
+
+cdef enum:
+    STEPS_PER_CELL = 12
+    BYTES_PER_CELL = 400   # besides its state: the cell, its steps, and its share of the tables and queues
+
+
+cdef class Explorer(Attempt):
+    """`haste` weighs the frames spent against those to go. `boredom` is the frames that a try adds to its region."""
+
+    def __cinit__(
+        self, Guide guide not None, CompiledState start not None, seed, size_t memory,
+        double haste, double boredom, double grain, Ghost ghost=None, double loyalty=0,
+    ):
+        cdef State* state = start.open_in(guide.chart.world)
+        cdef int index, size = guide.chart.world.state_size
+        if not (0 <= haste <= 10 and 0 <= boredom <= 1e4 and 0.01 <= grain <= 100):
+            raise ValueError("haste, boredom or grain is out of range")
+        self.haste, self.boredom, self.grain = haste, boredom, grain
+        self.ghost, self.loyalty = ghost, loyalty
+        self.capacity = max(min(memory // (size + BYTES_PER_CELL), <size_t>(1 << 24)), <size_t>1)
+        self.states = <char*>malloc(<size_t>(self.capacity + WALKERS) * size)
+        self.cells = <Cell*>calloc(self.capacity, sizeof(Cell))
+        self.cell_numbers, self.visits = new_tally(self.capacity), new_tally(self.capacity)
+        self.group_numbers = new_tally(MAX_GROUPS)
+        if not (self.states and self.cells and self.cell_numbers.slots and self.visits.slots and self.group_numbers.slots):
+            raise MemoryError
+        self.begin(guide, state, seed, <size_t>self.capacity * STEPS_PER_CELL)
+        for index in range(WALKERS):
+            self.walkers[index].state = <State*>(self.states + <size_t>(self.capacity + index) * size)
+        memcpy(self.walkers[0].state, state, size)
+        self.walkers[0].recorded = ROOT
+        self.appraise(&self.walkers[0])
+        self.file(&self.walkers[0])
+
+    def __dealloc__(self):
+        cdef int index
+        for index in range(self.group_count):
+            heap_free(&self.groups[index].queue)
+        free(self.states)
+        free(self.cells)
+        free(self.cell_numbers.slots)
+        free(self.group_numbers.slots)
+        free(self.visits.slots)
+
+    cdef double priority(self, const Cell* cell) noexcept nogil:
+        cdef double visits = cell.tries * K(35, 1)
+        cdef int index
+        for index in range(REGIONS):
+            if cell.earliest.marks.regions[index]:
+                visits += entry(&self.visits, cell.earliest.marks.regions[index])[0] * (K(36, 1) if index == 2 else K(37, 0.3) if cell.earliest.marks.regions[2] else 1)
+        return cell.earliest.outlook.frames + self.haste * cell.earliest.state.frame + self.boredom * visits
+
+    cdef void enqueue(self, Group* group, int number) noexcept nogil:
+        cdef Cell* cell = &self.cells[number]
+        cell.ticket += 1
+        self.over |= not heap_push_ranked(&group.queue, self.priority(cell), cell.ticket, number)
+
+    cdef bint file(self, const Candidate* candidate) noexcept nogil:
+        """Keep a recorded candidate if it is the first or the earliest in its cell."""
+        cdef int32_t* number = entry(&self.cell_numbers, candidate.marks.cell)
+        cdef int32_t* group = entry(&self.group_numbers, candidate.state.taken)
+        cdef Cell* cell
+        if number[0] == 0:
+            if self.cell_count == self.capacity:
+                self.over = True
+                return False
+            self.cell_count += 1
+            number[0] = self.cell_count
+        elif self.cells[number[0] - 1].earliest.state.frame <= candidate.state.frame:
+            return False
+        if group[0] == 0:
+            self.group_count = min(self.group_count + 1, <int>MAX_GROUPS)  # the last group takes all later sets
+            group[0] = self.group_count
+        cell = &self.cells[number[0] - 1]
+        cell.earliest, cell.tries = candidate[0], 0
+        cell.earliest.state = <State*>(self.states + <size_t>(number[0] - 1) * self.world.state_size)
+        memcpy(cell.earliest.state, candidate.state, self.world.state_size)
+        self.enqueue(&self.groups[group[0] - 1], number[0] - 1)
+        return True
+
+    cdef Cell* choose(self) noexcept nogil:
+        """The most promising cell, or NULL. Priorities only rise, so a queue is corrected as its entries come up."""
+        cdef Group* best = NULL
+        cdef Group* group
+        cdef HeapEntry top
+        cdef Cell* cell
+        cdef double key, least = 1e300
+        cdef int index
+        for index in range(self.group_count):
+            group = &self.groups[index]
+            if group.queue.size:
+                key = group.queue.entries[0].key + self.boredom * K(38, 0.6) * sqrt(group.tries)
+                if key < least:
+                    best, least = group, key
+        while best != NULL and best.queue.size:
+            top = heap_pop(&best.queue)
+            cell = &self.cells[top.item]
+            if top.rank != <unsigned int>cell.ticket or cell.earliest.state.frame + 1 >= self.bound:
+                continue
+            if self.priority(cell) > top.key:
+                self.enqueue(best, top.item)
+                continue
+            cell.tries, best.tries = cell.tries + 1, best.tries + 1
+            for index in range(REGIONS):
+                entry(&self.visits, cell.earliest.marks.regions[index])[0] += 1
+            self.enqueue(best, top.item)
+            return cell
+        return NULL if best == NULL else self.choose()
+
+    cdef void work(self) noexcept nogil:
+        cdef Candidate* walker
+        cdef Cell* cell
+        cdef int index
+        cdef bint coasting
+        for index in range(WALKERS):
+            walker = &self.walkers[index]
+            if self.strides_left[index] > 0:
+                self.branch(walker, walker)
+                continue
+            cell = self.choose()
+            if cell == NULL:
+                self.over = True
+                return
+            self.branch(&cell.earliest, walker)
+            self.strides_left[index] = 1 + random_below(&self.random, <int>K(39, 4))
+        self.play_wave(self.walkers, WALKERS)
+        for index in range(WALKERS):
+            walker = &self.walkers[index]
+            if not walker.alive:
+                self.strides_left[index] = 0
+                continue
+            self.record(walker)
+            coasting = not self.world.plays[RECTANGLE] and walker.state.airtime >= 200
+            if not coasting:
+                self.file(walker)
+                self.strides_left[index] -= 1
+        self.over |= self.best_diamonds == self.world.diamond_count
