@@ -82,7 +82,7 @@ class Graph:
     @property
     def diamond_count(self) -> int:
         """How many diamonds there are, counting any of the level's that lie on no node or edge."""
-        return len(self.level.diamonds) if self.level else self._adjacency.diamonds.bit_length()
+        return max(len(self.level.diamonds) if self.level else 0, self._adjacency.diamonds.bit_length())
 
     def links_from(self, position: Any) -> tuple[Records, Records]:
         """The new nodes and edges that join `position` to this graph. The first new node is the position's own."""

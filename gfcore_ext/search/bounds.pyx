@@ -1,0 +1,174 @@
+"""The admissible heuristic: at most how many more diamonds can be taken, and at least what that many would cost."""
+
+from libc.math cimport fabs
+from libc.stdint cimport uint8_t
+from libc.string cimport memcpy, memset
+
+from gfcore_ext.core.bits cimport bit, popcount
+from gfcore_ext.search.context cimport demand, spend
+from gfcore_ext.search.survey cimport from_diamond
+from gfcore_ext.search.types cimport MATRICES, MAX_DIAMONDS, TAILS
+
+cdef enum:
+    MAX_CACHE_BITS = 14
+
+
+cdef struct Tree:
+    int size
+    uint8_t members[MAX_DIAMONDS]
+    uint8_t parents[MAX_DIAMONDS]  # of each member but the last, which is the root
+    int last                       # the diamond that is cheapest never to leave
+
+
+cdef bint prepare_bounds(Search* search, Bounds* bounds, const Survey* survey, double known_cost, int rounds) noexcept nogil:
+    cdef int bits = min(popcount(survey.wanted), MAX_CACHE_BITS)
+    cdef Tail root
+    while bits > 4 and bit(bits) * sizeof(Tail) > <uint64_t>search.query.memory // 8:
+        bits -= 1
+    bounds.survey, bounds.tail_mask = survey, bit(bits) - 1
+    bounds.links = <double*>demand(search, MATRICES, survey.stride * survey.stride * sizeof(double))
+    bounds.tails = <Tail*>demand(search, TAILS, bit(bits) * sizeof(Tail))
+    if bounds.links == NULL or bounds.tails == NULL:
+        return False
+    memset(bounds.tails, 0, bit(bits) * sizeof(Tail))
+    memset(bounds.entering, 0, sizeof(bounds.entering))
+    memset(bounds.leaving, 0, sizeof(bounds.leaving))
+    find_chain(survey, survey.wanted, &root)
+    if popcount(root.needed) > 1 and known_cost < INFINITY:
+        tune(search, bounds, root.needed, known_cost, rounds)
+    price_links(bounds)
+    return True
+
+
+cdef void work_out_tail(Search* search, const Bounds* bounds, uint64_t diamonds, Tail* tail) noexcept nogil:
+    cdef Tree tree
+    find_chain(bounds.survey, diamonds, tail)
+    tail.cost = span(bounds, tail.needed, &tree) if tail.needed else 0
+    if tail.cost == INFINITY:  # the chain was too hopeful, which the search will find out
+        tail.needed = 0
+    search.work_left -= tail.count * tail.count // 2
+
+
+cdef inline void keep_richer(int* count, uint64_t* needed, int other_count, uint64_t other_needed) noexcept nogil:
+    if other_count > count[0]:
+        count[0], needed[0] = other_count, other_needed
+    elif other_count == count[0]:
+        needed[0] &= other_needed
+
+
+cdef void find_chain(const Survey* survey, uint64_t diamonds, Tail* tail) noexcept nogil:
+    cdef Tail chains[MAX_DIAMONDS]  # the richest from each group that holds any of the diamonds
+    cdef Tail* chain
+    cdef int group, later, n_chains = 0
+    tail[0] = Tail(diamonds, 0, 0, 0)
+    for group in reversed(range(survey.n_groups)):
+        if not survey.groups[group].members & diamonds:
+            continue
+        chain = &chains[n_chains]
+        chain[0] = Tail(survey.groups[group].members & diamonds, 0, 0, 0)
+        for later in range(n_chains):
+            if survey.groups[group].onward & chains[later].diamonds:
+                keep_richer(&chain.count, &chain.needed, chains[later].count, chains[later].needed)
+        chain.count += popcount(chain.diamonds)
+        chain.needed |= chain.diamonds
+        keep_richer(&tail.count, &tail.needed, chain.count, chain.needed)
+        n_chains += 1
+
+
+cdef inline double priced(const Bounds* bounds, int source, int target) noexcept nogil:
+    return from_diamond(bounds.survey, source)[target] + bounds.leaving[source] + bounds.entering[target]
+
+
+cdef void price_links(Bounds* bounds) noexcept nogil:
+    cdef int a, b, stride = bounds.survey.stride
+    for a in range(stride):
+        for b in range(a):
+            bounds.links[a * stride + b] = bounds.links[b * stride + a] = min(priced(bounds, a, b), priced(bounds, b, a))
+
+
+cdef double span(const Bounds* bounds, uint64_t diamonds, Tree* tree) noexcept nogil:
+    """A lower bound on any path through these diamonds, by Prim's algorithm. A path is one of their spanning trees."""
+    cdef double nearest[MAX_DIAMONDS]
+    cdef double total = 0, magnitude = 0, link, least
+    cdef const double* links
+    cdef int i, best, newest, outside
+    tree.size, tree.last = 0, lowest_bit(diamonds)
+    while diamonds:
+        i = lowest_bit(diamonds)
+        diamonds &= diamonds - 1
+        tree.members[tree.size], nearest[tree.size] = i, INFINITY
+        tree.size += 1
+        total -= bounds.entering[i] + bounds.leaving[i]
+        magnitude += fabs(bounds.entering[i]) + fabs(bounds.leaving[i])
+        if bounds.leaving[i] < bounds.leaving[tree.last]:
+            tree.last = i
+    for outside in reversed(range(1, tree.size)):
+        newest, best, least = tree.members[outside], 0, INFINITY
+        links = bounds.links + newest * bounds.survey.stride
+        for i in range(outside):
+            link = links[tree.members[i]]
+            tree.parents[i] = newest if link <= nearest[i] else tree.parents[i]
+            nearest[i] = min(link, nearest[i])
+            best = i if nearest[i] < least else best
+            least = min(least, nearest[i])
+        total += least
+        i = outside - 1
+        nearest[best] = nearest[i]
+        tree.members[best], tree.members[i] = tree.members[i], tree.members[best]
+        tree.parents[best], tree.parents[i] = tree.parents[i], tree.parents[best]
+    return total + bounds.leaving[tree.last] - 1e-14 * magnitude  # what rounding may have added
+
+
+cdef double measure(Search* search, Bounds* bounds, uint64_t needed, double* entries, double* exits) noexcept nogil:
+    """The bound from the start, and how many times too often its tree enters and leaves each diamond."""
+    cdef const double* distances = from_node(bounds.survey, search.query.start)
+    cdef Tree tree
+    cdef int i, a, b, first = lowest_bit(needed)
+    price_links(bounds)
+    cdef double bound = span(bounds, needed, &tree)
+    for i in range(tree.size):
+        a = tree.members[i]
+        entries[a] = exits[a] = -1
+        if distances[a] + bounds.entering[a] < distances[first] + bounds.entering[first]:
+            first = a
+    for i in range(tree.size - 1):
+        a, b = tree.parents[i], tree.members[i]
+        if priced(bounds, b, a) < priced(bounds, a, b):
+            a, b = b, a
+        exits[a] += 1
+        entries[b] += 1
+    entries[first] += 1
+    exits[tree.last] += 1
+    return bound + distances[first] + bounds.entering[first]
+
+
+cdef void tune(Search* search, Bounds* bounds, uint64_t needed, double known_cost, int rounds) noexcept nogil:
+    """Subgradient ascent, after Held and Karp (1971). Momentum damps the zigzag that ties between trees cause."""
+    cdef double excess[2][MAX_DIAMONDS]
+    cdef double heading[2][MAX_DIAMONDS]
+    cdef Bounds best = bounds[0]
+    cdef double bound, best_bound = -INFINITY, pace = 1.5, norm, step
+    cdef int side, i, stride = bounds.survey.stride, stalled = 0, patience = 3 + rounds // 16
+    memset(excess, 0, sizeof(excess))
+    memset(heading, 0, sizeof(heading))
+    for _ in range(rounds):
+        bound = measure(search, bounds, needed, excess[0], excess[1])
+        stalled += 1
+        if best_bound < bound < INFINITY:
+            best_bound, stalled = bound, 0
+            memcpy(best.entering, bounds.entering, stride * sizeof(double))
+            memcpy(best.leaving, bounds.leaving, stride * sizeof(double))
+        if stalled >= patience:
+            pace, stalled = pace / 2, 0
+        norm = 0
+        for side in range(2):
+            for i in range(stride):
+                heading[side][i] = excess[side][i] + 0.5 * heading[side][i]
+                norm += heading[side][i] * heading[side][i]
+        if bound >= known_cost * (1 - 1e-12) or norm < 0.5 or spend(search, stride * stride):
+            break
+        step = pace * (known_cost - bound) / norm
+        for i in range(stride):
+            bounds.entering[i] += step * heading[0][i]
+            bounds.leaving[i] += step * heading[1][i]
+    bounds[0] = best

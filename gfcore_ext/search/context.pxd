@@ -1,0 +1,197 @@
+"""One search in progress: its budgets, its memory, its queue and its best walk so far."""
+
+from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
+from libc.stdlib cimport free, realloc
+from libc.string cimport memset
+
+from gfcore_ext.core.bits cimport popcount
+from gfcore_ext.core.clock cimport Deadline, deadline_after, deadline_passed
+from gfcore_ext.core.heap cimport Heap, HeapEntry, heap_push_ranked
+from gfcore_ext.graphs.adjacency cimport Digraph, Edge
+from gfcore_ext.search.types cimport (
+    BEST_WALK, DRAFT_WALK, FINISHED, HEAP, INTERRUPTED, N_SLOTS, OUT_OF_ITERATIONS, OUT_OF_MEMORY, OUT_OF_TIME, Buffer,
+    Counters, Query, Scratch, Slot, Stop,
+)
+
+
+cdef enum:
+    WORK_PER_POLL = 16384  # a unit of work is about one look at an arc, so the clock is read some 20,000 times a second
+
+
+cdef struct Walk:
+    int32_t* edges
+    int32_t length
+    int32_t capacity
+    Slot slot
+    int32_t node     # where it ends
+    uint64_t taken   # with those that were gone before it began
+    double cost
+
+
+cdef struct Search:
+    const Digraph* graph
+    Query query
+    Scratch* scratch
+    Deadline deadline
+    int64_t work_left  # until the clock is next read
+    int64_t expansion_limit
+    Stop stop          # FINISHED until something goes wrong or runs out
+    Counters counters
+    Heap heap
+    Walk best
+    Walk draft
+    bint optimal
+    double lower_bound
+
+
+cdef inline void begin_search(Search* search, const Digraph* graph, const Query* query, Scratch* scratch) noexcept nogil:
+    cdef int slot
+    memset(search, 0, sizeof(Search))
+    search.graph, search.query, search.scratch = graph, query[0], scratch
+    search.deadline = deadline_after(query.seconds)
+    search.work_left, search.expansion_limit = WORK_PER_POLL, query.iterations
+    search.best.slot, search.draft.slot = BEST_WALK, DRAFT_WALK
+    for slot in range(<int>N_SLOTS):
+        scratch.buffers[slot].claimed = 0
+
+
+cdef inline void release_scratch(Scratch* scratch) noexcept nogil:
+    cdef int slot
+    for slot in range(<int>N_SLOTS):
+        free(scratch.buffers[slot].data)
+        scratch.buffers[slot] = Buffer(NULL, 0, 0)
+
+
+# Budgets
+
+cdef inline bint halt(Search* search, Stop reason) noexcept nogil:
+    if search.stop == FINISHED or reason >= INTERRUPTED:
+        search.stop = reason
+    return True
+
+
+cdef inline bint spend(Search* search, int64_t work) noexcept nogil:
+    """Account for work done. True if the search must stop."""
+    search.work_left -= work
+    if search.work_left < 0:
+        search.work_left = WORK_PER_POLL
+        if deadline_passed(&search.deadline) or search.scratch.cancelled:
+            halt(search, INTERRUPTED if search.deadline.interrupted or search.scratch.cancelled else OUT_OF_TIME)
+    return search.stop != FINISHED
+
+
+cdef inline void count_expansion(Search* search, int32_t node, int64_t successors) noexcept nogil:
+    search.counters.expanded += 1
+    search.counters.generated += successors
+    if search.query.effort != NULL:
+        search.query.effort[node] += 1
+
+
+cdef inline bint may_expand(Search* search, int32_t node, int64_t successors) noexcept nogil:
+    """Count an expansion of `node`, unless the search must stop."""
+    if search.counters.expanded >= search.expansion_limit:
+        halt(search, OUT_OF_ITERATIONS)
+    if spend(search, successors + 4):
+        return False
+    count_expansion(search, node, successors)
+    return True
+
+
+# Memory
+
+cdef inline bint fits(const Search* search, Slot slot, double size) noexcept nogil:
+    cdef size_t claimed = search.scratch.buffers[<int>slot].claimed
+    return size <= claimed or search.counters.memory + size - claimed <= search.query.memory
+
+
+cdef inline void* demand(Search* search, Slot slot, size_t size) noexcept nogil:
+    """At least `size` bytes, whatever the budget, keeping what the slot held. NULL, and a halt, if there are none."""
+    cdef Buffer* buffer = &search.scratch.buffers[<int>slot]
+    cdef void* data
+    if size > buffer.capacity or buffer.data == NULL:
+        data = realloc(buffer.data, size + 1)
+        if data == NULL:
+            halt(search, OUT_OF_MEMORY)
+            return NULL
+        buffer.data, buffer.capacity = data, size
+        search.scratch.allocations += 1
+    if size > buffer.claimed:
+        search.counters.memory += size - buffer.claimed
+        buffer.claimed = size
+    return buffer.data
+
+
+cdef inline void* claim(Search* search, Slot slot, size_t size) noexcept nogil:
+    """Like `demand`, but within the memory budget."""
+    if not fits(search, slot, size):
+        halt(search, OUT_OF_MEMORY)
+        return NULL
+    return demand(search, slot, size)
+
+
+cdef inline bint enqueue(Search* search, double key, uint32_t rank, int32_t item) noexcept nogil:
+    """Push onto the search's heap, which may always hold an entry for each node and edge. False if memory ran out."""
+    cdef Py_ssize_t capacity = 2 * search.heap.capacity + 64
+    cdef void* entries
+    if search.heap.size == search.heap.capacity:
+        if search.heap.size <= <Py_ssize_t>search.graph.n_nodes + search.graph.n_edges:
+            entries = demand(search, HEAP, capacity * sizeof(HeapEntry))
+        else:
+            entries = claim(search, HEAP, capacity * sizeof(HeapEntry))
+        if entries == NULL:
+            return False
+        search.heap.entries, search.heap.capacity = <HeapEntry*>entries, capacity
+    return heap_push_ranked(&search.heap, key, rank, item)
+
+
+# Walks
+
+cdef inline uint64_t taken_at_start(const Search* search) noexcept nogil:
+    return search.query.taken | search.graph.nodes[search.query.start].diamonds
+
+
+cdef inline void restart_walk(const Search* search, Walk* walk) noexcept nogil:
+    walk.length, walk.node, walk.taken, walk.cost = 0, search.query.start, taken_at_start(search), 0
+
+
+cdef inline bint stack_edge(Search* search, int32_t edge) noexcept nogil:
+    """Note an edge of a stretch that is being traced from its end. `add_stacked` then adds the stretch to the draft."""
+    cdef Walk* walk = &search.draft
+    cdef int32_t capacity
+    cdef void* edges
+    if walk.length == walk.capacity:
+        if walk.capacity >= 1 << 29:
+            return not halt(search, OUT_OF_MEMORY)
+        capacity = 2 * walk.capacity + 64
+        edges = demand(search, walk.slot, capacity * sizeof(int32_t))
+        if edges == NULL:
+            return False
+        walk.edges, walk.capacity = <int32_t*>edges, capacity
+    walk.edges[walk.length] = edge
+    walk.length += 1
+    return True
+
+
+cdef inline void add_stacked(Search* search, int32_t first) noexcept nogil:
+    cdef Walk* walk = &search.draft
+    cdef int32_t i, last = walk.length - 1
+    cdef const Edge* edge
+    for i in range((walk.length - first) // 2):
+        walk.edges[first + i], walk.edges[last - i] = walk.edges[last - i], walk.edges[first + i]
+    for i in range(first, walk.length):
+        edge = search.graph.edges + walk.edges[i]
+        walk.node = edge.target
+        walk.cost += edge.cost
+        walk.taken |= edge.diamonds | search.graph.nodes[edge.target].diamonds
+
+
+cdef inline bint beats(const Walk* walk, int count, double cost) noexcept nogil:
+    """Whether `count` diamonds for `cost` would be better than this walk."""
+    return count > popcount(walk.taken) or (count == popcount(walk.taken) and cost < walk.cost)
+
+
+cdef inline void offer_draft(Search* search) noexcept nogil:
+    """Keep the draft if it is the best walk so far, and begin a new one."""
+    if beats(&search.best, popcount(search.draft.taken), search.draft.cost):
+        search.best, search.draft = search.draft, search.best
+    restart_walk(search, &search.draft)

@@ -1,0 +1,1 @@
+"""Costs for every node at once: distances, and the exact cost to go."""

@@ -1,0 +1,1 @@
+# Only for other kernels: see held_karp.pxd.

@@ -1,0 +1,281 @@
+"""Monte Carlo tree search with UCT, and the value function of Kim et al. (2014) and Fischer (2015)."""
+
+from libc.math cimport logf, sqrtf
+from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
+from libc.string cimport memset
+
+from gfcore_ext.core.bits cimport popcount
+from gfcore_ext.core.random cimport Random, random_below, random_unit
+from gfcore_ext.graphs.adjacency cimport Arc, Digraph
+from gfcore_ext.search.context cimport (
+    add_stacked, beats, count_expansion, demand, fits, halt, offer_draft, spend, stack_edge, taken_at_start,
+)
+from gfcore_ext.search.types cimport (
+    BAD_POLICY, DISTANCES, FINISHED, INDEX, MATRICES, NODE_LIST, NODE_MARKS, OUT_OF_ITERATIONS, STATES,
+)
+
+cdef enum:
+    STEPS_PER_NODE = 10  # a play-out is shorter than this many times the graph's size
+    MAX_BRANCHES = 1 << 30
+
+cdef double DIAMOND_BONUS = 100, COMPLETION_BONUS = 1000
+cdef float EXPLORATION = 0.5  # against values that are scaled so that the best so far is 1
+
+
+cdef struct Branch:  # a node of the tree; its children stand for the graph node's arcs, in order
+    int32_t first_child  # 0 until it is expanded
+    uint32_t visits
+    float mean
+    float doubt  # 1 / sqrt(visits)
+
+
+cdef struct Choices:  # the arcs again, as the plain arrays that a policy is shown
+    double* costs
+    uint64_t* gains
+    int32_t* targets
+
+
+cdef struct Tree:
+    Search* search
+    Random random
+    uint64_t* onward  # for each node, the diamonds that can be reached from it
+    Branch* branches
+    int32_t n_branches
+    int32_t capacity
+    float best_value
+    Choices choices
+    # The present iteration
+    int64_t max_steps
+    int32_t* arcs      # those taken
+    int64_t n_steps
+    int32_t* lineage   # the branches passed
+    int64_t depth
+    int32_t* places    # for trimming: how many steps into the trimmed walk each node was last met
+    int32_t node
+    uint64_t taken
+
+
+cdef void mcts(Search* search) noexcept nogil:
+    cdef Tree tree
+    if not plant(&tree, search):
+        return
+    while search.stop == FINISHED:
+        if search.counters.iterations >= search.query.iterations:
+            halt(search, OUT_OF_ITERATIONS)
+            return
+        tree.node, tree.taken, tree.n_steps = search.query.start, taken_at_start(search), 0
+        if is_over(&tree):
+            search.optimal = True
+            return
+        select(&tree)
+        if search.query.policy == NULL:
+            play_at_random(&tree)
+        else:
+            play_by_policy(&tree)
+        back_up(&tree, value_of(&tree))
+        search.counters.iterations += 1
+        spend(search, tree.n_steps + 16 * tree.depth)
+        if popcount(tree.taken) >= popcount(search.best.taken):
+            offer_trimmed(&tree)
+
+
+cdef bint plant(Tree* tree, Search* search) noexcept nogil:
+    cdef size_t n_nodes = search.graph.n_nodes
+    memset(tree, 0, sizeof(Tree))
+    tree.search, tree.random = search, Random(search.query.seed)
+    tree.max_steps = min(STEPS_PER_NODE * n_nodes - 1, <size_t>1 << 29)
+    tree.onward = <uint64_t*>demand(search, DISTANCES, n_nodes * sizeof(uint64_t))
+    tree.places = <int32_t*>demand(search, NODE_MARKS, n_nodes * sizeof(int32_t))
+    tree.arcs = <int32_t*>demand(search, NODE_LIST, (2 * tree.max_steps + n_nodes) * sizeof(int32_t))
+    tree.lineage = <int32_t*>demand(search, INDEX, (tree.max_steps + 1) * sizeof(int32_t))
+    tree.branches = <Branch*>demand(search, STATES, sizeof(Branch))
+    if search.stop != FINISHED or (search.query.policy != NULL and not list_choices(tree)):
+        return False
+    tree.branches[0], tree.n_branches, tree.capacity = Branch(0, 0, 0, 0), 1, 1
+    return find_onward(tree)
+
+
+cdef bint find_onward(Tree* tree) noexcept nogil:
+    """Pass diamonds back along the arcs until no node learns of more. It borrows two arrays, and leaves `places` zero."""
+    cdef const Digraph* graph = tree.search.graph
+    cdef int32_t* stack = tree.arcs
+    cdef int32_t* is_stacked = tree.places
+    cdef int32_t node, size = graph.n_nodes
+    cdef const Arc* arc
+    for node in range(graph.n_nodes):
+        stack[node], is_stacked[node], tree.onward[node] = node, True, 0
+    while size:
+        size -= 1
+        node = stack[size]
+        is_stacked[node] = False
+        for arc in graph.into[graph.first_in[node]:graph.first_in[node + 1]]:
+            if (arc.gain | tree.onward[node]) & ~tree.onward[arc.node]:
+                tree.onward[arc.node] |= arc.gain | tree.onward[node]
+                if not is_stacked[arc.node]:
+                    stack[size], is_stacked[arc.node] = arc.node, True
+                    size += 1
+        if spend(tree.search, 1 + graph.first_in[node + 1] - graph.first_in[node]):
+            return False
+    return True
+
+
+cdef bint list_choices(Tree* tree) noexcept nogil:
+    cdef const Digraph* graph = tree.search.graph
+    cdef size_t i, n_arcs = graph.n_edges
+    tree.choices.costs = <double*>demand(tree.search, MATRICES, n_arcs * (2 * sizeof(double) + sizeof(int32_t)))
+    if tree.choices.costs == NULL:
+        return False
+    tree.choices.gains = <uint64_t*>(tree.choices.costs + n_arcs)
+    tree.choices.targets = <int32_t*>(tree.choices.gains + n_arcs)
+    for i in range(n_arcs):
+        tree.choices.costs[i], tree.choices.targets[i] = graph.out[i].cost, graph.out[i].node
+    return True
+
+
+cdef inline bint is_over(const Tree* tree) noexcept nogil:
+    """Whether no diamond is left within reach. If one is, the node has an arc."""
+    return not tree.onward[tree.node] & ~tree.taken
+
+
+cdef inline void take_arc(Tree* tree, int32_t arc) noexcept nogil:
+    tree.arcs[tree.n_steps] = arc
+    tree.n_steps += 1
+    tree.node = tree.search.graph.out[arc].node
+    tree.taken |= tree.search.graph.out[arc].gain
+
+
+cdef void select(Tree* tree) noexcept nogil:
+    """Go down the tree to a branch that has never been tried, expanding the last one that has."""
+    cdef const int32_t* first_out = tree.search.graph.first_out
+    cdef int32_t branch = 0, degree, choice
+    tree.lineage[0], tree.depth = 0, 0
+    while not is_over(tree) and tree.depth < tree.max_steps and (tree.branches[branch].visits or branch == 0):
+        degree = first_out[tree.node + 1] - first_out[tree.node]
+        if not tree.branches[branch].first_child and not expand(tree, branch, degree):
+            return
+        choice = choose(tree, tree.branches + branch, degree)
+        branch = tree.branches[branch].first_child + choice
+        take_arc(tree, first_out[tree.node] + choice)
+        tree.depth += 1
+        tree.lineage[tree.depth] = branch
+
+
+cdef bint expand(Tree* tree, int32_t branch, int32_t degree) noexcept nogil:
+    """False if the tree has filled its memory. The search then goes on with the tree as it is."""
+    cdef size_t capacity = 2 * <size_t>tree.capacity + degree + 1024
+    cdef void* memory
+    if degree > tree.capacity - tree.n_branches:
+        if capacity > MAX_BRANCHES or not fits(tree.search, STATES, capacity * sizeof(Branch)):
+            return False
+        memory = demand(tree.search, STATES, capacity * sizeof(Branch))
+        if memory == NULL:
+            return False
+        tree.branches, tree.capacity = <Branch*>memory, capacity
+    memset(tree.branches + tree.n_branches, 0, degree * sizeof(Branch))
+    tree.branches[branch].first_child = tree.n_branches
+    tree.n_branches += degree
+    count_expansion(tree.search, tree.node, degree)
+    return True
+
+
+cdef inline int32_t choose(Tree* tree, const Branch* parent, int32_t degree) noexcept nogil:
+    """Every child once, in a random order; then the one with the highest upper confidence bound."""
+    cdef const Branch* children = tree.branches + parent.first_child
+    cdef float reach = EXPLORATION * tree.best_value * sqrtf(logf(parent.visits + 1.0)), score, top = -1
+    cdef int32_t i, best = 0, untried = 0
+    for i in range(degree):
+        untried += children[i].visits == 0
+        score = children[i].mean + reach * children[i].doubt
+        best = i if score > top else best
+        top = max(top, score)
+    if not untried:
+        return best
+    untried = random_below(&tree.random, untried)
+    for i in range(degree):
+        untried -= children[i].visits == 0
+        if untried < 0:
+            return i
+    return best
+
+
+cdef void play_at_random(Tree* tree) noexcept nogil:
+    cdef Tree play = tree[0]  # a local copy stays in registers
+    cdef const int32_t* first_out = play.search.graph.first_out
+    cdef int64_t last_step = play.n_steps + play.max_steps
+    while play.n_steps < last_step and not is_over(&play):
+        take_arc(&play, first_out[play.node] + random_below(&play.random, first_out[play.node + 1] - first_out[play.node]))
+    tree.node, tree.taken, tree.n_steps, tree.random = play.node, play.taken, play.n_steps, play.random
+
+
+cdef void play_by_policy(Tree* tree) noexcept nogil:
+    cdef const Digraph* graph = tree.search.graph
+    cdef Choices choices = tree.choices
+    cdef int64_t last_step = tree.n_steps + tree.max_steps, choice
+    cdef int32_t i, first, degree
+    while tree.n_steps < last_step and not is_over(tree) and not spend(tree.search, 16):
+        first = graph.first_out[tree.node]
+        degree = graph.first_out[tree.node + 1] - first
+        for i in range(degree):
+            choices.gains[i] = graph.out[first + i].gain & ~tree.taken
+        choice = tree.search.query.policy(
+            tree.node, tree.taken, degree, choices.targets + first, choices.costs + first, choices.gains,
+            random_unit(&tree.random),
+        )
+        if 0 <= choice < degree:
+            take_arc(tree, first + choice)
+        else:
+            halt(tree.search, BAD_POLICY)
+
+
+cdef double value_of(const Tree* tree) noexcept nogil:
+    """The papers' value. A walk that leaves a diamond behind is charged in full, so a quick dead end earns nothing."""
+    cdef bint complete = not tree.onward[tree.search.query.start] & ~tree.taken
+    cdef int count = popcount(tree.taken & ~tree.search.query.taken)
+    return (count + 0.01) * DIAMOND_BONUS * COMPLETION_BONUS / (tree.n_steps if complete else 2 * tree.max_steps)
+
+
+cdef void back_up(Tree* tree, float value) noexcept nogil:
+    cdef Branch* branch
+    cdef int64_t i
+    tree.best_value = max(tree.best_value, value)
+    for i in range(tree.depth + 1):
+        branch = tree.branches + tree.lineage[i]
+        branch.visits += branch.visits < 0xFFFFFFFFU
+        branch.doubt = 1 / sqrtf(branch.visits)
+        branch.mean += (value - branch.mean) * branch.doubt * branch.doubt
+
+
+cdef void offer_trimmed(Tree* tree) noexcept nogil:
+    """Cut out the loops that take nothing, and the steps after the last diamond. Keep the rest if it is the best."""
+    cdef Search* search = tree.search
+    cdef const Arc* out = search.graph.out
+    cdef int32_t* arcs = tree.arcs
+    cdef uint64_t taken = taken_at_start(search)
+    cdef int32_t i, place, length = 0, fixed = 0, fixed_node = search.query.start
+    cdef const Arc* arc
+    cdef double cost = 0
+    for i in range(tree.n_steps):
+        if taken == tree.taken:
+            break
+        arc = out + arcs[i]
+        place = tree.places[arc.node]
+        arcs[length] = arcs[i]
+        if arc.gain & ~taken:
+            length += 1
+            taken, fixed, fixed_node = taken | arc.gain, length, arc.node
+        elif arc.node == fixed_node:
+            length = fixed
+        elif fixed < place <= length and out[arcs[place - 1]].node == arc.node:
+            length = place
+        else:
+            length += 1
+            tree.places[arc.node] = length
+    for i in range(fixed):
+        cost += out[arcs[i]].cost
+    if not beats(&search.best, popcount(taken), cost):
+        return
+    for i in reversed(range(fixed)):
+        if not stack_edge(search, out[arcs[i]].edge):
+            return
+    add_stacked(search, 0)
+    offer_draft(search)

@@ -1,0 +1,143 @@
+"""Good orders of diamonds, found quickly and without proof."""
+
+from libc.math cimport INFINITY, exp, pow
+from libc.stdint cimport uint8_t, uint64_t
+from libc.string cimport memcpy
+
+from gfcore_ext.core.bits cimport bit, lowest_bit, popcount
+from gfcore_ext.core.random cimport random_below, random_unit
+from gfcore_ext.search.context cimport spend
+from gfcore_ext.search.survey cimport from_diamond, from_node
+from gfcore_ext.search.types cimport MAX_DIAMONDS
+
+cdef double HOTTEST = 0.5, COLDEST = 0.01  # as shares of the mean leg
+
+
+cdef struct Tour:
+    const Survey* survey
+    const double* from_start
+    Order order
+
+
+cdef void rank_by_prospects(const Survey* survey, int* prospects) noexcept nogil:
+    """For each diamond, how many can be taken from its group on."""
+    cdef int group, most
+    cdef uint64_t left
+    for group in reversed(range(survey.n_groups)):
+        most, left = 0, survey.groups[group].onward & ~survey.groups[group].members
+        while left:
+            most = max(most, prospects[lowest_bit(left)])
+            left &= left - 1
+        left = survey.groups[group].members
+        while left:
+            prospects[lowest_bit(left)] = most + popcount(survey.groups[group].members)
+            left &= left - 1
+
+
+cdef Order first_order(const Search* search, const Survey* survey) noexcept nogil:
+    """Always the nearest of the diamonds that leave the most within reach."""
+    cdef int prospects[MAX_DIAMONDS]
+    cdef const double* distances = from_node(survey, search.query.start)
+    cdef uint64_t left = survey.wanted, candidates
+    cdef int best, diamond
+    cdef Order order
+    rank_by_prospects(survey, prospects)
+    order.length, order.cost = 0, 0
+    while True:
+        best, candidates = -1, left
+        while candidates:
+            diamond = lowest_bit(candidates)
+            candidates &= candidates - 1
+            if distances[diamond] < INFINITY and (
+                best < 0
+                or prospects[diamond] > prospects[best]
+                or (prospects[diamond] == prospects[best] and distances[diamond] < distances[best])
+            ):
+                best = diamond
+        if best < 0:
+            return order
+        order.diamonds[order.length] = best
+        order.length += 1
+        order.cost += distances[best]
+        left, distances = left & ~bit(best), from_diamond(survey, best)
+
+
+cdef inline double leg(const Tour* tour, int source, int target) noexcept nogil:
+    """The cost between two places in the order. Before the first is the start, and going past the last is free."""
+    if target == tour.order.length:
+        return 0
+    if source < 0:
+        return tour.from_start[tour.order.diamonds[target]]
+    return from_diamond(tour.survey, tour.order.diamonds[source])[tour.order.diamonds[target]]
+
+
+cdef inline double cost_of_reversing(const Tour* tour, int first, int end) noexcept nogil:
+    cdef double change = 0
+    cdef int i
+    for i in range(first + 1, end):
+        change += leg(tour, i, i - 1) - leg(tour, i - 1, i)
+    return change
+
+
+cdef inline bint accepts(double change, double temperature, Random* random) noexcept nogil:
+    return change <= 0 or (change < 12 * temperature and random_unit(random) < exp(-change / temperature))
+
+
+cdef inline bint try_reversal(Tour* tour, int first, int end, double temperature, Random* random) noexcept nogil:
+    cdef uint8_t* diamonds = tour.order.diamonds
+    cdef int i
+    cdef double change = (
+        leg(tour, first - 1, end - 1) + leg(tour, first, end) - leg(tour, first - 1, first) - leg(tour, end - 1, end)
+    )
+    if change > 12 * temperature:  # the inside seldom makes up for ends as bad as these, and it is dearer to add up
+        return False
+    if not accepts(change + cost_of_reversing(tour, first, end), temperature, random):
+        return False
+    for i in range((end - first) // 2):
+        diamonds[first + i], diamonds[end - 1 - i] = diamonds[end - 1 - i], diamonds[first + i]
+    return True
+
+
+cdef inline bint try_swap(Tour* tour, int first, int middle, int end, double temperature, Random* random) noexcept nogil:
+    """Exchange two neighbouring stretches, which keeps the direction of both."""
+    cdef uint8_t copy[MAX_DIAMONDS]
+    cdef double added = leg(tour, first - 1, middle) + leg(tour, end - 1, first) + leg(tour, middle - 1, end)
+    cdef double removed = leg(tour, first - 1, first) + leg(tour, middle - 1, middle) + leg(tour, end - 1, end)
+    if not accepts(added - removed, temperature, random):
+        return False
+    memcpy(copy, tour.order.diamonds, MAX_DIAMONDS)
+    memcpy(tour.order.diamonds + first, copy + middle, end - middle)
+    memcpy(tour.order.diamonds + first + end - middle, copy + first, middle - first)
+    return True
+
+
+cdef inline bint try_change(Tour* tour, double temperature, Random* random) noexcept nogil:
+    cdef int a = random_below(random, tour.order.length + 1), b = random_below(random, tour.order.length + 1)
+    cdef int first = min(a, b), end = max(a, b), kind = random_below(random, 8), middle
+    if end - first < 2:
+        return False
+    if kind < 2:
+        return try_reversal(tour, first, end, temperature, random)
+    if kind < 4:
+        middle = first + 1 + random_below(random, end - first - 1)
+    else:  # moving one diamond succeeds far more often than moving many
+        middle = first + 1 if kind < 6 else end - 1
+    return try_swap(tour, first, middle, end, temperature, random)
+
+
+cdef void anneal(Search* search, const Survey* survey, Order* best, int64_t steps, Random* random) noexcept nogil:
+    """Improve `best` by simulated annealing. It keeps the same diamonds."""
+    cdef Tour tour = Tour(survey, from_node(survey, search.query.start), best[0])
+    cdef double temperature = HOTTEST * best.cost / max(best.length, 1), cooling = pow(COLDEST / HOTTEST, 1.0 / steps)
+    cdef int i
+    for _ in range(steps):
+        if spend(search, 8):
+            return
+        search.counters.iterations += 1
+        temperature *= cooling
+        if try_change(&tour, temperature, random):
+            tour.order.cost = 0
+            for i in range(tour.order.length):
+                tour.order.cost += leg(&tour, i - 1, i)
+            if tour.order.cost < best.cost:
+                best[0] = tour.order

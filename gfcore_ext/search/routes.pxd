@@ -1,0 +1,52 @@
+"""Route searches for other compiled code. No function here needs the GIL.
+
+    cdef Query query = default_query()
+    cdef Route route
+    with nogil:
+        stop = find_route(&adjacency.graph, &query, &workspace.scratch, &route)
+
+The route is filled if `stop` is less than INTERRUPTED.
+"""
+
+from libc.stdint cimport int32_t
+
+from gfcore_ext.graphs.adjacency cimport Digraph, Records
+from gfcore_ext.search.types cimport Query, Route, Scratch, Stop
+
+
+cdef class Workspace:
+    cdef Scratch scratch
+
+
+cdef Stop find_route(const Digraph* graph, const Query* query, Scratch* scratch, Route* route) noexcept nogil
+
+# The cheapest way from the query's start to `target`, by A*. `route.optimal` says whether one was found.
+cdef Stop find_path(const Digraph* graph, const Query* query, int32_t target, Scratch* scratch, Route* route) noexcept nogil
+
+# The same two for a caller who has called `acquire`, and so can read the route before another thread overwrites it.
+# `target` is -1 for a route. If `nodes` is not empty, the search is on the graph with these nodes and edges added.
+cdef Stop run(
+    const Digraph* graph, Records nodes, Records edges, const Query* query, int32_t target, Scratch* scratch, Route* route,
+) noexcept nogil
+
+
+cdef extern from * nogil:
+    """
+    #define gfcore_try_lock(flag) (!__atomic_exchange_n(flag, 1, __ATOMIC_ACQUIRE))
+    #define gfcore_unlock(flag) __atomic_store_n(flag, 0, __ATOMIC_RELEASE)
+    """
+    bint try_lock "gfcore_try_lock" (bint* flag)
+    void unlock "gfcore_unlock" (bint* flag)
+
+
+cdef inline bint acquire(Scratch* scratch) noexcept nogil:
+    """False if another thread has it."""
+    return try_lock(&scratch.busy)
+
+
+cdef inline void release(Scratch* scratch) noexcept nogil:
+    unlock(&scratch.busy)
+
+
+cdef inline Records no_records() noexcept nogil:
+    return Records(NULL, 0, 0)

@@ -1,0 +1,9 @@
+from typing import final
+
+@final
+class Workspace:
+    @property
+    def allocations(self) -> int: ...
+    @property
+    def size(self) -> int: ...
+    def cancel(self) -> None: ...
