@@ -83,7 +83,7 @@ class Survey:
             self.atlas = Atlas(self.terrain, _boxes(level, "rectangle"))
         except OverflowError as error:
             raise UnsupportedLevelError(f"the level is too crowded for a cooperative graph: {error}") from None
-        self.places = tuple(Place(PlaceKind(kind), *rest) for kind, *rest in self.atlas.places())
+        self.places = tuple(Place(PlaceKind(fields[0]), *fields[1:]) for fields in self.atlas.places())
         self.moves: Records = np.frombuffer(self.atlas.move_records(), MOVE)
 
     def graph_from(
@@ -201,7 +201,7 @@ def _circle_points(survey: Survey, move: np.void) -> list[Point]:
     if move["kind"] in (Kind.JUMP, Kind.DOUBLE_JUMP):
         head_start = _SECOND_JUMP if move["kind"] == Kind.DOUBLE_JUMP else 0.0
         rise = (JUMP_SPEED - GRAVITY / 2 * head_start) * head_start
-        motion = (x + move["speed"] * head_start, y - rise, move["speed"], -JUMP_SPEED, move["speed"])
+        motion = (x + move["speed"] * head_start, y - rise, move["speed"], -float(JUMP_SPEED), move["speed"])
         remaining = move["seconds"] - head_start
         for _ in range(8):  # more bounces than any kept flight has
             x, y, vx, vy, _ = motion

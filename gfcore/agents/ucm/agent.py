@@ -15,9 +15,9 @@ from gfcore.levels import Level
 from gfcore.physics import Move, Sensors, Simulator, State
 from gfcore_ext.cooperative.manoeuvre import Manoeuvre, locate
 
-PAUSE = 20  # frames for which both hold still while no manoeuvre is ready
-LONG_PAUSE = 40  # and while they look for a way out
-PAUSES_UNTIL_STUCK = 14  # longer than any fall
+LEAST_PAUSE = 20  # frames for which both hold still while no manoeuvre is ready
+PAUSE_CREDIT = 3000  # a pause lasts long enough to simulate this many frames
+STUCK = 280  # frames spent in no place; longer than any fall
 RECHECK = 40  # frames between forecasts, once the game has strayed from the simulator
 DOUBTS_TO_ABORT = 2  # failed forecasts in a row
 MAX_ABORTS = 2  # in a row; after that the move is risked
@@ -28,7 +28,7 @@ class UcmAgent:
 
     tracks = ("both",)
 
-    def __init__(self, lookahead: int = 240) -> None:
+    def __init__(self, lookahead: int = 150) -> None:
         self.lookahead = whole_number("lookahead", lookahead, 1, 1_000_000)
         self._team: Team | None = None
 
@@ -52,7 +52,7 @@ class Team:
         self._playing = self._pause()
         self._audition: Audition | None = None  # for the next step
         self._escape: Manoeuvre | None = None  # what to do next when there is no step to take
-        self._pauses_adrift = self._doubts = self._aborts = self._thought_age = 0
+        self._frames_adrift = self._began = self._doubts = self._aborts = self._thought_age = 0
         self._thought = self._think(self.tracker.state.copy())
 
     def act(self, sensors: Sensors) -> tuple[Move, Move]:
@@ -73,7 +73,7 @@ class Team:
 
     @property
     def _is_stuck(self) -> bool:
-        return self._pauses_adrift >= PAUSES_UNTIL_STUCK
+        return self._frames_adrift >= STUCK
 
     def _move_on(self, state: State) -> None:
         if self.step:
@@ -81,16 +81,20 @@ class Team:
             if self._playing.failed:
                 self.planner.after_failure(self.step, state)
         places = locate(self._survey.atlas, state)
-        self._pauses_adrift = self._pauses_adrift + 1 if NOWHERE in places else 0
+        if NOWHERE not in places:
+            self._frames_adrift = 0
+        elif not self.step:
+            self._frames_adrift += state.frame - self._began
         audition = self._audition
         if audition and audition.choice and audition.step.starts_at(places, state.taken):
             self._audition = None
             self._begin(audition.choice, audition.step, state)
         else:
-            self._begin(self._escape or self._pause(LONG_PAUSE if self._is_stuck else PAUSE), None, state)
+            self._begin(self._escape or self._pause(length=3 if self._is_stuck else 1), None, state)
 
     def _begin(self, manoeuvre: Manoeuvre, step: Step | None, state: State) -> None:
         self._playing, self.step, self._escape, self._doubts = manoeuvre, step, None, 0
+        self._began = state.frame
         self._rethink(state)
 
     def _rethink(self, state: State) -> None:
@@ -137,7 +141,8 @@ class Team:
                 if prospects > best:
                     self._escape, best = shuffle, prospects
 
-    def _pause(self, frames: int = PAUSE) -> Manoeuvre:
+    def _pause(self, length: int = 1) -> Manoeuvre:
+        frames = length * max(LEAST_PAUSE, PAUSE_CREDIT // self._lookahead.frames)
         goal = Goal(least_frames=frames, most_frames=frames)
         return Manoeuvre(self._survey.atlas, Order(), Order(), Teamwork(), goal)
 

@@ -13,7 +13,7 @@ from gfcore.search import Route, find_route
 
 PENALTY = 6.0  # seconds added to a move for each failure
 FAILURES_TO_BAN = 3
-ROUTE_ITERATIONS = 20_000  # a count and not a time, so that runs repeat
+ROUTE_ITERATIONS = 5_000  # a count and not a time, so that runs repeat
 
 
 class Planner:

@@ -72,6 +72,7 @@ class Audition:
         self._variations, self._dice = variations, dice
         self._tries = TRIES if WAITS in (self.step.circle_move, self.step.rectangle_move) else PAIR_TRIES
         self._mishaps, self._frames = FOREVER, FOREVER
+        self._trial: Iterator[None] = iter(())
 
     @property
     def choice(self) -> Manoeuvre | None:
@@ -80,12 +81,16 @@ class Audition:
 
     def hold(self, lookahead: Lookahead, start: State, *, wary: bool) -> Iterator[None]:
         """Look for the quickest variation. If `wary`, first of all for one that survives small pushes."""
-        if self.best and not wary:  # its success may have hung on the very state that it was tried from
+        if not wary:  # the best one's success, or the present one's, may hang on the very state that it began in
             former, self.best, self._mishaps, self._frames = self.best, None, FOREVER, FOREVER
-            yield from self._try(former, lookahead, start, wary)
-        while self._variations.drawn < self._tries:
+            self._trial = self._try(former, lookahead, start, wary) if former else iter(())
+        while True:
+            for _ in self._trial:  # `yield from` would close the trial when the audition is interrupted
+                yield
+            if self._variations.drawn >= self._tries:
+                return
             yield from lookahead.spend(DRAW_COST)
-            yield from self._try(self._variations.draw(wary=wary), lookahead, start, wary)
+            self._trial = self._try(self._variations.draw(wary=wary), lookahead, start, wary)
 
     def _try(self, candidate: Manoeuvre, lookahead: Lookahead, start: State, wary: bool) -> Iterator[None]:
         end = start.copy()

@@ -1,0 +1,71 @@
+"""The cooperative graph, and the ucm agent's decisions."""
+
+import heapq
+
+import numpy as np
+
+from gfcore.agents import play
+from gfcore.graphs.cooperative import Survey, build_cooperative_graph
+from gfcore.levels import load
+from gfcore.search import find_route
+from tests.shared import SHARED
+
+PAPER = SHARED / "levels" / "cooperative-2013.xml"
+WORLD = PAPER.stem if PAPER.exists() else "cooperative"
+LEVELS = list(load(PAPER if PAPER.exists() else WORLD).values())
+GRAPH, JOINT = f"cooperative graph, mean level of {WORLD}", f"joint search, mean level of {WORLD}"
+
+
+def plain_joint_search(level, start, ledges_of_seats, moves_from):
+    """The paper's search in Python, given the filtered moves: compatible pairs, over places and diamonds taken."""
+    queue, seen, everything = [(0.0, *start, 0)], set(), 2 ** len(level.diamonds) - 1
+    while queue:
+        cost, circle, ledge, taken = heapq.heappop(queue)
+        if taken == everything:
+            break
+        if (circle, ledge, taken) in seen:
+            continue
+        seen.add((circle, ledge, taken))
+        for place, _, diamonds, seconds in [(circle, -1, 0, 0.0), *moves_from[circle]]:
+            helped = circle in ledges_of_seats or place in ledges_of_seats
+            if circle not in ledges_of_seats and ledges_of_seats.get(place, ledge) != ledge:
+                continue
+            waiting = (ledges_of_seats.get(place, ledge), -1, 0, 0.0)
+            for next_ledge, helper, more, more_seconds in [waiting, *([] if helped else moves_from[ledge])]:
+                if helper == -1 or (helper == circle and not seconds):
+                    entry = (cost + max(seconds, more_seconds), place, next_ledge, taken | diamonds | more)
+                    heapq.heappush(queue, entry)
+    return cost
+
+
+def plain_inputs(survey):
+    moves_from = [[] for _ in survey.places]
+    for move in survey.moves[np.unique(survey.moves["group"], return_index=True)[1]]:
+        moves_from[move["source"]].append((*move[["target", "helper", "diamonds"]].item(), float(move["seconds"]) + 1))
+    seats = {index: place.ledge for index, place in enumerate(survey.places) if place.ledge >= 0}
+    return survey.level, survey.atlas.settle(*survey.level.circle, *survey.level.rectangle), seats, moves_from
+
+
+def test_graph_and_route(benchmark, record):
+    benchmark(lambda: [find_route(build_cooperative_graph(level)) for level in LEVELS])
+    record(GRAPH, "gfcore: places, moves, joint graph and route", per=len(LEVELS), target="about 10 ms")
+
+
+def test_joint_search(benchmark, record):
+    surveys = [Survey(level) for level in LEVELS]
+    benchmark(lambda: [find_route(s.graph_from(s.level.circle, s.level.rectangle)) for s in surveys])
+    record(JOINT, "gfcore: filter, joint graph and route", per=len(LEVELS))
+
+
+def test_plain_joint_search(benchmark, record):
+    inputs = [plain_inputs(Survey(level)) for level in LEVELS]
+    benchmark(lambda: [plain_joint_search(*arguments) for arguments in inputs])
+    record(JOINT, "heapq with bitmasks", per=len(LEVELS), peer=True)
+
+
+def test_decisions(benchmark, note):
+    runs = benchmark.pedantic(lambda: [play(level, "ucm", noise=1, lag="game") for level in LEVELS], rounds=1)
+    latencies = np.concatenate([run.latencies for run in runs]) * 1e3
+    note(f"ucm on {WORLD}", "decision, median", f"{np.median(latencies):.3f} ms")
+    note(f"ucm on {WORLD}", "decision, p99", f"{np.percentile(latencies, 99):.2f} ms", target="under 5 ms")
+    note(f"ucm on {WORLD}", "decision, worst", f"{latencies.max():.2f} ms")
