@@ -2,7 +2,6 @@
 
 from gfcore.agents.thesis.driver import Driver
 from gfcore.agents.thesis.planner import Planner
-from gfcore.agents.thesis.terrain import Terrain
 from gfcore.core.checks import whole_number
 from gfcore.core.errors import ArgumentError
 from gfcore.graphs import Graph
@@ -35,8 +34,7 @@ class ThesisAgent:
 
     def setup(self, level: Level, time_limit: float, seed: int) -> None:
         self._seed = seed
-        terrain = Terrain(level)
-        self.driver = Driver(terrain, Planner(level, terrain, self.search, GRAPHS[self.graph]), level.rectangle, seed)
+        self.driver = Driver(Planner(level, self.search, GRAPHS[self.graph]), level.rectangle, seed)
 
     def act(self, sensors: Sensors) -> Move:
         return self.driver.act(sensors)

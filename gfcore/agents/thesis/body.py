@@ -5,11 +5,14 @@ import math
 from gfcore.physics.sensors import RECTANGLE_AREA
 
 FLAT, SQUARE, HIGH, TALL = 52.0, 100.0, 142.0, 192.0  # heights
+THINNEST = 50  # no side can shrink to this
 FRAME_SECONDS = 0.0105
 MORPH_STEP = 3  # what one morph takes from the side that shrinks
 GRAVITY = 300
 ACCELERATION = 145  # thrust less friction
-BRAKING = 230  # thrust plus friction is 269; the rest allows for lag and for frames spent on morphing
+FULL_BRAKING = 269  # thrust plus friction
+BRAKING = 230  # what is planned with; the rest allows for lag and for frames spent on morphing
+CREEP_SPEED, TOP_SPEED = 45.0, 600.0
 DIAMOND_REACH = 35
 
 

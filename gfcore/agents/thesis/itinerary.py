@@ -1,186 +1,132 @@
 """Reads the legs off a route through the thesis's graph or the extended one."""
 
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from gfcore.agents.thesis.body import (
-    ACCELERATION,
-    FLAT,
-    HIGH,
-    SQUARE,
-    TALL,
-    braking_speed,
-    fall_seconds,
-    sign,
-    width_of,
-)
-from gfcore.agents.thesis.legs import Leg, Task, drop, landing_range, take, tip
+from gfcore.agents.thesis import legs
+from gfcore.agents.thesis.body import CREEP_SPEED, FLAT, HIGH, SQUARE, TALL, sign
+from gfcore.agents.thesis.legs import Leg
 from gfcore.agents.thesis.terrain import Stretch, Terrain
+from gfcore.graphs import Graph
 from gfcore.graphs.extended import Kind
-from gfcore.graphs.graph import Graph
 from gfcore.graphs.rectangle import Direction, Shape
 from gfcore.levels.model import Point
 
-CREEP_SPEED = 45
-AIR_PUSH = 60  # half of the acceleration in flight that a leap may count on
 HIGHEST_REACH = 200
+LANDING_TOLERANCE = 16
 
 
 class Itinerary:
-    """Turns edges into legs, keeping track of the stretch that the rectangle will be on."""
+    """The legs of a route so far, and the stretch and the diamonds that the rectangle will have after them."""
 
     def __init__(self, terrain: Terrain, diamonds: Sequence[Point], stretch: Stretch, taken: int) -> None:
         self.terrain, self.diamonds, self.stretch, self.taken = terrain, diamonds, stretch, taken
         self.legs: list[Leg] = []
-        self.impossible: Leg | None = None  # the first leg that the physics rules out
 
-    def _new_diamonds(self, mask: int) -> Iterator[tuple[int, Point]]:
-        fresh, self.taken = mask & ~self.taken, self.taken | mask
-        return ((1 << index, place) for index, place in enumerate(self.diamonds) if fresh >> index & 1)
-
-    def _add(self, leg: Leg, in_flight: int = 0) -> None:
-        if in_flight:
-            leg.aims = tuple(sorted(self._new_diamonds(in_flight), key=lambda aim: aim[1][1]))
+    def add(self, leg: Leg, edge: int | None, in_flight: int = 0) -> None:
+        leg.edge, leg.aims = edge, tuple(sorted(self._claim(in_flight), key=lambda aim: aim[1][1]))
         self.legs.append(leg)
-        if self.impossible is None and not self._is_possible(leg):
-            self.impossible = leg
         self.stretch = leg.target
 
-    def _is_possible(self, leg: Leg) -> bool:
-        if leg.task is Task.DROP and self.terrain.gap_between(leg.target, leg.x - 8, leg.x + 8):
-            return self.terrain.has_room(leg.x - 56, leg.x + 56, leg.target.ground, leg.height + 8)
-        run_up = leg.side * (leg.x - leg.stretch.end(-leg.side))
-        return leg.least_speed <= 1.2 * math.sqrt(2 * ACCELERATION * max(run_up, 0)) + CREEP_SPEED
+    def take(self, diamonds: int, edge: int | None, x: float | None = None, height: float = 0) -> None:
+        for bit, place in self._claim(diamonds):
+            self.add(legs.take(self.terrain, self.stretch, bit, place, place[0] if x is None else x, height), edge)
 
-    def follow_extended(self, graph: Graph, edges: Sequence[int]) -> list[Leg]:
-        for index in edges:
-            source, target, _, in_flight, speed, kind, height = graph.edges[index].tolist()
-            x, source_stretch = graph.nodes[source].tolist()[::3]
-            target_x, _, diamonds, target_stretch, reach = graph.nodes[target].tolist()
-            landing = self.terrain.stretches[target_stretch]
-            if kind == Kind.TIP:
-                self._add(tip(self.terrain, self.stretch, landing, sign(target_x - x), index))
-            elif kind == Kind.LEAP:
-                leap = self._leap(sign(speed), landing, index, height)
-                if in_flight or leap.least_speed > abs(speed) or self._turns_back(leap):
-                    leap.least_speed, leap.top_speed = 0.9 * abs(speed), abs(speed)
-                if not self._is_clear_below(x, target_x, landing):
-                    leap.least_speed, leap.top_speed = 0.9 * abs(speed), abs(speed)
-                    leap.landing = (target_x - 16, target_x + 16)
-                self._add(leap, in_flight)
-            elif kind == Kind.DROP and source_stretch >= 0:
-                if gap := self.terrain.gap_between(self.stretch, x - 4, x + 4):
-                    leg = drop(self.stretch, gap, landing, index)
-                    if abs(target_x - x) > 16:
-                        leg.shaft, leg.landing = False, (target_x - 16, target_x + 16)
-                    self._add(leg, in_flight)
-            self.stretch = landing
-            for mask, place in self._new_diamonds(diamonds):
-                self._add(take(landing, place, mask, index, target_x, reach))
-        return self.legs
+    def _claim(self, diamonds: int) -> list[tuple[int, Point]]:
+        fresh, self.taken = diamonds & ~self.taken, self.taken | diamonds
+        return [(1 << index, place) for index, place in enumerate(self.diamonds) if fresh >> index & 1] if fresh else []
 
-    def _turns_back(self, leap: Leg) -> bool:
-        return leap.side * (leap.target.end(leap.side) - leap.x) < SQUARE
 
-    def _is_clear_below(self, x: float, target_x: float, target: Stretch) -> bool:
-        """Whether no other ground lies in the way of a flight."""
-        left, right = min(x, target_x) - SQUARE, max(x, target_x) + SQUARE
-        return not any(
-            self.stretch.ground <= other.ground < target.ground and other.first < right and left < other.last
-            for other in self.terrain.stretches
-            if other != self.stretch
-        )
+def follow_extended(itinerary: Itinerary, graph: Graph, edges: Sequence[int]) -> None:
+    """Each edge but a slide is a leg already."""
+    terrain = itinerary.terrain
+    for index in edges:
+        source, target, _, in_flight, speed, kind, height = graph.edges[index].item()
+        x = graph.nodes[source].item()[0]
+        target_x, _, diamonds, target_stretch, reach = graph.nodes[target].item()
+        here, there = itinerary.stretch, terrain.stretches[target_stretch]
+        near_target = (target_x - LANDING_TOLERANCE, target_x + LANDING_TOLERANCE)
+        if kind == Kind.TIP:
+            itinerary.add(legs.tip(terrain, here, there, sign(target_x - x)), index)
+        elif kind == Kind.LEAP:
+            leg = legs.leap(terrain, here, there, sign(speed), height)
+            if obstructed := terrain.has_ground_between(here, there, *_widened(x, target_x)):
+                leg.landing = near_target
+            if obstructed or in_flight or leg.least_speed > abs(speed) or _turns_back(here, there, leg.side):
+                leg.least_speed, leg.top_speed = 0.9 * abs(speed), abs(speed)  # only the graph's own flight will do
+            itinerary.add(leg, index, in_flight)
+        elif kind == Kind.DROP and source == graph.start:
+            if in_flight or there != here:
+                itinerary.add(legs.fall(x, there), index, in_flight)
+        elif kind == Kind.DROP and (gap := terrain.gap_between(here, x - 4, x + 4)):
+            leg = legs.drop(here, gap, there)
+            if abs(target_x - x) > LANDING_TOLERANCE:
+                leg.shaft, leg.landing = False, near_target
+            itinerary.add(leg, index, in_flight)
+        itinerary.stretch = there
+        itinerary.take(diamonds, index, target_x, reach)
 
-    def follow_thesis(self, graph: Graph, edges: Sequence[int]) -> list[Leg]:
-        """The legs end early at an edge that no manoeuvre fits."""
-        self._take_from_ground(int(graph.nodes["diamonds"][graph.start]), -1)
-        in_flight, first_edge = 0, None
-        for index in edges:
-            edge = graph.edges[index].tolist()
-            x, y, diamonds = graph.nodes[edge[1]].tolist()[:3]
-            from_x, _ = graph.nodes[edge[0]].tolist()[:2]
-            shape, direction = edge[4:]
-            target = self.terrain.nearest_stretch(x, y + 1)
-            if target is None and diamonds and 0 < self.stretch.ground - y <= HIGHEST_REACH:
-                self._take_from_ground(diamonds, index)
-            elif target is None:  # a node in the air
-                in_flight, first_edge = in_flight | diamonds, first_edge or (index, from_x, shape, direction)
-            else:
-                blamed, from_x, shape, direction = first_edge or (index, from_x, shape, direction)
-                if not self._travel(from_x, x, target, Shape(shape), Direction(direction), blamed, in_flight):
-                    break
-                self._take_from_ground(diamonds, index)
-                in_flight, first_edge = 0, None
-        if in_flight and first_edge and (below := self.terrain.stretch_below(x, y)):
-            blamed, from_x, shape, direction = first_edge
-            self._travel(from_x, x, below, Shape(shape), Direction(direction), blamed, in_flight)
-        return self.legs
 
-    def _take_from_ground(self, diamonds: int, edge: int) -> None:
-        for mask, place in self._new_diamonds(diamonds):
-            self._add(take(self.stretch, place, mask, edge))
+class _Departure(NamedTuple):
+    """The edge by which a route through the thesis's graph leaves the ground."""
 
-    def _travel(
-        self, from_x: float, x: float, target: Stretch, shape: Shape, direction: Direction, edge: int, in_flight: int
-    ) -> bool:
-        """Add the legs that lead to `target`, if any do."""
-        here = self.stretch
-        if target.ground > here.ground:
-            self._add(self._descend(from_x, x, target, shape, direction, edge), in_flight)
-            return True
-        while self.stretch != target:
-            here = self.stretch
-            if target.ground < here.ground:
-                step, side = target, sign((target.first + target.last) / 2 - x)
-            else:
-                side = sign(target.first - here.first)
-                step = self.terrain.stretches[self.terrain.stretches.index(here) + side]
-            self._add(tip(self.terrain, here, step, side, edge))
-        return True
+    edge: int
+    x: float
+    shape: int
+    direction: int
 
-    def _descend(self, from_x: float, x: float, target: Stretch, shape: Shape, direction: Direction, edge: int) -> Leg:
-        here = self.stretch
-        if gap := self.terrain.gap_between(here, from_x - 2, from_x + 2):
-            return drop(here, gap, target, edge)
-        straight = direction is Direction.DOWN
-        side = sign(from_x - (here.first + here.last) / 2) if straight else sign(x - from_x)
-        ledge = here.end(side)
-        wide = self._is_wide_beyond(side)
-        height = TALL if shape is Shape.TALL or not wide else SQUARE
-        fitting = (h for h in (TALL, HIGH, SQUARE) if h <= height and self.terrain.can_stand(here, ledge, ledge, h))
-        height = next(fitting, FLAT)
-        leap = self._leap(side, target, edge, height)
-        if not wide or (straight and not self._is_clear_below(ledge, ledge + side * SQUARE, target)):
-            leap.least_speed, leap.top_speed, leap.shaft = 0, CREEP_SPEED, True
-        return leap
 
-    def _is_wide_beyond(self, side: int) -> bool:
-        """Whether a square that tilts as it falls off this end cannot be wedged."""
-        ledge = self.stretch.end(side)
-        left, right = sorted((ledge + side * 4, ledge + side * 144))
-        headroom = min(self.terrain.headroom(ledge, self.stretch.ground), SQUARE)
-        return self.terrain.has_room(left, right, self.stretch.ground + 16, headroom + 16)
+def follow_thesis(itinerary: Itinerary, graph: Graph, edges: Sequence[int]) -> None:
+    """Edges along one stretch need no leg. Those from one stretch to another, by any nodes in the air, become one."""
+    terrain = itinerary.terrain
+    itinerary.take(int(graph.nodes["diamonds"][graph.start]), None)
+    departure, in_flight = None, 0
+    for index in edges:
+        source, target, _, _, shape, direction = graph.edges[index].item()
+        x, y, diamonds, *_ = graph.nodes[target].item()
+        there = terrain.nearest_stretch(x, y + 1)
+        if there is None and diamonds and 0 < itinerary.stretch.ground - y <= HIGHEST_REACH:
+            itinerary.take(diamonds, index)
+            continue
+        departure = departure or _Departure(index, graph.nodes[source].item()[0], shape, direction)
+        if there is None:
+            in_flight |= diamonds
+            there = terrain.stretch_below(x, y) if index == edges[-1] else None
+        if there is None:
+            continue
+        if there.ground > itinerary.stretch.ground:
+            itinerary.add(_descent(terrain, itinerary.stretch, there, departure, x), departure.edge, in_flight)
+        while itinerary.stretch != there:
+            itinerary.add(_next_tip(terrain, itinerary.stretch, there, x), departure.edge)
+        itinerary.take(diamonds, index)
+        departure, in_flight = None, 0
 
-    def _leap(self, side: int, target: Stretch, edge: int, height: float) -> Leg:
-        """Fast enough to reach the near end of `target`, and slow enough to stop before its far end."""
-        here, landing = self.stretch, landing_range(target)
-        ledge, seconds = here.end(side), fall_seconds(target.ground - here.ground)
-        near, far = sorted(side * (x - ledge) - width_of(height) / 2 for x in landing)
-        least = max((near + 10) / seconds - AIR_PUSH * seconds, 0)
-        top = min(far / seconds, braking_speed(far))
-        while top > least and not self._is_clear_below(ledge + side * SQUARE, ledge + side * top * seconds, target):
-            top -= 50
-        top = max(top, least + 20, CREEP_SPEED)
-        return Leg(
-            task=Task.LEAP,
-            stretch=here,
-            x=ledge,
-            target=target,
-            edge=edge,
-            height=height,
-            flight_height=0 if self._is_wide_beyond(side) else TALL,
-            side=side,
-            least_speed=least,
-            top_speed=top,
-            landing=landing,
-        )
+
+def _next_tip(terrain: Terrain, here: Stretch, there: Stretch, x: float) -> Leg:
+    if there.ground < here.ground:
+        return legs.tip(terrain, here, there, sign(there.middle - x))
+    side = sign(there.first - here.first)
+    return legs.tip(terrain, here, terrain.stretches[terrain.stretches.index(here) + side], side)
+
+
+def _descent(terrain: Terrain, here: Stretch, there: Stretch, departure: _Departure, x: float) -> Leg:
+    if gap := terrain.gap_between(here, departure.x - 2, departure.x + 2):
+        return legs.drop(here, gap, there)
+    straight = departure.direction == Direction.DOWN
+    side = sign(departure.x - here.middle) if straight else sign(x - departure.x)
+    ledge, is_open = here.end(side), terrain.is_open_beyond(here, side)
+    narrow = departure.shape == Shape.TALL or not is_open or 0 < side * (there.end(side) - ledge) < SQUARE
+    heights = (TALL, HIGH, SQUARE) if narrow else (SQUARE,)
+    height = next((height for height in heights if terrain.can_stand(here, ledge, ledge, height)), FLAT)
+    leg = legs.leap(terrain, here, there, side, height)
+    if not is_open or (straight and terrain.has_ground_between(here, there, *_widened(ledge, ledge + side * SQUARE))):
+        leg.least_speed, leg.top_speed, leg.shaft = 0, CREEP_SPEED, True
+    return leg
+
+
+def _turns_back(here: Stretch, there: Stretch, side: int) -> bool:
+    return side * (there.end(side) - here.end(side)) < SQUARE
+
+
+def _widened(x: float, other_x: float) -> tuple[float, float]:
+    return min(x, other_x) - SQUARE, max(x, other_x) + SQUARE

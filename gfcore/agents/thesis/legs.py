@@ -1,29 +1,22 @@
 """A route as the driver sees it: each leg slides along one stretch to a place, and does one thing there."""
 
-from collections.abc import Sequence
+import math
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from gfcore.agents.thesis.body import (
-    DIAMOND_REACH,
-    FLAT,
-    SQUARE,
-    TALL,
-    braking_speed,
-    clamp,
-    morph_seconds,
-    sign,
-    width_of,
-)
+from gfcore.agents.thesis import body
+from gfcore.agents.thesis.body import CREEP_SPEED, FLAT, SQUARE, TALL, clamp, fall_seconds, width_of
 from gfcore.agents.thesis.terrain import Gap, Stretch, Terrain
 from gfcore.levels.model import WIDTH, Point
 from gfcore_ext.extended.moves import tipping_speed
 
-TOP_SPEED = 600.0
+DIAMOND_OVERLAP = 14
 GAP_CLEARANCE = 8
-LONGEST_PREPARATION = 400  # pixels before its place at which a leg may take up its shape
 LANDING_MARGIN = 24
-TURNING_ROOM = 12
+TURNING_ROOM = 12  # tipping raises a corner
+TIPPING_SPEED = 130  # the quickest way up a low step
+AIR_PUSH = 60  # px gained in the first second of a flight, of the 104 that full thrust gives
+SPEED_MARGIN = 20
 
 
 class Task(Enum):
@@ -31,6 +24,8 @@ class Task(Enum):
     TIP = auto()  # onto a step or over a wide gap
     LEAP = auto()  # off a ledge
     DROP = auto()  # through a gap, from the thesis's pseudo node in its middle
+    FALL = auto()  # from a start in the air
+    WAIT = auto()  # no diamond can be reached
 
 
 @dataclass(slots=True, kw_only=True, eq=False)
@@ -39,113 +34,87 @@ class Leg:
     stretch: Stretch
     x: float  # where the task is done
     target: Stretch  # where the leg ends
-    edge: int  # the graph's edge that is to blame if the leg fails
-    height: float = 0  # the shape for the task; 0 if any will do
+    edge: int | None = None  # the graph's edge that is to blame if the leg fails
+    side: int = 0  # the direction in which it passes x
+    least_speed: float = 0  # at x
+    top_speed: float = 0
+    height: float = 0  # the shape to have at x; 0 if any will do
     flight_height: float = 0  # another for the fall, where there was no room for it on the ledge
+    diamond: int = 0  # the bit of the one to take at x
     headroom: tuple[float, float] = (0, WIDTH)  # the free columns around x, just above the flat shape
-    side: int = 0  # the direction of a tip or a leap
-    least_speed: float = 0
-    top_speed: float = 0  # at x
-    landing: tuple[float, float] = (0, 0)  # the range in which the centre may come down
-    diamonds: int = 0  # the mask of those that it takes
     aims: tuple[tuple[int, Point], ...] = ()  # the bit and the place of each diamond to take in flight, from the top
+    landing: tuple[float, float] = (0, 0)  # the range in which the centre may come down
     shaft: bool = False  # the fall is straight down, past other ground
-    preparation: float = 0  # how far from x the task's shape can be taken up
     then: "Leg | None" = None
 
 
-def take(stretch: Stretch, diamond: Point, mask: int, edge: int, x: float | None = None, height: float = 0) -> Leg:
-    """Slide under a diamond, and grow if it is too high for the flat shape."""
-    needed = min(stretch.ground - diamond[1] - DIAMOND_REACH + 14, TALL)
-    place = clamp(diamond[0] if x is None else x, stretch.first, stretch.last)
-    if abs(place - diamond[0]) < width_of(TALL) / 2:
-        height = needed if needed > FLAT + 6 else 0
-    return Leg(task=Task.TAKE, stretch=stretch, x=place, target=stretch, edge=edge, height=height, diamonds=mask)
+def take(terrain: Terrain, stretch: Stretch, bit: int, diamond: Point, x: float, height: float = 0) -> Leg:
+    """Slide to `x` and touch a diamond: in the shape `height` if it is off to one side, else by growing as needed."""
+    x = clamp(x, stretch.first, stretch.last)
+    if abs(x - diamond[0]) < width_of(TALL) / 2:
+        reach = stretch.ground - diamond[1] - body.DIAMOND_REACH
+        height = min(reach + DIAMOND_OVERLAP, TALL) if reach > FLAT - 8 else 0
+    headroom = terrain.free_run(x, stretch.ground - clamp(height, FLAT, 70))
+    return Leg(task=Task.TAKE, stretch=stretch, x=x, target=stretch, height=height, diamond=bit, headroom=headroom)
 
 
-def tip(terrain: Terrain, stretch: Stretch, target: Stretch, side: int, edge: int) -> Leg:
+def tip(terrain: Terrain, stretch: Stretch, target: Stretch, side: int) -> Leg:
     """In the tallest shape that has room to turn, since that needs the least speed."""
     far_side = target.end(-side)
     x = clamp(far_side - side * width_of(TALL) / 2, stretch.first, stretch.last)
     headroom = min(terrain.headroom(x + offset, stretch.ground) for offset in (-20, 20, -side * 40))
-    height = clamp(headroom - TURNING_ROOM, SQUARE, TALL)
-    speed = min(tipping_speed(side * (far_side - x), stretch.ground - target.ground, height), 2 * TOP_SPEED)
-    return Leg(
-        task=Task.TIP,
-        stretch=stretch,
-        x=x,
-        target=target,
-        edge=edge,
-        height=height,
-        side=side,
-        least_speed=speed,
-        top_speed=max(speed + 30, 130),
-        landing=landing_range(target),
-    )
+    leg = _crossing(Task.TIP, stretch, x, target, clamp(headroom - TURNING_ROOM, SQUARE, TALL), side)
+    leg.least_speed = min(tipping_speed(side * (far_side - x), stretch.ground - target.ground, leg.height), 1000)
+    leg.top_speed = max(leg.least_speed + 30, TIPPING_SPEED)
+    return leg
 
 
-def drop(stretch: Stretch, gap: Gap, target: Stretch, edge: int) -> Leg:
+def leap(terrain: Terrain, stretch: Stretch, target: Stretch, side: int, height: float) -> Leg:
+    """Fast enough to reach the near end of `target`, and slow enough to stop before its far end."""
+    ledge, seconds = stretch.end(side), fall_seconds(target.ground - stretch.ground)
+    leg = _crossing(Task.LEAP, stretch, ledge, target, height, side)
+    near, far = sorted(side * (x - ledge) - width_of(height) / 2 for x in leg.landing)
+    leg.least_speed = max((near + 10) / seconds - AIR_PUSH * seconds, 0)
+    top, beyond = min(far / seconds, body.braking_speed(far)), ledge + side * (max(near, 0) + 1.5 * SQUARE)
+    while top > leg.least_speed and terrain.has_ground_between(stretch, target, beyond, beyond + side * top * seconds):
+        top -= 50
+    leg.top_speed = max(top, leg.least_speed + SPEED_MARGIN, CREEP_SPEED)
+    leg.flight_height = 0 if terrain.is_open_beyond(stretch, side) else TALL
+    return leg
+
+
+def drop(stretch: Stretch, gap: Gap, target: Stretch) -> Leg:
     height = clamp(width_of(max(gap.width - GAP_CLEARANCE, 1)), SQUARE, TALL)
-    return Leg(
-        task=Task.DROP,
-        stretch=stretch,
-        x=gap.middle,
-        target=target,
-        edge=edge,
-        height=height,
-        landing=landing_range(target),
-        shaft=True,
-    )
+    leg = _crossing(Task.DROP, stretch, gap.middle, target, height)
+    leg.shaft = True
+    return leg
 
 
-def landing_range(stretch: Stretch) -> tuple[float, float]:
-    margin = min(LANDING_MARGIN, (stretch.last - stretch.first) / 2)
-    return stretch.first + margin, stretch.last - margin
+def fall(x: float, target: Stretch) -> Leg:
+    return _crossing(Task.FALL, Stretch(int(x), int(x), 0), x, target, SQUARE)
 
 
-def link(legs: Sequence[Leg], terrain: Terrain, x: float) -> Leg | None:
-    """Chain the legs that start from `x`, and slow each to what its shape and the next one allow. Returns the first."""
-    approaches = []
-    for leg in legs:
-        approaches.append(leg.side or sign(leg.x - x))
-        x = leg.x if leg.task is Task.TAKE else clamp(leg.x, *leg.landing)
-    following = None
-    for leg, side in zip(reversed(legs), reversed(approaches), strict=True):
-        leg.then = following
-        if leg.task is Task.TAKE:
-            leg.top_speed = _passing_speed(leg, side, terrain)
-            leg.headroom = terrain.free_run(leg.x, leg.stretch.ground - min(max(leg.height, FLAT), 70))
-        elif leg.task is Task.LEAP and following:
-            onward = braking_speed(
-                side * (following.x - leg.x) - SQUARE, following.top_speed * (following.side != -side)
-            )
-            leg.top_speed = min(leg.top_speed, max(onward, leg.least_speed + 20, 100))
-        if leg.height > FLAT and leg.task is not Task.DROP:
-            leg.preparation = _preparation(leg, side, terrain)
-            if leg.preparation < LONGEST_PREPARATION and (seconds := morph_seconds(FLAT, leg.height)):
-                leg.top_speed = min(
-                    leg.top_speed, max(leg.preparation / seconds, leg.least_speed + 20 * bool(leg.side))
-                )
-        following = leg
-    return following
+def wait(stretch: Stretch, x: float) -> Leg:
+    return Leg(task=Task.WAIT, stretch=stretch, x=x, target=stretch)
 
 
-def _passing_speed(leg: Leg, side: int, terrain: Terrain) -> float:
-    following = leg.then
-    if following is None:
-        return braking_speed(side * (leg.stretch.end(side) - leg.x), 0 if leg.height else 150)
-    distance = side * (following.x - leg.x)
-    if distance < -4 or following.side == -side:
-        return 0
-    speed = braking_speed(distance, following.top_speed)
-    if leg.height:  # it must have time to flatten again
-        speed = min(speed, _preparation(leg, -side, terrain) / morph_seconds(TALL, FLAT))
-    return min(speed, TOP_SPEED)
+def _crossing(task: Task, stretch: Stretch, x: float, target: Stretch, height: float, side: int = 0) -> Leg:
+    margin = min(LANDING_MARGIN, (target.last - target.first) / 2)
+    landing = (target.first + margin, target.last - margin)
+    return Leg(task=task, stretch=stretch, x=x, target=target, height=height, side=side, landing=landing)
 
 
-def _preparation(leg: Leg, side: int, terrain: Terrain) -> float:
-    """The free way on the side from which the leg is approached."""
-    for distance in range(16, LONGEST_PREPARATION + 1, 16):
-        if not terrain.can_stand(leg.stretch, leg.x, leg.x - side * distance, leg.height):
-            return distance - 16
-    return LONGEST_PREPARATION
+def is_possible(leg: Leg, terrain: Terrain) -> bool:
+    """False if the physics plainly rules the leg out. The thesis's graph knows only lines of sight."""
+    rise = leg.stretch.ground - leg.target.ground
+    if leg.task is Task.DROP and terrain.gap_between(leg.target, leg.x - 8, leg.x + 8):
+        return terrain.has_room(leg.x - 56, leg.x + 56, leg.target.ground, leg.height + 8)  # to flatten in time
+    if leg.task is Task.TIP and rise == 0 and not terrain.grid.is_free(leg.x + leg.side * 40, leg.stretch.ground):
+        return False  # a low roof parts the two stretches, not a gap
+    if leg.task is Task.LEAP:
+        way_back = leg.side * (leg.x - leg.target.end(leg.side)) + width_of(leg.height) / 2
+        seconds_clear = max(fall_seconds(-rise) - fall_seconds(leg.height + 16), 0)  # of the ledge, to steer under it
+        if way_back > 100 * seconds_clear**2:
+            return False
+    run_up = max(leg.side * (leg.x - leg.stretch.end(-leg.side)), 0)
+    return leg.least_speed <= 1.2 * math.sqrt(2 * body.ACCELERATION * run_up) + CREEP_SPEED

@@ -3,7 +3,7 @@
 from collections import deque
 
 from gfcore.agents.conditions import MAX_LAG
-from gfcore.agents.thesis.body import MORPH_STEP, SQUARE, width_of
+from gfcore.agents.thesis.body import MORPH_STEP, SQUARE, THINNEST, width_of
 from gfcore.physics import Move
 
 JAM_MORPHS, JAM_FRAMES = 8, 30
@@ -40,7 +40,7 @@ class MorphTracker:
         if move < Move.TALLER:
             return
         expected = height - MORPH_STEP if move is Move.FLATTER else width_of(width_of(height) - MORPH_STEP)
-        if min(expected, width_of(expected)) > 50:
+        if min(expected, width_of(expected)) > THINNEST:
             self._unseen.append((self._frame, expected))
         self.frames_since_morph = 0
         self._futile += 1

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from gfcore.agents.thesis.body import FLAT, SQUARE, fall_seconds, sign, width_of
+from gfcore.agents.thesis.body import CREEP_SPEED, FLAT, SQUARE, fall_seconds, sign, width_of
 from gfcore.agents.thesis.legs import Task
 from gfcore.agents.thesis.situation import Situation
 from gfcore.physics import Move
@@ -10,9 +10,6 @@ from gfcore.physics import Move
 Rule = Callable[[Situation], Move | None]
 
 SPEED_TOLERANCE = 2
-CREEP_SPEED = 40
-LEVELLING_FRAMES = 2  # against an edge, a few more would tilt it past the 4 degrees at which morphing stops working
-FREE_FLIGHT_FRAMES = 10
 
 
 def push(side: int) -> Move:
@@ -20,10 +17,18 @@ def push(side: int) -> Move:
 
 
 def back_out_of_gap(now: Situation) -> Move | None:
-    """Rule 1: caught in a gap on the way to its middle, drive back."""
-    if now.leg.task is Task.DROP and not now.launched and now.still_frames > 40 and abs(now.leg.x - now.x) > 10:
-        return push(-sign(now.leg.x - now.x))
-    return None
+    """Rule 1: with its nose caught in a gap, drive back, far enough for a run-up if it has to cross."""
+    leg, heading = now.leg, sign(now.leg.x - now.x)
+    if now.retreat:
+        now.retreat -= 1
+        return push(-heading)
+    if now.still_frames != 40 or now.launched or abs(leg.x - now.x) < 10:
+        return None
+    if not now.terrain.gap_between(leg.stretch, now.x - now.width / 2, now.x + now.width / 2):
+        return None
+    room = heading * (now.x - leg.stretch.end(-heading))
+    now.retreat = 30 if abs(leg.x - now.x) < SQUARE else int(min(room * 0.6, 110))
+    return push(-heading)
 
 
 def shake_loose(now: Situation) -> Move | None:
@@ -93,15 +98,14 @@ def reach_up(now: Situation) -> Move | None:
 def flatten_above_second_gap(now: Situation) -> Move | None:
     """Rule 11: falling towards ground that has a gap of its own, spread out so as not to go through that too."""
     leg = now.leg
-    if not now.launched or leg.task is Task.TIP or now.y - now.height / 2 < leg.stretch.ground - 10:
+    if not now.launched or leg.task is Task.TIP or now.top < leg.stretch.ground - 10:
         return None
     x = now.x + now.vx * fall_seconds(leg.target.ground - now.bottom, now.vy)
     if not now.terrain.gap_between(leg.target, x - 60, x + 60):
         return None
-    reach = now.width / 2 + 2
-    if not now.terrain.has_room(now.x - reach, now.x + reach, now.bottom, now.height - 30):
+    if not now.has_room(2, now.height - 30):
         return None
-    now.wanted_height = FLAT
+    now.wanted_height = FLAT  # or the rules that follow would undo this
     return Move.FLATTER if now.can_flatten else None
 
 
@@ -119,19 +123,24 @@ def creep_off_ledge(now: Situation) -> Move | None:
 
 def keep_level(now: Situation) -> Move | None:
     """Rule 13: off the ground, morph to and fro. Each morph cancels the spin that would wedge or overturn it."""
-    if now.morphs.frames_since_morph < LEVELLING_FRAMES or not now.can_morph:
+    leg = now.leg
+    is_steady = now.resting_frames > 2 or (now.grounded and now.height < FLAT + 3)
+    at_ledge = leg.task is Task.LEAP and abs(leg.x - now.x) < 32
+    is_needed = leg.task is not Task.TIP if now.launched else at_ledge or not is_steady
+    if not is_needed:
         return None
-    if now.launched and now.leg.task is Task.TIP:
-        return None
-    at_ledge = now.leg.task is Task.LEAP and abs(now.leg.x - now.x) < 32
-    if not (now.launched or at_ledge) and (now.resting_frames > 2 or (now.grounded and now.height < FLAT + 3)):
-        return None
-    reach = now.width / 2 + 8
-    is_clear = now.terrain.has_room(now.x - reach, now.x + reach, now.bottom + 8 + abs(now.vy) / 15, now.height + 16)
-    if is_clear and now.morphs.frames_since_morph < FREE_FLIGHT_FRAMES:
+    if now.morphs.frames_since_morph < _levelling_pause(now):
         return None
     grow = now.height <= FLAT + 1 or (now.height <= now.wanted_height and now.can_grow)
     return Move.TALLER if grow else Move.FLATTER
+
+
+def _levelling_pause(now: Situation) -> int:
+    """The frames that may pass between morphs before it could tilt past the 4 degrees at which they stop working."""
+    if now.below and now.vy > 100 and now.below.ground - now.bottom < now.vy * 0.03:
+        return 0  # a hard landing turns it by degrees a frame
+    is_clear = now.has_room(8, now.height + 16, below=8 + abs(now.vy) / 15)
+    return 10 if is_clear and now.can_morph else 2  # if it tumbles, a morph must catch it on its side
 
 
 # The first that applies decides. Rules 8 and 9 nearly always apply, so they come last.
@@ -150,3 +159,10 @@ RULES: tuple[Rule, ...] = (
     drive_right,
     drive_left,
 )
+
+
+def choose_move(now: Situation) -> Move:
+    for rule in RULES:
+        if (move := rule(now)) is not None:
+            return move
+    return Move.NOTHING

@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
-from gfcore.agents.thesis.body import FLAT, SQUARE, width_of
-from gfcore.graphs.extended import OVERHANG
+from gfcore.agents.thesis.body import FLAT, SQUARE, clamp, width_of
 from gfcore.graphs.grid import compress
 from gfcore.levels.model import WIDTH, Level
 from gfcore_ext.extended.footing import Footing
+
+SQUARE_DIAGONAL = 144
 
 
 class Stretch(NamedTuple):
@@ -15,6 +16,10 @@ class Stretch(NamedTuple):
     first: int
     last: int
     ground: int
+
+    @property
+    def middle(self) -> float:
+        return (self.first + self.last) / 2
 
     def end(self, side: int) -> int:
         return self.last if side > 0 else self.first
@@ -44,7 +49,7 @@ class Terrain:
             for stretch in self.stretches
         }
 
-    def stretch_below(self, x: float, y: float, slack: float = OVERHANG) -> Stretch | None:
+    def stretch_below(self, x: float, y: float, slack: float = 6) -> Stretch | None:
         """The highest stretch under the point, give or take `slack` sideways."""
         for stretch in self.stretches:
             if stretch.ground > y and stretch.first - slack <= x <= stretch.last + slack:
@@ -59,10 +64,31 @@ class Terrain:
 
     def gap_between(self, stretch: Stretch, left: float, right: float) -> Gap | None:
         """The first of the gaps that the stretch bridges to overlap these columns."""
-        for gap in self._gaps[stretch]:
+        for gap in self._gaps.get(stretch, ()):
             if gap.left < right and left < gap.right:
                 return gap
         return None
+
+    def solid_place(self, stretch: Stretch, x: float) -> float:
+        """The nearest place to x that has the stretch's own ground right under it."""
+        x = clamp(x, min(stretch.first + 4, stretch.middle), max(stretch.last - 4, stretch.middle))
+        gap = self.gap_between(stretch, x - 1, x + 1)
+        return x if gap is None else gap.left - 2 if x < gap.middle else gap.right + 1
+
+    def has_ground_between(self, upper: Stretch, lower: Stretch, x: float, other_x: float) -> bool:
+        """Whether a third stretch could catch a fall from one to the other, between these columns."""
+        left, right = min(x, other_x), max(x, other_x)
+        return any(
+            upper.ground <= other.ground < lower.ground and other.first < right and left < other.last
+            for other in self.stretches
+            if other != upper
+        )
+
+    def is_open_beyond(self, stretch: Stretch, side: int) -> bool:
+        """Whether a square that tilts as it falls off this end cannot be wedged."""
+        ledge = stretch.end(side)
+        left, right = sorted((ledge + side * 4, ledge + side * SQUARE_DIAGONAL))
+        return self.has_room(left, right, stretch.ground + 16, min(self.headroom(ledge, stretch.ground), SQUARE) + 16)
 
     def free_run(self, x: float, y: float) -> tuple[float, float]:
         """The edges of the free columns around a point."""
