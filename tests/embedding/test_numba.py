@@ -9,9 +9,9 @@ import pytest
 from numba import cfunc, njit
 from numba.core.errors import TypingError
 
-import gfcore.interop.numba  # noqa: F401
 from gfcore.core.errors import ArgumentError
 from gfcore.core.jit import cfunc_address
+from gfcore.interop.numba import simulator_type, state_type
 from gfcore.levels import load
 from gfcore.physics import Move, Simulator, State, Status
 
@@ -76,6 +76,17 @@ def test_every_attribute_reads_as_in_python():
     expected = state.frame, state.taken, state.diamonds, state.status, state.done, state.circle, state.rectangle
     assert read(state, row) == expected
     assert (row == state.row()).all()
+
+
+def test_an_explicit_signature_and_a_pool_of_states_compile():
+    @njit(state_type(simulator_type))
+    def last_of_pool(simulator):
+        pool = [simulator.start() for _ in range(3)]
+        for index, state in enumerate(pool):
+            simulator.step(state, frames=index)
+        return pool[-1]
+
+    assert last_of_pool(SIMULATOR).frame == 2
 
 
 def test_calls_neither_leak_nor_drop_references():

@@ -20,23 +20,24 @@ def test_planning_and_playing_never_load_numba(tmp_path):
     assert run_python(tmp_path, code) == "[]"
 
 
-def test_a_cached_function_that_steps_the_simulator_is_loaded_by_the_next_process(tmp_path):
+def test_a_cached_function_that_steps_and_plans_is_loaded_by_the_next_process(tmp_path):
     code = """
         import gfcore
-        import gfcore.interop.numba
+        from gfcore.interop.numba import plan_route, route_planner
         from numba import njit
 
         @njit(nogil=True, cache=True)
-        def rolled(simulator, state):
+        def rolled(simulator, state, planner):
             twin = state.copy()
             simulator.step(twin, circle=2, frames=100)
-            return twin
+            return twin, plan_route(planner, -1, twin.taken).cost
 
         simulator = gfcore.Simulator(gfcore.load("circle")[1])
         state = simulator.start()
-        twin = rolled(simulator, state)
+        graph = gfcore.build_graph(simulator.level)
+        twin, cost = rolled(simulator, state, route_planner(graph))
         simulator.step(state, circle=2, frames=100)
-        assert twin == state
+        assert twin == state and cost == gfcore.find_route(graph, taken=state.taken).cost
         print("loaded" if rolled.stats.cache_hits else "compiled")
     """
     assert [run_python(tmp_path, code) for _ in range(2)] == ["compiled", "loaded"]
