@@ -16,8 +16,7 @@ from gfcore.drawing.svg import to_svg
 from gfcore.graphs.graph import Graph
 from gfcore.levels import Level, require_level
 from gfcore.levels.model import HEIGHT, WIDTH
-
-Route = object
+from gfcore.search import Route
 
 STILL_FORMATS = (".png", ".svg")
 
@@ -72,7 +71,7 @@ def draw(
         above = [heat.heat_map(effort), *heat.heat_legend(), *above]
     if route is not None:
         above += overlays.route_lines(route.graph, route.edges)
-        order, note = list(route.diamonds), f"cost {route.cost:.5g}"
+        order, note = list(route.diamonds), f"cost {round(route.cost, 2):g}"
     if rows is not None and len(trace := traces.as_rows(rows)):
         below += overlays.run_ghosts(level, trace)
         above += overlays.run_lines(level, trace)
