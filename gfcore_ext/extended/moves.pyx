@@ -16,7 +16,7 @@ cdef enum:
     LEAP_SPEED_STEP = 70
     ELBOW_ROOM = 36  # with less beyond its nose, a wide shape that tilts is wedged
     EASY_STEP = 64  # the tall shape tips onto it from rest
-    HIGHEST_STEP = 96
+    HIGHEST_STEP = 80  # higher ones are sometimes climbed, but not at any speed that can be relied on
     WIDEST_TIP = 256
     DEEPEST_TIP = 32
     TIP_FOOTING = 64  # how far past the edge it comes to lie
@@ -112,7 +112,7 @@ cpdef double tipping_speed(double gap, double rise, double height) noexcept nogi
     if gap > WIDEST_TIP - handicap or step > HIGHEST_STEP or (step > EASY_STEP and gap > height_of(SQUARE) // 2 + 8):
         return INFINITY
     if step > EASY_STEP:
-        return 8 * (step - EASY_STEP) + 90
+        return 7 * (step - EASY_STEP) + 85
     return max(2 * (gap + 2 * rise + handicap) - 230, 3 * handicap)
 
 
