@@ -37,7 +37,7 @@ def imported_names(path):
 def may_import(importer, name):
     top, _, rest = name.partition(".")
     imported = rest.partition(".")[0]
-    if top != "gfcore":
+    if top != "gfcore" or rest == "__version__":
         return True
     if importer == "territory":
         return imported in ("core", "territory")

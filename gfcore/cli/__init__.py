@@ -10,6 +10,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
+from gfcore import __version__
 from gfcore.core.errors import GfcoreError
 
 COMMANDS = (
@@ -72,9 +73,7 @@ def build_app(names: Sequence[str] = COMMANDS) -> typer.Typer:
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        from importlib import metadata
-
-        print(f"gfcore {metadata.version('gfcore')}")
+        print(f"gfcore {__version__}")
         raise typer.Exit
 
 
