@@ -11,11 +11,12 @@ from gfcore_ext.extended.footing cimport (
     COLUMNS, FLAT, PITCH, SHAPES, SQUARE, TALL, Footing, Stretch, half_width, height_of, squarest, touches,
 )
 from gfcore_ext.extended.moves cimport SLIDE, Move, Moves, find_drops, find_leaps, find_tip
-from gfcore_ext.graphs.grid cimport Grid, Span, band_at, pixel, run_from
+from gfcore_ext.graphs.grid cimport Box, Grid, Span, band_at, box_is_free, pixel, run_from
 
 cdef enum:
     SLIDING_SPEED = 200  # a mean, for costs
     GAP_CLEARANCE = 4
+    AREA = 10_000
     DEEPEST_START = 48  # a start inside the floor or a wall is pushed out of it
 
 
@@ -120,15 +121,18 @@ cdef class Draft:
         cdef const Grid* grid = &self.footing.field.grid
         cdef const Stretch* span = self.footing.stretches + stretch
         cdef const Span* gap = run_from(grid, band_at(grid, span.ground), span.first * PITCH)
-        cdef int shape, middle
+        cdef int shape, middle, width
+        cdef Box room
         cdef Moves moves
         moves.count = 0
         while gap.left <= span.last * PITCH:
             middle = (gap.left + gap.right + 1) // 2
-            if span.first * PITCH <= middle <= span.last * PITCH:
+            width = gap.right - gap.left + 1
+            # It must be narrow enough to sink before the roof stops it, and can finish morphing after that.
+            room = Box(gap.left - PITCH, span.ground - AREA // width + PITCH, gap.right + PITCH, span.ground - 1)
+            if span.first * PITCH <= middle <= span.last * PITCH and box_is_free(grid, room):
                 for shape in range(SQUARE, SHAPES):
-                    if 2 * half_width(shape) + GAP_CLEARANCE <= gap.right - gap.left + 1:
-                        # Under a low ceiling it finishes morphing as it sinks.
+                    if 2 * half_width(shape) + GAP_CLEARANCE <= width:
                         find_drops(self.footing, &self.diamonds, shape, middle, span.ground + 48, &moves)
                 self.flush(stretch, &moves)
             gap += 1

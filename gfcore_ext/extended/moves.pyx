@@ -112,7 +112,7 @@ cpdef double tipping_speed(double gap, double rise, double height) noexcept nogi
     if gap > WIDEST_TIP - handicap or step > HIGHEST_STEP or (step > EASY_STEP and gap > height_of(SQUARE) // 2 + 8):
         return INFINITY
     if step > EASY_STEP:
-        return 7 * (step - EASY_STEP) + 85
+        return max(7 * (step - EASY_STEP) + 85, 3 * handicap)
     return max(2 * (gap + 2 * rise + handicap) - 230, 3 * handicap)
 
 

@@ -61,9 +61,13 @@ def take(terrain: Terrain, stretch: Stretch, bit: int, diamond: Point, x: float,
 def tip(terrain: Terrain, stretch: Stretch, target: Stretch, side: int) -> Leg:
     """In the tallest shape that has room to turn, since that needs the least speed."""
     far_side = target.end(-side)
-    x = clamp(far_side - side * width_of(TALL) / 2, stretch.first, stretch.last)
-    headroom = min(terrain.headroom(x + offset, stretch.ground) for offset in (-20, 20, -side * 40))
-    leg = _crossing(Task.TIP, stretch, x, target, clamp(headroom - TURNING_ROOM, SQUARE, TALL), side)
+    foot = clamp(far_side - side * width_of(TALL) / 2, stretch.first, stretch.last)
+    headroom = min(terrain.headroom(foot - side * way, stretch.ground) for way in (-20, 20, 40))
+    swing = min(math.hypot(way, terrain.headroom(far_side + side * way, target.ground)) for way in range(4, 200, 16))
+    tallest = min(headroom, swing + max(stretch.ground - target.ground, 0)) - TURNING_ROOM
+    height = clamp(tallest, SQUARE, TALL)
+    x = clamp(far_side - side * width_of(height) / 2, stretch.first, stretch.last)
+    leg = _crossing(Task.TIP, stretch, x, target, height, side)
     leg.least_speed = min(tipping_speed(side * (far_side - x), stretch.ground - target.ground, leg.height), 1000)
     leg.top_speed = max(leg.least_speed + 30, TIPPING_SPEED)
     return leg
@@ -107,6 +111,10 @@ def _crossing(task: Task, stretch: Stretch, x: float, target: Stretch, height: f
 def is_possible(leg: Leg, terrain: Terrain) -> bool:
     """False if the physics plainly rules the leg out. The thesis's graph knows only lines of sight."""
     rise = leg.stretch.ground - leg.target.ground
+    if leg.task is Task.DROP and (gap := terrain.gap_between(leg.stretch, leg.x - 1, leg.x + 1)):
+        headroom = min(terrain.headroom(x, leg.stretch.ground) for x in (gap.left - 4, gap.right + 4))
+        if width_of(headroom + 4) > gap.width:
+            return False  # the roof stops it before it is narrow enough
     if leg.task is Task.DROP and terrain.gap_between(leg.target, leg.x - 8, leg.x + 8):
         return terrain.has_room(leg.x - 56, leg.x + 56, leg.target.ground, leg.height + 8)  # to flatten in time
     if leg.task is Task.TIP and rise == 0 and not terrain.grid.is_free(leg.x + leg.side * 40, leg.stretch.ground):

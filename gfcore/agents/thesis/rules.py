@@ -125,7 +125,7 @@ def keep_level(now: Situation) -> Move | None:
     """Rule 13: off the ground, morph to and fro. Each morph cancels the spin that would wedge or overturn it."""
     leg = now.leg
     is_steady = now.resting_frames > 2 or (now.grounded and now.height < FLAT + 3)
-    at_ledge = leg.task is Task.LEAP and abs(leg.x - now.x) < 32
+    at_ledge = leg.task is Task.LEAP and abs(leg.x - now.x) < 32 and leg.side * (now.wanted_speed - now.vx) < 20
     is_needed = leg.task is not Task.TIP if now.launched else at_ledge or not is_steady
     if not is_needed:
         return None

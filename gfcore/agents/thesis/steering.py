@@ -55,7 +55,7 @@ def _judge_run_up(now: Situation) -> None:
         way -= speed * morph_seconds(now.height, leg.height)
     energy = (max(speed, 0) ** 2 + 2 * ACCELERATION * way) / leg.least_speed**2
     if not now.backing:
-        now.backing = energy < 0.9 and now.grounded and speed < braking_speed(way - 10, 20)
+        now.backing = energy < 0.9 and speed < braking_speed(way - 10, 20)
     elif energy > 1.15 or _way_back(now) < 8 or now.still_frames > 25:
         now.backing, now.backed = False, True
 

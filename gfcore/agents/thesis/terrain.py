@@ -43,6 +43,7 @@ class Terrain:
         self.grid = compress(level, "rectangle")
         self.stretches = [Stretch(*span) for span in Footing(self.grid).spans()]
         self._bands = self.grid.bands()
+        self._undersides = [top for top, _, _ in reversed(self._bands)]
         holes = {top: runs for top, _, runs in self._bands}
         self._gaps = {
             stretch: [Gap(left, right + 1) for left, right in holes[stretch.ground] if _within(stretch, left, right)]
@@ -96,8 +97,10 @@ class Terrain:
         return next(((left, right + 1) for left, right in runs if left <= x <= right), (0, WIDTH))
 
     def headroom(self, x: float, ground: int) -> int:
-        """The free rows above the ground at x, as far as they can matter."""
-        return next((rows for rows in range(8, 224, 8) if not self.grid.is_free(x, ground - rows - 1)), 224)
+        """The rows between the ground and the roof at x. A step that stands on the ground is no roof."""
+        is_free = self.grid.is_free
+        roofs = (y for y in self._undersides if y < ground and not is_free(x, y - 1) and is_free(x, y))
+        return ground - next(roofs, 0)
 
     def has_room(self, left: float, right: float, bottom: float, height: float) -> bool:
         """Whether the box is free, but for a rim that allows for the sensors' noise."""
