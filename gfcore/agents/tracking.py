@@ -6,7 +6,7 @@ from collections import deque
 from gfcore.agents.conditions import MAX_LAG
 from gfcore.core.errors import ArgumentError
 from gfcore.levels.model import FRAME, HEIGHT
-from gfcore.physics import CircleReading, Move, RectangleReading, Sensors, Simulator, State
+from gfcore.physics import CircleReading, Move, RectangleReading, Sensors, Simulator, State, Status
 from gfcore.physics.state import CircleState, RectangleState
 
 POSITION_GAIN = 0.2  # the share of a sensed position's surprise that is believed; the rest is taken for noise
@@ -101,6 +101,8 @@ class Tracker:
         return total
 
     def _correct(self, state: State, sensors: Sensors, frame: int) -> None:
+        if state.status >= Status.DIVERGED:  # the simulator has given up where the game has not
+            state.restore(self.simulator.from_sensors(sensors))
         circle, rectangle, touching = state.circle, state.rectangle, state.airtime <= TOUCHING_AIRTIME
         self.simulator.correct(state, sensors)
         self.simulator.place(
