@@ -28,7 +28,7 @@ def command(
     out: Annotated[Path | None, typer.Option("--out", "-o", help="Save the XML here, instead of printing it.")] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Generate a world of random levels, as XML that the official game loads."""
+    """Make seeded random levels, as the game's XML."""
     count = whole_number("count", count, 1, MAX_COUNT)
     check_writable(out)
     options: dict[str, Any] = {

@@ -3,12 +3,15 @@
 import codecs
 import re
 import xml.etree.ElementTree as ET
+from collections import Counter
 from xml.parsers.expat import ErrorString
 
 from gfcore.core.errors import LevelError
-from gfcore.levels.model import Character
+from gfcore.levels.model import MAX_DIAMONDS, MAX_OBSTACLES, Character
 
 MAX_DEPTH = 32
+_LIMITS = {"Collectible": MAX_DIAMONDS, "Obstacle": MAX_OBSTACLES}
+_HOPELESS = 10_000  # of either in one level: the exact count is not worth reading on for
 
 STARTS = {"circle": "BallStartingPosition", "rectangle": "SquareStartingPosition"}
 # Each list is named after the character that passes through it: the rectangle is green and the circle yellow.
@@ -42,11 +45,13 @@ _DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)"
 
 
 class _TreeBuilder(ET.TreeBuilder):
-    """Keeps comments, and stops the parser before it can expand an entity or nest without bound."""
+    """Keeps comments, and stops the parser before it can expand an entity, nest without bound or read a flood."""
 
     def __init__(self) -> None:
         super().__init__(insert_comments=True, insert_pis=True)
         self._depth = 0
+        self._level = ""
+        self._counts: Counter[str] = Counter()
 
     def doctype(self, name: str, public_id: str | None, system: str | None) -> None:
         raise LevelError("a DTD (<!DOCTYPE>) is not allowed in a level file")
@@ -56,6 +61,11 @@ class _TreeBuilder(ET.TreeBuilder):
         if self._depth > MAX_DEPTH:
             raise LevelError(f"<{tag}> is nested more than {MAX_DEPTH} deep")
         tag = _TAG_SPELLING.get(tag.lower(), tag)
+        if self._depth == 2:
+            self._level, self._counts = tag, Counter()
+        self._counts[tag] += 1
+        if tag in _LIMITS and self._counts[tag] > _HOPELESS:
+            raise LevelError(f"<{self._level}>: <{tag}> appears over {_HOPELESS} times: the limit is {_LIMITS[tag]}")
         spelling = _ATTRIBUTE_SPELLING.get(tag, {})
         respelt = {spelling.get(name.lower(), name): value for name, value in attributes.items()}
         if len(respelt) < len(attributes):

@@ -154,6 +154,7 @@ REFUSED = {
     "level 2: <BallStartingPosition>: Y is missing": one_level('<BallStartingPosition X="1"/>'),
     "level 2: .*513 obstacles": one_level(box() * 513),
     "level 2: .*65 diamonds": one_level('<Collectibles><Collectible X="1" Y="1"/></Collectibles>' * 65),
+    "<Level2>: <Obstacle> appears over 10000 times": one_level(box() * 100_000),
     "16 MB": "<Levels/>".ljust(MAX_FILE_BYTES + 1),
 }
 

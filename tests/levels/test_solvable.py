@@ -26,7 +26,7 @@ def test_the_bundled_worlds_have_large_levels_and_traps():
     assert len(BUNDLED) >= 30
     for name in ("rectangle-4", "rectangle-8", "circle-7", "cooperative-7"):
         assert len(BUNDLED[name].diamonds) == 9
-    for name in ("rectangle-3", "rectangle-8", "circle-4"):
+    for name in ("rectangle-3", "rectangle-5", "rectangle-8"):
         graph = build_graph(BUNDLED[name])
         assert len(find_route(graph, "greedy").diamonds) < len(find_route(graph).diamonds)
 
