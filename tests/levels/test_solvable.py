@@ -51,7 +51,7 @@ def test_a_diamond_that_sticks_out_of_the_floor_can_be_taken():
 
 def test_a_failed_search_proves_nothing():
     proof = check_solvable(Level(rectangle=(200, 700), diamonds=[(400, 720), (600, 100)], time_limit=5), frames=20_000)
-    assert (bool(proof), proof.verdict, proof.run.diamonds) == (False, "unknown", 1)
+    assert (bool(proof), proof.verdict, proof.run.complete) == (False, "unknown", False)
 
 
 @pytest.mark.parametrize("track", ["rectangle", "circle", "cooperative"])
