@@ -4,7 +4,7 @@ from libc.stdint cimport uint64_t
 
 from gfcore_ext.core.bits cimport lowest_bit
 from gfcore_ext.physics.geometry cimport (
-    Point, box_vertex, circle_vertex, fabsf, pose, sqrtf, to_local, vertex_before,
+    Point, box_vertex, circle_vertex, fabsf, pose, smaller, sqrtf, to_local, vertex_before,
 )
 from gfcore_ext.physics.shapes cimport box_cell
 from gfcore_ext.physics.types cimport (
@@ -25,6 +25,10 @@ cdef struct Touches:
     int count
     Touch points[2]
 
+cdef struct Cell:
+    int column, row
+    float u, v                           # how far across it and down it a point lies, from 0 to 1
+
 cdef struct Placing:
     # One shape in the frame of another, near enough for culling.
     float x, y, cos, sin
@@ -34,33 +38,47 @@ cdef inline float mix(float start, float end, float share) noexcept nogil:
     return start + (end - start) * share
 
 
+cdef inline Cell cell_of(const Grid* grid, Point local) noexcept nogil:
+    cdef int column = <int>((local.x - grid.low_x) * grid.per_cell), row = <int>((local.y - grid.low_y) * grid.per_cell)
+    return Cell(
+        column, row,
+        (local.x - (grid.cell * <float>column + grid.low_x)) * grid.per_cell,
+        (local.y - (grid.cell * <float>row + grid.low_y)) * grid.per_cell,
+    )
+
+
+cdef inline float depth_in(Cell cell, const float* nodes) noexcept nogil:
+    return mix(mix(nodes[0], nodes[1], cell.u), mix(nodes[2], nodes[3], cell.u), cell.v)
+
+
+cdef inline Point normal_in(Cell cell, const float* nodes, float sign) noexcept nogil:
+    cdef float across = mix(nodes[1], nodes[3], cell.v) - mix(nodes[0], nodes[2], cell.v)
+    cdef float down = mix(nodes[2], nodes[3], cell.u) - mix(nodes[0], nodes[1], cell.u)
+    cdef float scale = sign / sqrtf(across * across + down * down)
+    return Point(across * scale, down * scale)
+
+
 cdef inline bint probe(const World* world, const Shape* shape, Point point, float sign, Touch* touch) noexcept nogil:
     """Measure a point on the shape's grid. The normal points out of the shape, times `sign`."""
     cdef const Grid* grid = &shape.grid
-    cdef Point local = to_local(shape, point)
+    cdef Point normal, local = to_local(shape, point)
     cdef const float* stored
     cdef float nodes[4]
-    cdef float u, v, near, far, across, down, scale
-    cdef int column, row
+    cdef Cell cell
     if not (grid.min_x < local.x < grid.max_x and grid.min_y < local.y < grid.max_y):
         return False
-    column, row = <int>((local.x - grid.low_x) * grid.per_cell), <int>((local.y - grid.low_y) * grid.per_cell)
-    u = (local.x - (grid.cell * <float>column + grid.low_x)) * grid.per_cell
-    v = (local.y - (grid.cell * <float>row + grid.low_y)) * grid.per_cell
+    cell = cell_of(grid, local)
     if grid.first_node < 0:
-        box_cell(shape, column, row, nodes)
+        box_cell(shape, cell.column, cell.row, nodes)
     else:
-        stored = world.nodes + grid.first_node + row * grid.columns + column
+        stored = world.nodes + grid.first_node + cell.row * grid.columns + cell.column
         nodes[0], nodes[1], nodes[2], nodes[3] = stored[0], stored[1], stored[grid.columns], stored[grid.columns + 1]
-    near, far = mix(nodes[0], nodes[1], u), mix(nodes[2], nodes[3], u)
-    touch.depth = mix(near, far, v)
+    touch.depth = depth_in(cell, nodes)
     if not touch.depth < ZERO:
         return False
-    across, down = mix(nodes[1], nodes[3], v) - mix(nodes[0], nodes[2], v), far - near
-    scale = sign / sqrtf(across * across + down * down)
-    across, down = across * scale, down * scale
-    touch.x, touch.y = point.x, point.y
-    touch.normal_x, touch.normal_y = across * shape.cos - down * shape.sin, across * shape.sin + down * shape.cos
+    normal, touch.x, touch.y = normal_in(cell, nodes, sign), point.x, point.y
+    touch.normal_x = normal.x * shape.cos - normal.y * shape.sin
+    touch.normal_y = normal.x * shape.sin + normal.y * shape.cos
     return True
 
 
@@ -88,7 +106,7 @@ cdef inline uint64_t vertices_within(
 cdef inline float to_lattice(float place, float side) noexcept nogil:
     """How far `place` is from the nearest of a box's vertex lines, which are a quarter of a side apart."""
     cdef float distance = fabsf(place)
-    return min(distance, fabsf(fabsf(distance - side * <float>0.375) - side * <float>0.125))
+    return smaller(distance, fabsf(fabsf(distance - side * <float>0.375) - side * <float>0.125))
 
 
 cdef inline uint64_t box_suspects(const World* world, const Shape* box, const Shape* other, float slack) noexcept nogil:

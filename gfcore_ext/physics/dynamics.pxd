@@ -3,10 +3,14 @@
 # An island is one character and its contacts with fixed shapes, or, when `joint`, both characters and all contacts.
 # `joint` is a constant wherever these are inlined, so the one-character case pays nothing for the other.
 
-from gfcore_ext.physics.geometry cimport Point, fabsf
+from gfcore_ext.physics.geometry cimport Point, fabsf, larger, smaller
 from gfcore_ext.physics.types cimport DT, ONE, ZERO, Body, Contact
 
 cdef extern from *:
+    """
+    #define gf_keep_branch() __asm__ volatile("")
+    """
+    void keep_branch "gf_keep_branch" () noexcept nogil
     const float DRAG "0.001f"
     const float ALLOWED_DEPTH "0.05f"
     const float BIAS_RATE "(-0.8f * (1.0f / 0.0005f))"
@@ -21,14 +25,6 @@ cdef struct Motion:
     Velocity real
     Velocity bias      # parts overlapping shapes without adding energy; lasts one substep
     float inverse_mass, inverse_inertia
-
-
-cdef inline float larger(float first, float second) noexcept nogil:
-    return first if first > second else second
-
-
-cdef inline float smaller(float first, float second) noexcept nogil:
-    return first if first < second else second
 
 
 cdef inline void accelerate(const Body* body, Motion* motion) noexcept nogil:
@@ -110,9 +106,9 @@ cdef inline void weigh(Contact* contact, const Motion* motions, bint joint) noex
     contact.normal_mass = ONE / (
         (linear + circle * contact.circle_is_older) + rectangle + circle * (ONE - contact.circle_is_older)
     )
-    contact.tangent_mass = ONE / (
-        linear + (leverage(contact, motions, 0, y, -x) * in_circle + leverage(contact, motions, 1, y, -x) * in_rectangle)
-    )
+    circle = leverage(contact, motions, 0, y, -x) * in_circle
+    rectangle = leverage(contact, motions, 1, y, -x) * in_rectangle
+    contact.tangent_mass = ONE / (linear + (circle + rectangle))
 
 
 cdef inline void prepare(Contact* contact, const Point* centres, Motion* motions, bint joint) noexcept nogil:
@@ -126,16 +122,32 @@ cdef inline void prepare(Contact* contact, const Point* centres, Motion* motions
     contact.rebound = closing(contact, motions, joint, False, x, y) * contact.bounce
     kick(
         contact, motions, joint, False,
-        x * contact.normal_impulse + y * contact.tangent_impulse, y * contact.normal_impulse - x * contact.tangent_impulse,
+        x * contact.normal_impulse + y * contact.tangent_impulse,
+        y * contact.normal_impulse - x * contact.tangent_impulse,
     )
 
 
-cdef inline void resolve(Contact* contact, Motion* motions, bint joint) noexcept nogil:
+cdef inline float at_least(float value, float limit, bint guess) noexcept nogil:
+    """`guess` makes it a branch: where the processor foresees the limit, it need not wait for the value."""
+    if guess and not value > limit:
+        keep_branch()
+        return limit
+    return value if guess else larger(value, limit)
+
+
+cdef inline float at_most(float value, float limit, bint guess) noexcept nogil:
+    if guess and not value < limit:
+        keep_branch()
+        return limit
+    return value if guess else smaller(value, limit)
+
+
+cdef inline void resolve(Contact* contact, Motion* motions, bint joint, bint guess) noexcept nogil:
     """One round at one contact: stop the approach, part the overlap, then rub."""
     cdef float x = contact.normal_x, y = contact.normal_y, total, change, limit
 
     change = contact.normal_mass * (closing(contact, motions, joint, False, x, y) + contact.rebound)
-    total = larger(contact.normal_impulse - change, ZERO)
+    total = at_least(contact.normal_impulse - change, ZERO, guess)
     change, contact.normal_impulse = total - contact.normal_impulse, total
     kick(contact, motions, joint, False, x * change, y * change)
 
@@ -146,6 +158,6 @@ cdef inline void resolve(Contact* contact, Motion* motions, bint joint) noexcept
 
     limit = contact.friction * contact.normal_impulse
     change = contact.tangent_mass * closing(contact, motions, joint, False, y, -x)
-    total = larger(smaller(contact.tangent_impulse - change, limit), -limit)
+    total = at_least(at_most(contact.tangent_impulse - change, limit, guess), -limit, guess)
     change, contact.tangent_impulse = total - contact.tangent_impulse, total
     kick(contact, motions, joint, False, y * change, -x * change)

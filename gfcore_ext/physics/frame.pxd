@@ -10,5 +10,6 @@ cdef int advance(const World* world, State* state, int circle_move, int rectangl
 
 # Play one move a frame. Unless `rows` is NULL, it gets ROW_SIZE floats for each frame finished.
 cdef int play(
-    const World* world, State* state, const uint8_t* circle_moves, const uint8_t* rectangle_moves, int frames, float* rows
+    const World* world, State* state, const uint8_t* circle_moves, const uint8_t* rectangle_moves, int frames,
+    float* rows,
 ) noexcept nogil

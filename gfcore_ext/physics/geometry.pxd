@@ -15,6 +15,14 @@ cdef enum:  # the ends of a shape's bounds
     LEFT, RIGHT, TOP, BOTTOM
 
 
+cdef inline float larger(float first, float second) noexcept nogil:
+    return first if first > second else second
+
+
+cdef inline float smaller(float first, float second) noexcept nogil:
+    return first if first < second else second
+
+
 cdef inline void turn(const Tables* tables, float angle, float* cosine, float* sine) noexcept nogil:
     """The double-precision cosine and sine, rounded to float32, of an angle from 0 to TAU."""
     cdef int step = <int>(angle * <float>40.743665 + HALF)
@@ -23,21 +31,30 @@ cdef inline void turn(const Tables* tables, float angle, float* cosine, float* s
     cdef double square = rest * rest
     cdef double rest_sine = rest + rest * square * (-1.0 / 6 + square * (1.0 / 120 - square * (1.0 / 5040)))
     cdef double rest_drop = square * (0.5 - square * (1.0 / 24 - square * (1.0 / 720)))
-    cdef double step_sine = tables.turns[step][0], step_cosine = tables.turns[step][1]
+    cdef const double* turns = tables.turns[0]
+    cdef double step_sine = turns[2 * step], step_cosine = turns[2 * step + 1]
     sine[0] = <float>(step_sine + (step_cosine * rest_sine - step_sine * rest_drop))
     cosine[0] = <float>(step_cosine - (step_sine * rest_sine + step_cosine * rest_drop))
+
+
+cdef inline Point reach_of(float width, float height, float cosine, float sine) noexcept nogil:
+    """Half the size of a box's bounds. Rounding is monotonic, so they are exactly those of its corners."""
+    return Point(
+        fabsf(width * HALF * cosine) + fabsf(height * HALF * sine),
+        fabsf(width * HALF * sine) + fabsf(height * HALF * cosine),
+    )
 
 
 cdef inline void orient(const Tables* tables, Character* character) noexcept nogil:
     """Bring the character's cosine, sine and reach up to date with its angle."""
     cdef Shape* shape = &character.shape
+    cdef Point reach
     if character.posed_angle == character.body.angle:
         return
     character.posed_angle = character.body.angle
     turn(tables, character.body.angle, &shape.cos, &shape.sin)
-    # Rounding is monotonic, so a box's bounds are exactly those of its corners.
-    character.reach[0] = fabsf(shape.width * HALF * shape.cos) + fabsf(shape.height * HALF * shape.sin)
-    character.reach[1] = fabsf(shape.width * HALF * shape.sin) + fabsf(shape.height * HALF * shape.cos)
+    reach = reach_of(shape.width, shape.height, shape.cos, shape.sin)
+    character.reach[0], character.reach[1] = reach.x, reach.y
 
 
 cdef inline const Shape* pose(const Tables* tables, Character* character) noexcept nogil:

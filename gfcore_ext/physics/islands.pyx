@@ -16,7 +16,7 @@ cdef inline void solve(Character* characters, Contact* points, int count, bint j
         prepare(&points[index], centres, motions, joint)
     for _ in range(ROUNDS):
         for index in range(count):
-            resolve(&points[index], motions, joint)
+            resolve(&points[index], motions, joint, True)
     for side in range(1 + joint):
         move(&characters[side].body, &motions[side])
 

@@ -36,9 +36,35 @@ GF_INLINE uint64_t gf_points_within(
     return within;
 }
 
-#define GF_LANES 32
+#define GF_LANES 64
+
+/* Bit i is set if flags[i] is negative, for `count` flags, a multiple of 4. */
+GF_INLINE uint64_t gf_lane_bits(const int32_t* flags, int count) {
+    uint64_t bits = 0;
+    for (int i = 0; i < count; i += 4) {
+        gf_quad_mask quad;
+        memcpy(&quad, flags + i, sizeof quad);
+        bits |= (uint64_t)gf_bits(quad) << i;
+    }
+    return bits;
+}
 
 typedef void* __restrict__ gf_table;
+
+/* Call `step` for each lane, promising the compiler that no lane reads what another writes. */
+#define gf_each_lane(step, data, count) \
+    _Pragma("GCC ivdep") for (int gf_lane = 0, gf_count = count; gf_lane < gf_count; gf_lane++) step(data, gf_lane)
+
+/* Call `step` for each of a box's vertices. Unrolled, so that a loop around it can be vectorised. */
+#define gf_each_vertex(step, data, lane, result) \
+    _Pragma("GCC unroll 16") for (int gf_vertex = 0; gf_vertex < 16; gf_vertex++) step(data, lane, gf_vertex, result)
+
+/* Zero if `name` is negative. A conditional would let the compiler move the work for `value` into a branch. */
+GF_INLINE float gf_keep(float value, int32_t name) {
+    union { float value; int32_t bits; } both = {value};
+    both.bits &= ~(name >> 31);
+    return both.value;
+}
 
 /* Copy a struct of floats from or to one column of a table. Unrolled, so that a loop over columns can be vectorised. */
 GF_INLINE void gf_gather(void* target, const float (*rows)[GF_LANES], int count, int lane) {
@@ -51,19 +77,30 @@ GF_INLINE void gf_scatter(float (*rows)[GF_LANES], const void* source, int count
     for (int field = 0; field < count; field++) rows[field][lane] = ((const float*)source)[field];
 }
 
-/* Compiles `kernel`, a function of one pointer, once for any processor and once for AVX2. `name` runs the best. */
+/* Compiles `kernel`, a function of one pointer, for each width of vector. `name` takes the pointer and the width. */
 #if defined(__x86_64__)
-#define GF_DISPATCH(name, kernel)                                                                   \
-    static inline void kernel(void*);                                                               \
-    __attribute__((flatten)) static void name##_plain(void* data) { kernel(data); }                 \
-    __attribute__((flatten, target("avx2"))) static void name##_avx2(void* data) { kernel(data); }  \
-    static inline void name(void* data, int wide) { (wide ? name##_avx2 : name##_plain)(data); }
-#define gf_has_avx2() (__builtin_cpu_supports("avx2") != 0)
+#define GF_AVX512 "avx512f,avx512vl,avx512dq,avx512bw"
+#define GF_DISPATCH(name, kernel)                                                                     \
+    static inline void kernel(void*);                                                                 \
+    __attribute__((flatten)) static void name##_plain(void* data) { kernel(data); }                   \
+    __attribute__((flatten, target("avx2"))) static void name##_avx2(void* data) { kernel(data); }    \
+    __attribute__((flatten, target(GF_AVX512))) static void name##_avx512(void* data) { kernel(data); } \
+    static inline void name(void* data, int width) {                                                  \
+        (width == 16 ? name##_avx512 : width == 8 ? name##_avx2 : name##_plain)(data);                \
+    }
+
+/* The number of floats in this processor's widest vector. */
+static inline int gf_vector_width(void) {
+    if (!__builtin_cpu_supports("avx2")) return 4;
+    return __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw")
+        ? 16 : 8;
+}
 #else
 #define GF_DISPATCH(name, kernel)     \
     static inline void kernel(void*); \
-    __attribute__((flatten)) static void name(void* data, int wide) { kernel(data); }
-#define gf_has_avx2() 0
+    __attribute__((flatten)) static void name(void* data, int width) { kernel(data); }
+
+static inline int gf_vector_width(void) { return 4; }
 #endif
 
 #endif

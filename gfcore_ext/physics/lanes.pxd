@@ -3,7 +3,7 @@
 from gfcore_ext.physics.types cimport Body, Contacts, State
 
 cdef enum:
-    LANES = 32           # several vectors, since one alone would wait on its own results
+    LANES = 64           # several vectors, since one alone would wait on its own results
     LANE_CONTACTS = 6    # an island with more is solved alone
     BODY_FLOATS = 11
     MOTION_FLOATS = 8
@@ -18,11 +18,21 @@ cdef struct Block:
     float* impulse_homes[LANES][LANE_CONTACTS]
     int counts[LANES]
     int used, most_contacts
-    bint joint, wide     # wide: use AVX2
+    int width            # of the vectors to use, in floats
+    bint joint
+    char padding[48]     # to a whole number of cache lines
 
 
 # Put the island of character `who` in the next lane, and solve the block if that fills it.
 cdef void add_island(Block* block, State* state, const Contacts* contacts, int who) noexcept nogil
 
+# Accelerate, solve and move the bodies in the block's tables, leaving the results there.
+cdef void solve_tables(Block* block) noexcept nogil
+
 # Solve the islands in the block, write the results to their states, and empty it.
 cdef void solve_block(Block* block) noexcept nogil
+
+
+cdef inline int lanes_of(const Block* block) noexcept nogil:
+    """The lanes in use, rounded up to whole vectors."""
+    return (block.used + block.width - 1) & -block.width

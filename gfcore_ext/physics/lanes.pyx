@@ -13,12 +13,11 @@ cdef extern from "gfcore_ext/physics/lanes.h" nogil:
     GF_DISPATCH(run_lanes, solve_lanes)
     """
     ctypedef void* Table "gf_table"
-    void run_lanes(void* block, bint wide)
+    void run_lanes(void* block, int width)
     void gather "gf_gather" (void* target, const void* rows, int count, int lane)
     void scatter "gf_scatter" (void* rows, const void* source, int count, int lane)
 
 cdef enum:
-    VECTOR = 8
     MOVED_FLOATS = 6     # of a Body, those that a substep changes
     VELOCITY_FLOATS = 6  # of a Motion
     IMPULSE_FLOATS = 3   # of a Contact
@@ -54,7 +53,7 @@ cdef inline void contact_lanes(
             prepare(&contact, centres, motions, joint)
             scatter(contacts, &contact, CONTACT_FLOATS, lane)
         else:
-            resolve(&contact, motions, joint)
+            resolve(&contact, motions, joint, False)
             scatter(contacts, &contact, IMPULSE_FLOATS, lane)
         scatter(first, &motions[0], VELOCITY_FLOATS, lane)
         if joint:
@@ -73,7 +72,7 @@ cdef inline void move_lanes(Block* block, int side, int lanes) noexcept nogil:
 
 
 cdef inline void solve_kind(Block* block, bint joint) noexcept nogil:
-    cdef int side, index, lanes = (block.used + VECTOR - 1) // VECTOR * VECTOR, count = block.most_contacts
+    cdef int side, index, lanes = lanes_of(block), count = block.most_contacts
     for side in range(1 + joint):
         accelerate_lanes(block, side, lanes)
     for index in range(count):
@@ -92,6 +91,10 @@ cdef inline void solve_lanes "solve_lanes" (void* block) noexcept nogil:
         solve_kind(<Block*>block, False)
 
 
+cdef void solve_tables(Block* block) noexcept nogil:
+    run_lanes(block, block.width)
+
+
 cdef inline void pad(Block* block, int lane) noexcept nogil:
     """Fill a lane's unused places with contacts that do nothing, since they have no normal."""
     cdef int index, field
@@ -106,7 +109,7 @@ cdef void solve_block(Block* block) noexcept nogil:
         return
     for lane in range(block.used):
         pad(block, lane)
-    run_lanes(block, block.wide)
+    solve_tables(block)
     for lane in range(block.used):
         gather(block.homes[lane][0], block.bodies[0], MOVED_FLOATS, lane)
         if block.joint:

@@ -8,15 +8,8 @@ from gfcore_ext.physics.shapes cimport middle_of
 from gfcore_ext.physics.sweep cimport order_pairs, remove_diamonds
 from gfcore_ext.physics.types cimport (
     CIRCLE, DIVERGED, FIRST_DIAMOND, HALF, MAX_PAIRS, MAX_SHAPES, ONE, OVERFLOWED, RECTANGLE, ZERO,
-    Contact, Pair, Shape, is_diamond, near_of, pair_capacity, pairs_of, radius_of,
+    Contact, Pair, Shape, is_diamond, near_of, radius_of,
 )
-
-cdef enum:
-    BETWEEN_CHARACTERS = 2 * CIRCLE + RECTANGLE  # the key of their pair
-
-
-cdef inline Pair* top_spare(const State* state) noexcept nogil:
-    return pairs_of(state) + pair_capacity(state.shape_count) - state.spare_count
 
 
 cdef inline void take_record(State* state, Pair* pair) noexcept nogil:
@@ -30,6 +23,7 @@ cdef inline void take_record(State* state, Pair* pair) noexcept nogil:
     else:
         pair[0] = spare[0]
         pair.key = key
+        memset(spare, 0, sizeof(Pair))
         state.spare_count -= 1
 
 
@@ -44,14 +38,14 @@ cdef void drop_pairs(State* state, int characters) noexcept nogil:
         else:
             pairs[kept] = pairs[index]
             kept += 1
-    state.pair_count = kept
+    shorten_pairs(state, kept)
     for index in range(count):
         state.spare_count += 1
         top_spare(state)[0] = dropped[index]
 
 
 cdef inline float middle_near(const World* world, const Shape* shape, bint round, float y) noexcept nogil:
-    """The game's `middle`, or the centre where that compares with `y` in the same way: on screen they are 1 px apart at most."""
+    """The game's `middle`, or the centre where that compares alike with `y`: on screen they are within 1 px."""
     if fabsf(y - shape.y) > <float>2 and fabsf(shape.x) < <float>1400 and fabsf(shape.y) < <float>900:
         return shape.y
     return middle_of(&world.tables, shape, round)
@@ -75,7 +69,8 @@ cdef inline void note_rectangle_contacts(const World* world, State* state, const
         touch = &touches.points[index]
         if not state.blocked and touch.y < middle_near(world, rectangle, False, touch.y):
             state.blocked = (
-                touch.x > box_vertex(&world.tables, rectangle, 0).x or touch.x < box_vertex(&world.tables, rectangle, 12).x
+                touch.x > box_vertex(&world.tables, rectangle, 0).x
+                or touch.x < box_vertex(&world.tables, rectangle, 12).x
             )
 
 
@@ -103,7 +98,7 @@ cdef inline void inherit(Pair* pair, const Touches* touches) noexcept nogil:
     """Make `touches` the pair's contacts. One that has the name of an earlier one keeps its impulses."""
     cdef Pair old = pair[0]
     cdef int index, name, source
-    pair.count = touches.count
+    pair.count, pair.names[1], pair.impulses[1][0], pair.impulses[1][1] = touches.count, 0, ZERO, ZERO
     for index in range(touches.count):
         name = touches.points[index].name
         source = 0 if old.count > 0 and old.names[0] == name else 1 if old.count > 1 and old.names[1] == name else -1
@@ -176,7 +171,7 @@ cdef void update_pairs(const World* world, State* state, Contacts* contacts) noe
         inherit(&pairs[kept], &touches[kept])
         contacts.joint |= pair.key == BETWEEN_CHARACTERS
         kept += 1
-    state.pair_count = kept
+    shorten_pairs(state, kept)
     if state.spare_count:
         top_spare(state).blanks += old_count + fresh_count - kept
     for index in range(kept):

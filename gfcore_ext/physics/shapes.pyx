@@ -3,12 +3,10 @@
 from libc.math cimport M_PI, cos, sin
 
 from gfcore_ext.physics.geometry cimport box_vertex, circle_vertex, fabsf, sqrtf
-from gfcore_ext.physics.types cimport BOX_VERTICES, CIRCLE_VERTICES, HALF, ONE, TAU, ZERO
+from gfcore_ext.physics.types cimport BOX_VERTICES, CIRCLE_VERTICES, FAR, HALF, ONE, QUARTER, TAU, ZERO
 
 cdef extern from *:
-    const float QUARTER "0.25f"
     const float RIM "0.00001f"
-    const float FAR "1e30f"
 
 
 cdef void fill_tables(Tables* tables) noexcept nogil:
@@ -18,7 +16,7 @@ cdef void fill_tables(Tables* tables) noexcept nogil:
     for index in range(258):
         # Built from the first quadrant, so that the zeros are exact.
         sine, cosine = sin(index % 64 * M_PI / 128), cos(index % 64 * M_PI / 128)
-        for side in range(index // 64):
+        for _ in range(index // 64):
             sine, cosine = cosine, -sine
         tables.turns[index][0], tables.turns[index][1] = sine, cosine
     for index in range(BOX_VERTICES):

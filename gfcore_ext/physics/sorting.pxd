@@ -1,28 +1,21 @@
 # The game's sort, whose handling of ties decides the order of pairs.
 
-from libc.stdint cimport int32_t, int64_t
-from libc.string cimport memcpy
+from libc.stdint cimport uint32_t
 
-# One end of a shape's bounds, packed so that one integer comparison orders two. From the top: 32 bits that rise with
-# its value, HIGH_END, 15 bits for its number (2 * shape + 1 if it is the high end), and 16 that the caller may use.
-ctypedef int64_t End
+# One end of a shape's bounds, packed so that one integer comparison orders two. From the top: its place along the
+# axis, HIGH_END, and a tag that is the caller's to use.
+ctypedef uint32_t End
 
-cdef extern from *:
-    const End HIGH_END "0x80000000LL"
+cdef enum:
+    HIGH_END = 1 << 15
 
 
 cdef void sort_ends(End* ends, int count) noexcept nogil
 
 
-cdef inline End pack_end(float value, int number) noexcept nogil:
-    cdef int32_t bits
-    memcpy(&bits, &value, sizeof(float))
-    return <End>(-(bits & 0x7FFFFFFF) if bits < 0 else bits) * 2 * HIGH_END + (number & 1) * HIGH_END + (number << 16)
-
-
-cdef inline int number_of(End end) noexcept nogil:
-    return end >> 16 & 0x7FFF
+cdef inline End pack_end(int place, int number, int tag) noexcept nogil:
+    return (2 * <End>place + (number & 1)) * HIGH_END + tag
 
 
 cdef inline int tag_of(End end) noexcept nogil:
-    return end & 0xFFFF
+    return end & (HIGH_END - 1)

@@ -6,7 +6,7 @@ cdef enum:
 
 cdef inline bint less(End first, End second) noexcept nogil:
     """Of two different ends. A tie goes by the first alone, so two equal ends may each be less than the other."""
-    return first < (second | HIGH_END) & -HIGH_END
+    return first < (second | HIGH_END) - tag_of(second)
 
 
 cdef inline void swap(End* ends, int first, int second) noexcept nogil:
@@ -59,14 +59,42 @@ cdef inline int partition(End* ends, int low, int high) noexcept nogil:
     return left
 
 
-cdef void sort_range(End* ends, int low, int high) noexcept nogil:
+cdef inline void sift_down(End* heap, int parent, int count) noexcept nogil:
+    cdef End end = heap[parent]
+    cdef int child = 2 * parent + 1
+    while child < count:
+        child += child + 1 < count and less(heap[child], heap[child + 1])
+        if not less(end, heap[child]):
+            break
+        heap[parent], parent, child = heap[child], child, 2 * child + 1
+    heap[parent] = end
+
+
+cdef void heap_sort(End* heap, int count) noexcept nogil:
+    cdef int index
+    for index in range(count // 2 - 1, -1, -1):
+        sift_down(heap, index, count)
+    for index in range(count - 1, 0, -1):
+        swap(heap, 0, index)
+        sift_down(heap, 0, index)
+
+
+cdef void sort_range(End* ends, int low, int high, int depth) noexcept nogil:
+    """Ties split badly, so a few dozen ends at one value use up the `depth` allowed."""
     cdef int split
     while high - low >= SHORT:
+        if depth == 0:
+            heap_sort(ends + low, high - low + 1)
+            return
+        depth -= 1
         split = partition(ends, low, high)
-        sort_range(ends, split + 1, high)
+        sort_range(ends, split + 1, high, depth)
         high = split - 1
     sort_short(ends, low, high)
 
 
 cdef void sort_ends(End* ends, int count) noexcept nogil:
-    sort_range(ends, 0, count - 1)
+    cdef int digits = 0
+    while count >> digits:
+        digits += 1
+    sort_range(ends, 0, count - 1, 2 * digits)

@@ -5,7 +5,7 @@ from libc.stdint cimport int32_t, uint8_t, uint64_t
 from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memcpy, memmove
 
-from gfcore_ext.physics.types cimport CIRCLE, RECTANGLE, ROW_SIZE, Character, write_row
+from gfcore_ext.physics.types cimport CIRCLE, RECTANGLE, ROW_SIZE, Body, Character, write_row
 from gfcore_ext.physics.validity cimport belongs, is_valid
 
 
@@ -68,7 +68,8 @@ cdef class CompiledState:
     def character(self, bint rectangle):
         """x, y, vx, vy, angle, spin, width, height."""
         cdef const Character* it = &self.open().characters[RECTANGLE if rectangle else CIRCLE]
-        return it.body.x, it.body.y, it.body.vx, it.body.vy, it.body.angle, it.body.spin, it.shape.width, it.shape.height
+        cdef const Body* body = &it.body
+        return body.x, body.y, body.vx, body.vy, body.angle, body.spin, it.shape.width, it.shape.height
 
     @property
     def frame(self):
@@ -149,7 +150,9 @@ cdef class CompiledBatch:
         for index in range(self.count):
             write_row(self.open(index), &rows[index, 0])
 
-    def write_progress(self, uint64_t[::1] taken not None, int32_t[::1] frames not None, uint8_t[::1] statuses not None):
+    def write_progress(
+        self, uint64_t[::1] taken not None, int32_t[::1] frames not None, uint8_t[::1] statuses not None
+    ):
         cdef Py_ssize_t index
         cdef const State* state
         if not taken.shape[0] == frames.shape[0] == statuses.shape[0] == self.count:

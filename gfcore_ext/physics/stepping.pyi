@@ -23,7 +23,7 @@ def run_batch(
     rectangle: NDArray[np.uint8],
     frames: int,
     rows: NDArray[np.float32] | None,
-    allow_avx2: bool = True,
+    widest: int = True,
 ) -> None: ...
 def place_character(
     world: CompiledWorld,

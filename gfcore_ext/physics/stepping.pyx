@@ -6,7 +6,7 @@ from libc.stdint cimport uint8_t, uint64_t
 from libc.stdlib cimport free, malloc
 from libc.string cimport memset
 
-from gfcore_ext.physics.batch cimport Job, Stepper, new_stepper, run_jobs
+from gfcore_ext.physics.batch cimport Job, Stepper, limit_vectors, new_stepper, run_jobs
 from gfcore_ext.physics.editing cimport Placement, place, set_progress
 from gfcore_ext.physics.frame cimport advance, play
 from gfcore_ext.physics.states cimport CompiledBatch, CompiledState
@@ -78,9 +78,12 @@ cdef void run_and_pad(const World* world, Stepper* stepper, Job* jobs, Py_ssize_
 def run_batch(
     CompiledWorld world not None, CompiledBatch batch not None, Py_ssize_t first, Py_ssize_t last,
     const uint8_t[:, ::1] circle not None, const uint8_t[:, ::1] rectangle not None, int frames,
-    float[:, :, ::1] rows, bint allow_avx2=True,
+    float[:, :, ::1] rows, int widest=16,
 ):
-    """Step the states from `first` to before `last`. The moves have one column a frame, or one to hold throughout."""
+    """Step the states from `first` to before `last`. The moves have one column a frame, or one to hold throughout.
+
+    No vector of more than `widest` floats is used, if there is a choice.
+    """
     cdef Py_ssize_t index, count = last - first, columns = circle.shape[1]
     cdef Stepper* stepper = NULL
     cdef Job* jobs = NULL
@@ -96,9 +99,10 @@ def run_batch(
     if not belongs(&world.world, batch.open(first)):
         raise ValueError("the states belong to another level")
     try:
-        stepper, jobs = new_stepper(allow_avx2), <Job*>malloc(count * sizeof(Job))
+        stepper, jobs = new_stepper(True), <Job*>malloc(count * sizeof(Job))
         if stepper == NULL or jobs == NULL:
             raise MemoryError
+        limit_vectors(stepper, widest)
         for index in range(first, last):
             job = &jobs[index - first]
             job.state, job.frames, job.stride = batch.open(index), frames, columns > 1
@@ -120,7 +124,10 @@ def place_character(
     cdef Placement placement = Placement(x, y, vx, vy, angle, spin, width, height)
     if not isfinite(x + y + vx + vy + angle + spin):
         raise ValueError("every number must be finite")
-    if not (1 <= width <= 10000 and 1 <= height <= 10000 if rectangle else 2 * MIN_RADIUS <= width <= 2 * MAX_RADIUS):
+    if not (
+        1 <= width <= 10000 and 1 <= height <= 10000 if rectangle
+        else 2 * MIN_RADIUS <= width == height <= 2 * MAX_RADIUS and width % 2 == 0
+    ):
         raise ValueError("the character cannot have that size")
     place(&world.world, state.open_in(&world.world), RECTANGLE if rectangle else CIRCLE, &placement)
 

@@ -1,18 +1,16 @@
 # The parts of a substep around the contact solver, shared by the one-state loop and the batch loop.
 
 from gfcore_ext.physics.characters cimport circle_push, push
-from gfcore_ext.physics.dynamics cimport fly, larger, smaller
-from gfcore_ext.physics.geometry cimport fabsf
+from gfcore_ext.physics.dynamics cimport fly
+from gfcore_ext.physics.geometry cimport fabsf, pose, smaller
 from gfcore_ext.physics.pairs cimport update_pairs
-from gfcore_ext.physics.sweep cimport sweep
 from gfcore_ext.physics.types cimport (
-    CIRCLE, DIVERGED, DT, HALF, RECTANGLE, TAU, ZERO, Body, Character, Contacts, State, World,
+    CIRCLE, DIVERGED, DT, HALF, INNER, OUTER, RECTANGLE, TAU, ZERO, Body, Character, Contacts, State, World,
 )
 
 
-cdef inline bint begin_substep(const World* world, State* state, Contacts* contacts) noexcept nogil:
-    """Find the contacts, and move each character that has none. True if any are left to solve."""
-    sweep(world, state)
+cdef inline bint find_contacts(const World* world, State* state, Contacts* contacts) noexcept nogil:
+    """After the sweep, find the contacts, and move each character that has none. True if any are left to solve."""
     contacts.counts[CIRCLE] = contacts.counts[RECTANGLE] = contacts.joint = 0
     if state.near_count or state.pair_count:
         update_pairs(world, state, contacts)
@@ -40,6 +38,12 @@ cdef inline void end_substep(State* state) noexcept nogil:
     push(state)
 
 
+cdef inline void tidy(const World* world, State* state) noexcept nogil:
+    """Bring what is worked out lazily up to date, so that equal states have equal bytes however they were reached."""
+    pose(&world.tables, &state.characters[CIRCLE])
+    pose(&world.tables, &state.characters[RECTANGLE])
+
+
 cdef inline float substeps_inside(
     const Character* character, int low_end, float centre, float speed, float inner, float outer
 ) noexcept nogil:
@@ -58,7 +62,7 @@ cdef inline int calm_substeps(const State* state, int most) noexcept nogil:
     """How many of the next substeps are sure to pass with nothing near, just after one in which nothing was."""
     cdef const Character* circle = &state.characters[CIRCLE]
     cdef const Character* rectangle = &state.characters[RECTANGLE]
-    cdef float inner = circle.shape.width * <float>0.4989, outer = circle.shape.width * <float>0.50001
+    cdef float inner = circle.shape.width * INNER, outer = circle.shape.width * OUTER
     cdef float swing = fabsf(rectangle.body.spin) * (rectangle.shape.width + rectangle.shape.height) * HALF
     cdef float wide = rectangle.reach[0], tall = rectangle.reach[1]
     cdef float calm = smaller(
@@ -78,7 +82,8 @@ cdef inline int calm_substeps(const State* state, int most) noexcept nogil:
 cdef inline int coast(State* state, int most) noexcept nogil:
     """After a substep without contacts, fly through those that need no checks. Returns how many."""
     cdef Body circle, rectangle
-    cdef int count = 0 if state.near_count else calm_substeps(state, most)
+    cdef bint tame = fabsf(state.characters[CIRCLE].body.spin) < <float>1e4  # so that its angle cannot diverge
+    cdef int count = calm_substeps(state, most) if tame and not state.near_count else 0
     if count == 0:
         return 0
     circle, rectangle = state.characters[CIRCLE].body, state.characters[RECTANGLE].body

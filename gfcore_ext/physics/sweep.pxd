@@ -3,15 +3,18 @@
 from libc.stdint cimport uint64_t
 
 from gfcore_ext.physics.geometry cimport LEFT, TOP, exact_end, orient
-from gfcore_ext.physics.types cimport CIRCLE, RECTANGLE, Character, Pair, State, World
+from gfcore_ext.physics.types cimport CIRCLE, INNER, OUTER, RECTANGLE, Character, Pair, State, World
 
 # Put the lists as they are before a level's first substep, without the diamonds that are taken.
 cdef void start_sweep(const World* world, State* state) noexcept nogil
 
 # Do this substep's sort, on the axes whose bits are set, since an end has left its window.
-cdef void resweep(const World* world, State* state, int axes) noexcept nogil
+# False if that has changed nothing but the windows.
+cdef bint resweep(const World* world, State* state, int axes) noexcept nogil
 
 cdef void send_to_back(const World* world, State* state, int who) noexcept nogil
+
+# Take the ends of these diamonds, whose bits in `state.taken` have just been set, out of the lists.
 cdef void remove_diamonds(const World* world, State* state, uint64_t diamonds) noexcept nogil
 
 # Sort pairs into the order in which this substep's sweep meets them.
@@ -23,8 +26,8 @@ cdef inline bint in_window(const Character* character, int end, float low, float
 
 
 cdef inline bint circle_end_stays(const World* world, Character* circle, int end, float centre) noexcept nogil:
-    # Whatever the angle, the end lies between these two distances from the centre. Mostly that settles it.
-    cdef float inner = circle.shape.width * <float>0.4989, outer = circle.shape.width * <float>0.50001, exact
+    """Mostly this is settled without the angle."""
+    cdef float inner = circle.shape.width * INNER, outer = circle.shape.width * OUTER, exact
     if in_window(circle, end, centre + (inner if end & 1 else -outer), centre + (outer if end & 1 else -inner)):
         return True
     exact = exact_end(&world.tables, circle, CIRCLE, end)
@@ -40,8 +43,8 @@ cdef inline bint rectangle_stays(const Character* rectangle, int low_end, float 
     return in_window(rectangle, low_end, low, low) and in_window(rectangle, low_end + 1, high, high)
 
 
-cdef inline void sweep(const World* world, State* state) noexcept nogil:
-    """Begin a substep, and bring the list of shapes whose bounds meet up to date."""
+cdef inline bint sweep(const World* world, State* state) noexcept nogil:
+    """Begin a substep, and bring the list of shapes whose bounds meet up to date. False if it is as it was."""
     cdef Character* circle = &state.characters[CIRCLE]
     cdef Character* rectangle = &state.characters[RECTANGLE]
     cdef int axes = 0
@@ -51,5 +54,4 @@ cdef inline void sweep(const World* world, State* state) noexcept nogil:
         axes = 1
     if not (circle_stays(world, circle, TOP, circle.body.y) and rectangle_stays(rectangle, TOP, rectangle.body.y)):
         axes |= 2
-    if axes:
-        resweep(world, state, axes)
+    return axes and resweep(world, state, axes)

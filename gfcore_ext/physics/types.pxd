@@ -1,16 +1,22 @@
 # The data of the simulation. Lengths are pixels, y grows downwards, and every real number is a float32.
 
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 # Cython widens a literal beside a float to a double, which would change the bits.
 cdef extern from *:
     const float ZERO "0.0f"
+    const float QUARTER "0.25f"
     const float HALF "0.5f"
     const float ONE "1.0f"
     const float DT "0.0005f"
+    const float FAR "3e38f"
     const float TAU "6.28318531f"
+    # At any angle, each end of the circle's bounds lies between these shares of its width from its centre.
+    const float INNER "0.4989f"
+    const float OUTER "0.50001f"
 
 cdef enum:
+    LAYOUT = 1             # of a State. Saved runs hold its bytes, so a change needs a new number and a converter
     SUBSTEPS = 21
     ROW_SIZE = 16          # floats in a row of a trace
     MAX_DIAMONDS = 64
@@ -22,6 +28,8 @@ cdef enum:
     MAX_RADIUS = 60
     BOX_VERTICES = 16
     CIRCLE_VERTICES = 50
+    MOVING_ENDS = 4        # the ends numbered below this are the characters'
+    NOTCH = 4
 
 cdef enum:                 # shape numbers; the obstacles follow the diamonds
     CIRCLE = 0
@@ -79,18 +87,20 @@ cdef struct Pair:
 
 cdef struct Axis:
     # Bookkeeping for one sorted list of ends. An end's number is 2 * shape + (1 if it is the high one).
-    float marks[4]                      # values of the characters' ends that agree with the list
-    uint16_t slots[4]                   # where those ends stand in it
+    uint16_t places[4]                  # of the characters' ends: see Ruler
+    uint16_t slots[4]                   # where those ends stand in the list
     uint32_t sorted_at                  # the list is as the sort of this substep left it; later sorts are owed
-    int32_t disturbed                   # the list was edited, so the next sort cannot be put off
+    uint16_t disturbed                  # the list was edited, so the next sort cannot be put off
+    uint16_t unsorted                   # its fixed ends are still in the order of age
 
 cdef struct State:
     # Flat and free of pointers: World.state_size bytes, of which this is the head. Three arrays follow it:
     # records (pairs from the front, spares from the back), the keys of shapes whose bounds meet, and the ends.
+    uint32_t layout                     # LAYOUT
+    int32_t frame                       # frames finished
     uint64_t fingerprint                # of the level
     uint64_t taken                      # bit i: diamond i
     int32_t shape_count, diamond_count
-    int32_t frame                       # frames finished
     int32_t status
     uint32_t clock                      # substeps begun
     int32_t airtime
@@ -107,8 +117,17 @@ cdef struct Tables:
     float circle_x[56]
     float circle_y[56]
 
+cdef struct Ruler:
+    # The fixed ends along one axis. A value's notch is twice the number of them below it, plus 1 if it ties with one.
+    # Its place is NOTCH times that, plus, between two fixed ends, the number of the characters' ends below it.
+    float* values                       # sorted, with a far one before and after
+    uint16_t* numbers                   # in the same order
+    uint16_t* places                    # by end number
+    uint64_t* begun                     # for each notch, a bit for each shape whose low end is not above it
+    uint64_t* unfinished                # and for each whose high end is not below it
+
 cdef struct World:
-    # A level, ready to simulate. Never written after it is built, so threads share it.
+    # A level, ready to simulate. Threads share it: nothing is written after it is built but the memo, which has locks.
     uint64_t fingerprint
     uint64_t all_diamonds
     int32_t shape_count, diamond_count
@@ -116,8 +135,9 @@ cdef struct World:
     int32_t state_size
     bint plays[2]
     Shape* shapes                       # by shape number; the characters' entries are unused
-    float* ends[2]                      # for each axis, by end number; in the circle's place, the bounds of them all
-    int64_t* packed_ends[2]             # likewise, as sorting.End
+    float* ends[2]                      # for each axis, by end number
+    Ruler rulers[2]
+    char* memo                          # of shuffles.pyx
     float* nodes
     Grid circle_grids[21]               # by radius - MIN_RADIUS
     Tables tables
@@ -163,6 +183,20 @@ cdef inline uint16_t* ends_of(const State* state, int axis) noexcept nogil:
 
 cdef inline bint is_diamond(const World* world, int shape) noexcept nogil:
     return <unsigned int>(shape - FIRST_DIAMOND) < <unsigned int>world.diamond_count
+
+
+cdef inline bint is_among(const World* world, int shape, uint64_t diamonds) noexcept nogil:
+    return is_diamond(world, shape) and diamonds >> (shape - FIRST_DIAMOND) & 1
+
+
+cdef inline int shape_of_age(int age) noexcept nogil:
+    """At the start of a level the walls are the oldest, and then the characters."""
+    return age + FIRST_WALL if age < 4 else age - 4 if age < FIRST_DIAMOND else age
+
+
+cdef inline int mask_words(const World* world) noexcept nogil:
+    """The length of a mask with a bit for each shape."""
+    return (world.shape_count + 63) >> 6
 
 
 cdef inline int radius_of(const State* state) noexcept nogil:

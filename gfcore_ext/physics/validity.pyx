@@ -7,8 +7,8 @@ from gfcore_ext.core.bits cimport low_bits, popcount
 from gfcore_ext.physics.geometry cimport fabsf
 from gfcore_ext.physics.shapes cimport lay_box_grid
 from gfcore_ext.physics.types cimport (
-    CIRCLE, FIRST_DIAMOND, FIRST_WALL, MAX_DIAMONDS, MAX_RADIUS, MAX_SHAPES, MIN_RADIUS, OVERFLOWED, RECTANGLE, RUNNING,
-    TAU, Character, Grid, ends_of, near_of, pair_capacity, pairs_of, state_size,
+    CIRCLE, FIRST_DIAMOND, FIRST_WALL, LAYOUT, MAX_DIAMONDS, MAX_RADIUS, MAX_SHAPES, MIN_RADIUS, MOVING_ENDS, NOTCH,
+    OVERFLOWED, RECTANGLE, RUNNING, TAU, Character, Grid, ends_of, near_of, pair_capacity, pairs_of, state_size,
 )
 from gfcore_ext.physics.world cimport circle_grid
 
@@ -29,7 +29,7 @@ cdef bint has_valid_characters(const State* state) noexcept nogil:
     lay_box_grid(&grid, rectangle.shape.width, rectangle.shape.height, 0)
     grid.first_node = -1
     for who in range(2):
-        if state.status == RUNNING and not 0 <= state.characters[who].body.angle <= TAU:
+        if not 0 <= state.characters[who].body.angle <= TAU:
             return False
         if not (-1 <= state.characters[who].held <= 1 and fabsf(state.characters[who].shape.sin) <= 1):
             return False
@@ -58,7 +58,10 @@ cdef bint has_valid_ends(const State* state, int axis) noexcept nogil:
     """Each shape in the scene has both its ends in the list, once."""
     cdef uint8_t seen[2 * MAX_SHAPES]
     cdef const uint16_t* ends = ends_of(state, axis)
-    cdef int slot, diamond
+    cdef int slot, diamond, end, last_notch = 2 * (2 * state.shape_count - MOVING_ENDS)
+    for end in range(MOVING_ENDS):
+        if state.axes[axis].places[end] // NOTCH > last_notch:
+            return False
     memset(seen, 0, 2 * state.shape_count)
     for slot in range(state.end_count):
         diamond = (ends[slot] >> 1) - FIRST_DIAMOND
@@ -66,7 +69,7 @@ cdef bint has_valid_ends(const State* state, int axis) noexcept nogil:
             return False
         if 0 <= diamond < state.diamond_count and state.taken >> diamond & 1:
             return False
-        if ends[slot] < 2 * FIRST_WALL and state.axes[axis].slots[ends[slot]] != slot:
+        if ends[slot] < MOVING_ENDS and state.axes[axis].slots[ends[slot]] != slot:
             return False
         seen[ends[slot]] = True
     return True
@@ -75,6 +78,7 @@ cdef bint has_valid_ends(const State* state, int axis) noexcept nogil:
 cdef bint is_valid(const State* state, Py_ssize_t size) noexcept nogil:
     return (
         size >= <Py_ssize_t>sizeof(State)
+        and state.layout == LAYOUT
         and 0 <= state.diamond_count <= MAX_DIAMONDS
         and FIRST_DIAMOND + state.diamond_count <= state.shape_count <= MAX_SHAPES
         and size == state_size(state.shape_count)

@@ -9,11 +9,13 @@ from gfcore_ext.core.bits cimport low_bits
 from gfcore_ext.core.random cimport scramble
 from gfcore_ext.physics.characters cimport shape_circle, shape_rectangle
 from gfcore_ext.physics.geometry cimport Point, box_vertex, fabsf
+from gfcore_ext.physics.rulers cimport free_ruler, make_ruler
 from gfcore_ext.physics.shapes cimport fill_box_grid, fill_circle_grid, fill_tables, lay_box_grid, lay_circle_grid
-from gfcore_ext.physics.sorting cimport End, pack_end
+from gfcore_ext.physics.shuffles cimport new_memo
+from gfcore_ext.physics.substep cimport tidy
 from gfcore_ext.physics.sweep cimport start_sweep
 from gfcore_ext.physics.types cimport (
-    BOX_VERTICES, CIRCLE, FIRST_DIAMOND, FIRST_WALL, MAX_DIAMONDS, MAX_OBSTACLES, MAX_RADIUS, MIN_RADIUS, ONE,
+    BOX_VERTICES, CIRCLE, FIRST_DIAMOND, FIRST_WALL, LAYOUT, MAX_DIAMONDS, MAX_OBSTACLES, MAX_RADIUS, MIN_RADIUS, ONE,
     RECTANGLE, TAU, ZERO, Shape, Tables, state_size,
 )
 
@@ -77,16 +79,12 @@ cdef void find_bounds(World* world) noexcept nogil:
     cdef float value
     for axis in range(2):
         ends = world.ends[axis]
-        ends[0], ends[1] = 1e30, -1e30
         for number in range(FIRST_WALL, world.shape_count):
             ends[2 * number], ends[2 * number + 1] = 1e30, -1e30
             for index in range(BOX_VERTICES):
                 vertex = box_vertex(&world.tables, &world.shapes[number], index)
                 value = vertex.y if axis else vertex.x
                 ends[2 * number], ends[2 * number + 1] = min(ends[2 * number], value), max(ends[2 * number + 1], value)
-            ends[0], ends[1] = min(ends[0], ends[2 * number]), max(ends[1], ends[2 * number + 1])
-        for index in range(2 * world.shape_count):
-            world.packed_ends[axis][index] = pack_end(ends[index], index)
 
 
 cdef int fill_grids(World* world) except -1:
@@ -142,14 +140,15 @@ cdef class CompiledWorld:
         world.tables, world.circle_grids = TABLES, CIRCLE_GRIDS
         world.shapes = <Shape*>calloc(world.shape_count, sizeof(Shape))
         world.ends[0] = <float*>calloc(4 * world.shape_count, sizeof(float))
-        world.packed_ends[0] = <End*>calloc(4 * world.shape_count, sizeof(End))
+        world.memo = new_memo(world.shape_count)
         self.first = <State*>calloc(1, world.state_size)
-        if world.shapes == NULL or world.ends[0] == NULL or world.packed_ends[0] == NULL or self.first == NULL:
+        if world.shapes == NULL or world.ends[0] == NULL or world.memo == NULL or self.first == NULL:
             raise MemoryError
         world.ends[1] = world.ends[0] + 2 * world.shape_count
-        world.packed_ends[1] = world.packed_ends[0] + 2 * world.shape_count
         place_shapes(world, diamonds, obstacles)
         find_bounds(world)
+        make_ruler(world, 0)
+        make_ruler(world, 1)
         fill_grids(world)
         world.fingerprint = fingerprint_of(world)
         place_characters(world, self.first, (circle, rectangle))
@@ -157,7 +156,9 @@ cdef class CompiledWorld:
     def __dealloc__(self):
         free(self.world.shapes)
         free(self.world.ends[0])
-        free(self.world.packed_ends[0])
+        free(self.world.memo)
+        free_ruler(&self.world.rulers[0])
+        free_ruler(&self.world.rulers[1])
         free(self.world.nodes)
         free(self.first)
 
@@ -183,8 +184,9 @@ cdef int place_shapes(World* world, tuple diamonds, tuple obstacles) except -1:
 cdef int place_characters(World* world, State* state, tuple places) except -1:
     cdef int who
     cdef float x, y
-    state.fingerprint, state.shape_count, state.diamond_count = world.fingerprint, world.shape_count, world.diamond_count
-    state.airtime = 200
+    state.fingerprint = world.fingerprint
+    state.shape_count, state.diamond_count = world.shape_count, world.diamond_count
+    state.layout, state.airtime = LAYOUT, 200
     shape_circle(world, state, MIN_RADIUS)
     shape_rectangle(state, 100, 100)
     for who in range(2):
@@ -194,4 +196,5 @@ cdef int place_characters(World* world, State* state, tuple places) except -1:
         state.characters[who].body.x, state.characters[who].body.y = x, y
         world.plays[who] = x > 0 and y > 0
     start_sweep(world, state)
+    tidy(world, state)
     return 0

@@ -1,0 +1,134 @@
+"""Sorts as permutations, remembered for the whole level.
+
+A sort sees only how ends compare, never which shapes they belong to. Fixed ends stay in order, so its permutation
+follows from which diamonds are gone, where the characters' four ends stand in the list, and their places on the ruler.
+Play keeps coming back to the same few arrangements, above all when a character trembles on a floor.
+"""
+
+from libc.stdint cimport uint16_t
+from libc.stdlib cimport calloc
+from libc.string cimport memcmp, memcpy
+
+from gfcore_ext.physics.sorting cimport End, pack_end, sort_ends, tag_of
+from gfcore_ext.physics.types cimport MAX_SHAPES, MOVING_ENDS, Axis, Ruler, ends_of, is_among, shape_of_age
+
+cdef extern from "gfcore_ext/physics/memo.h" nogil:
+    uint32_t begin_read "gf_begin_read" (const uint32_t* lock)
+    bint end_read "gf_end_read" (const uint32_t* lock, uint32_t seen)
+    bint begin_write "gf_begin_write" (uint32_t* lock)
+    void end_write "gf_end_write" (uint32_t* lock)
+
+cdef extern from *:
+    const uint64_t GOLDEN "0x9E3779B97F4A7C15ULL"
+
+cdef enum:
+    ENTRY_BITS = 12
+    CHUNK = 16       # slots are copied this many at a time
+    LAST = 1 << 15   # marks the slot that ends a cycle
+
+cdef struct Arrangement:
+    uint64_t gone
+    uint64_t places
+    uint64_t slots   # with the axis and `unsorted` in spare bits
+
+cdef struct Entry:
+    # The slots that the sort changes follow, cycle by cycle: each takes the end that is in the next.
+    Arrangement arrangement
+    uint32_t lock
+    uint32_t length
+
+
+cdef inline size_t entry_size(int shape_count) noexcept nogil:
+    return sizeof(Entry) + (2 * <size_t>shape_count + CHUNK - 1) // CHUNK * CHUNK * sizeof(uint16_t)
+
+
+cdef char* new_memo(int shape_count) noexcept nogil:
+    return <char*>calloc(1 << ENTRY_BITS, entry_size(shape_count))
+
+
+cdef inline void line_up(const World* world, const Axis* line, int axis, uint64_t gone, End* ends) noexcept nogil:
+    """Rebuild the list from the arrangement alone, so that no forged state can spoil the memo for others."""
+    cdef const Ruler* ruler = &world.rulers[axis]
+    cdef int index, number, slot = 0
+    for index in range(2 * world.shape_count if line.unsorted else 2 * world.shape_count - MOVING_ENDS):
+        number = 2 * shape_of_age(index >> 1) + (index & 1) if line.unsorted else ruler.numbers[index]
+        if number < MOVING_ENDS or is_among(world, number >> 1, gone):
+            continue
+        while slot in (line.slots[0], line.slots[1], line.slots[2], line.slots[3]):
+            slot += 1
+        ends[slot] = pack_end(ruler.places[number], number, slot)
+        slot += 1
+    for number in range(MOVING_ENDS):
+        ends[line.slots[number]] = pack_end(line.places[number], number, line.slots[number])
+
+
+cdef int find_cycles(const World* world, const State* state, int axis, uint64_t gone, uint16_t* cycles) noexcept nogil:
+    """Run the sort, and return the number of slots that it changes."""
+    cdef End ends[2 * MAX_SHAPES]
+    cdef int first, slot, source, length = 0
+    line_up(world, &state.axes[axis], axis, gone, ends)
+    sort_ends(ends, state.end_count)
+    for first in range(state.end_count):
+        if tag_of(ends[first]) == first:
+            continue
+        slot = first
+        while tag_of(ends[slot]) != slot:
+            source = tag_of(ends[slot])
+            cycles[length], ends[slot] = slot, slot
+            length, slot = length + 1, source
+        cycles[length - 1] |= LAST
+    return length
+
+
+cdef inline int recall(
+    const World* world, const State* state, int axis, uint64_t gone, uint16_t* cycles
+) noexcept nogil:
+    """As find_cycles, from the memo if it is there."""
+    cdef Arrangement key
+    cdef uint64_t hashed
+    cdef Entry* entry
+    cdef uint32_t seen
+    cdef int chunk, length
+    memcpy(&key.places, state.axes[axis].places, sizeof(uint64_t))
+    memcpy(&key.slots, state.axes[axis].slots, sizeof(uint64_t))
+    key.gone, key.slots = gone, key.slots | axis << 14 | (state.axes[axis].unsorted != 0) << 15
+    hashed = (gone * GOLDEN + key.places) * GOLDEN
+    hashed = ((hashed ^ hashed >> 32) + key.slots) * GOLDEN
+    entry = <Entry*>(world.memo + (hashed >> (64 - ENTRY_BITS)) * entry_size(world.shape_count))
+    seen = begin_read(&entry.lock)
+    if memcmp(&entry.arrangement, &key, sizeof(Arrangement)) == 0:
+        length = entry.length
+        for chunk in range((length + CHUNK - 1) // CHUNK):
+            memcpy(cycles + chunk * CHUNK, <uint16_t*>(entry + 1) + chunk * CHUNK, CHUNK * sizeof(uint16_t))
+        if end_read(&entry.lock, seen):
+            return length
+    length = find_cycles(world, state, axis, gone, cycles)
+    if begin_write(&entry.lock):
+        entry.arrangement, entry.length = key, length
+        memcpy(entry + 1, cycles, length * sizeof(uint16_t))
+        end_write(&entry.lock)
+    return length
+
+
+cdef inline void rotate(uint16_t* ends, uint16_t* slots, const uint16_t* cycle, int length, int steps) noexcept nogil:
+    cdef uint16_t before[2 * MAX_SHAPES]
+    cdef int index, slot
+    for index in range(length):
+        before[index] = ends[cycle[index] & ~LAST]
+    for index in range(length):
+        slot = cycle[index] & ~LAST
+        ends[slot] = before[index + steps if index + steps < length else index + steps - length]
+        if ends[slot] < MOVING_ENDS:
+            slots[ends[slot]] = slot
+
+
+cdef void shuffle(const World* world, State* state, int axis, uint64_t gone, uint32_t times) noexcept nogil:
+    cdef uint16_t cycles[2 * MAX_SHAPES + CHUNK]
+    cdef uint16_t* ends = ends_of(state, axis)
+    cdef int first = 0, last, steps, count = recall(world, state, axis, gone, cycles)
+    for last in range(count):
+        if cycles[last] & LAST:
+            steps = times & 1 if last == first + 1 else times % <uint32_t>(last + 1 - first)
+            if steps:
+                rotate(ends, state.axes[axis].slots, cycles + first, last + 1 - first, steps)
+            first = last + 1
