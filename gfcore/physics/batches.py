@@ -42,7 +42,13 @@ def _per_state(name: str, moves: BatchMoves, count: int) -> Codes:
 
 
 def step_batch(
-    world: CompiledWorld, batch: StateBatch, circle: Codes, rectangle: Codes, frames: int, trace: Rows | None, threads: int
+    world: CompiledWorld,
+    batch: StateBatch,
+    circle: Codes,
+    rectangle: Codes,
+    frames: int,
+    trace: Rows | None,
+    threads: int,
 ) -> None:
     count = len(batch)
     shares = threads * -(-count // (threads * max(SHARE_FRAMES // max(frames, 1), LEAST_SHARE)))
