@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from gfcore.core.errors import ArgumentError, LevelError
 from gfcore.graphs.graph import Graph
 from gfcore.graphs.rectangle import build_rectangle_graph, build_rectangle_graphs
-from gfcore.levels.model import Character, Level
+from gfcore.levels.model import Character, Level, require_level
 
 
 def build_graph(level: Level, character: Character | None = None, *, extended: bool = False) -> Graph:
@@ -40,9 +40,7 @@ def build_graphs(levels: Sequence[Level], character: Character | None = None, *,
 
 
 def _playing(level: Level, character: Character | None) -> Character:
-    if not isinstance(level, Level):
-        raise ArgumentError(f"expected a Level, not {type(level).__name__}")
-    level.require_static()
+    require_level(level).require_static()
     if character is None:
         character = level.track
     elif not isinstance(character, str) or character not in ("rectangle", "circle", "both"):

@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from gfcore.core.checks import whole_number
 from gfcore.core.errors import ArgumentError
+from gfcore.graphs import convert
 from gfcore.graphs.records import EDGE, NODE, Records, frozen_records
-from gfcore.levels.model import Character, Level
+from gfcore.levels.model import Character, Level, require_level
 from gfcore_ext.graphs.adjacency import Adjacency
 
 Join = Callable[["Graph", Any], tuple[Records, Records]]
@@ -47,10 +48,62 @@ class Graph:
             self._adjacency = Adjacency(self._nodes, self._edges, self._start)
         except ValueError as error:
             raise ArgumentError(str(error)) from None
-        self.level = level
+        self.level = level if level is None else require_level(level)
         self.character = character
         self.info = info
         self._join = join
+
+    @classmethod
+    def from_arrays(
+        cls,
+        sources: ArrayLike,
+        targets: ArrayLike,
+        costs: ArrayLike | None = None,
+        *,
+        positions: ArrayLike | None = None,
+        diamond_nodes: ArrayLike | None = None,
+        node_diamonds: ArrayLike | None = None,
+        edge_diamonds: ArrayLike | None = None,
+        start: int = 0,
+    ) -> "Graph":
+        """A graph with an edge from each of `sources` to the matching target.
+
+        `costs` default to the edges' lengths if there are `positions`, and to 1 if not. Diamond i lies on node
+        `diamond_nodes[i]`; for anything richer, `node_diamonds` and `edge_diamonds` hold a bitmask for each.
+        """
+        records = convert.from_arrays(sources, targets, costs, positions, diamond_nodes, node_diamonds, edge_diamonds)
+        return cls(*records, start=start)
+
+    @classmethod
+    def from_scipy(cls, matrix: Any, **options: Any) -> "Graph":
+        """A graph with an edge for each stored entry of a square sparse matrix. `options` are those of `from_arrays`.
+
+        `edge_diamonds` may also be a sparse matrix of bitmasks.
+        """
+        return cls.from_arrays(**convert.scipy_arguments(matrix, options))
+
+    @classmethod
+    def from_networkx(cls, graph: Any, *, weight: str = "weight", start: Any = None) -> "Graph":
+        """A graph from any NetworkX graph, whose attributes "pos" and "diamonds" (a bitmask) are used where present.
+
+        Nodes are numbered in NetworkX's order, and `info` lists their labels. `start` is a label.
+        """
+        labels, arguments = convert.networkx_arguments(graph, weight, start)
+        converted = cls.from_arrays(**arguments)
+        converted.info = labels
+        return converted
+
+    def to_arrays(self) -> dict[str, Any]:
+        """The arguments from which `from_arrays` makes this graph."""
+        return convert.to_arrays(self._nodes, self._edges, self._start)
+
+    def to_scipy(self) -> Any:
+        """The costs as a CSR array. Of parallel edges it holds the cheapest; `to_arrays` has the rest."""
+        return convert.to_scipy(len(self._nodes), self._edges)
+
+    def to_networkx(self) -> Any:
+        """A MultiDiGraph that holds every field, with the edges' indices as keys."""
+        return convert.to_networkx(self._nodes, self._edges, self._start)
 
     @property
     def nodes(self) -> Records:
@@ -86,7 +139,9 @@ class Graph:
 
     def links_from(self, position: Any) -> tuple[Records, Records]:
         """The new nodes and edges that join `position` to this graph. The first new node is the position's own."""
-        return (self._join or join_nearest)(self, position)
+        nodes, edges = (self._join or join_nearest)(self, position)
+        self._require_own_dtypes(nodes, edges)
+        return nodes, edges
 
     def starting_at(self, position: Any) -> "Graph":
         """This graph with a new start at `position`. Nothing is rebuilt, and every node and edge keeps its index."""
@@ -94,15 +149,20 @@ class Graph:
 
     def extended(self, nodes: Records, edges: Records) -> "Graph":
         """This graph with more nodes and edges after its own, starting at the first new node."""
-        for name, new, old in (("nodes", nodes, self._nodes), ("edges", edges, self._edges)):
-            if not isinstance(new, np.ndarray) or new.dtype != old.dtype:
-                raise ArgumentError(f"the new {name} must have the dtype of the graph's {name}")
+        self._require_own_dtypes(nodes, edges)
         return Graph(
             np.frombuffer(self._nodes.tobytes() + nodes.tobytes(), nodes.dtype),
             np.frombuffer(self._edges.tobytes() + edges.tobytes(), edges.dtype),
             start=len(self._nodes),
             **self._context(),
         )
+
+    def _require_own_dtypes(self, nodes: Records, edges: Records) -> None:
+        for name, new, old in (("nodes", nodes, self._nodes), ("edges", edges, self._edges)):
+            if not isinstance(new, np.ndarray) or new.dtype != old.dtype:
+                raise ArgumentError(f"the new {name} must have the dtype of the graph's {name}")
+        if not nodes.size:
+            raise ArgumentError("there must be a new node to start at")
 
     def _context(self) -> dict[str, Any]:
         return {"level": self.level, "character": self.character, "join": self._join, "info": self.info}

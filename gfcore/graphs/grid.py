@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from gfcore.core.checks import real_number
 from gfcore.core.errors import ArgumentError
 from gfcore.graphs.graph import as_point
-from gfcore.levels.model import HEIGHT, WIDTH, Character, Level, Point
+from gfcore.levels.model import HEIGHT, WIDTH, Character, Level, Point, require_level
 from gfcore_ext.graphs.grid import OccupancyGrid
 
 
@@ -29,11 +29,9 @@ class Grid:
     """
 
     def __init__(self, level: Level, character: Character = "rectangle") -> None:
-        if not isinstance(level, Level):
-            raise ArgumentError(f"expected a Level, not {type(level).__name__}")
         if character not in ("circle", "rectangle", "both"):
             raise ArgumentError(f'character must be "circle", "rectangle" or "both", not {character!r}')
-        self._grid = compress(level, character)
+        self._grid = compress(require_level(level), character)
 
     def is_free(self, point: Point) -> bool:
         return self._grid.is_free(*as_point(point))

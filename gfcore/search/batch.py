@@ -1,6 +1,7 @@
 """Plans many levels at once, across threads."""
 
 from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from gfcore.core.checks import thread_count
@@ -79,8 +80,6 @@ def _share_out(plan: Callable[[range, Workspace], list[Route]], shares: list[ran
     workspaces = [Workspace() for _ in range(min(threads, len(shares)))]
     if len(workspaces) <= 1:
         return [plan(share, workspaces[0]) for share in shares]
-    from concurrent.futures import ThreadPoolExecutor
-
     idle = workspaces.copy()
 
     def plan_with_idle_workspace(share: range) -> list[Route]:

@@ -148,9 +148,9 @@ cdef class Adjacency:
         return self.graph.diamonds
 
     @property
-    def address(self):
-        """Where the Digraph is, for as long as this object lives."""
-        return <size_t>&self.graph
+    def size(self):
+        """The bytes it holds."""
+        return digraph_bytes(self.graph.n_nodes, self.graph.n_edges)
 
 
 cdef str describe_bad_edge(const Digraph* graph, Py_ssize_t index):

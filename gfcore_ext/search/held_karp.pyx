@@ -144,16 +144,17 @@ cdef bint fill(Search* search, const Survey* survey, Table* table) noexcept nogi
 
 cdef void trace(const Survey* survey, const Plan* plan, Order* order) noexcept nogil:
     cdef uint64_t left = plan.finished
-    cdef int diamond = lowest_bit(left), place
+    cdef Finish best = Finish(0, INFINITY, 0)
+    cdef int diamond = START, place
     cdef const Finish* finish
     cdef const Table* table
     cdef uint32_t taken
     while left:
         finish = &plan.finishes[lowest_bit(left)]
-        if is_better(finish.count, finish.cost, plan.finishes[diamond].count, plan.finishes[diamond].cost):
-            diamond = lowest_bit(left)
+        if is_better(finish.count, finish.cost, best.count, best.cost):
+            diamond, best = lowest_bit(left), finish[0]
         left &= left - 1
-    place = order.length = plan.finishes[diamond].count
+    place = order.length = best.count
     while diamond != START:
         table = &plan.tables[plan.finishes[diamond].table]
         taken = bit(table.size) - 1

@@ -19,14 +19,23 @@ cdef enum:
     MAX_BRANCHES = 1 << 30
 
 cdef double DIAMOND_BONUS = 100, COMPLETION_BONUS = 1000
-cdef float EXPLORATION = 0.5  # against values that are scaled so that the best so far is 1
+cdef float SPENT = -1
+cdef float EXPLORATION = 1  # against values that are scaled so that the best so far is 1
 
 
 cdef struct Branch:  # a node of the tree; its children stand for the graph node's arcs, in order
     int32_t first_child  # 0 until it is expanded
     uint32_t visits
-    float mean
+    float mean   # SPENT if every walk through it has been seen
     float doubt  # 1 / sqrt(visits)
+
+
+cdef struct Step:  # an arc with all that a play-out needs of its target, so that a step waits for one load and not two
+    uint64_t gain
+    uint64_t onward
+    uint32_t first_arc
+    uint32_t degree
+    int64_t node
 
 
 cdef struct Choices:  # the arcs again, as the plain arrays that a policy is shown
@@ -43,6 +52,7 @@ cdef struct Tree:
     int32_t n_branches
     int32_t capacity
     float best_value
+    Step* steps
     Choices choices
     # The present iteration
     int64_t max_steps
@@ -89,10 +99,10 @@ cdef bint plant(Tree* tree, Search* search) noexcept nogil:
     tree.arcs = <int32_t*>demand(search, NODE_LIST, (2 * tree.max_steps + n_nodes) * sizeof(int32_t))
     tree.lineage = <int32_t*>demand(search, INDEX, (tree.max_steps + 1) * sizeof(int32_t))
     tree.branches = <Branch*>demand(search, STATES, sizeof(Branch))
-    if search.stop != FINISHED or (search.query.policy != NULL and not list_choices(tree)):
+    if search.stop != FINISHED or not find_onward(tree):
         return False
     tree.branches[0], tree.n_branches, tree.capacity = Branch(0, 0, 0, 0), 1, 1
-    return find_onward(tree)
+    return list_steps(tree) if search.query.policy == NULL else list_choices(tree)
 
 
 cdef bint find_onward(Tree* tree) noexcept nogil:
@@ -116,6 +126,22 @@ cdef bint find_onward(Tree* tree) noexcept nogil:
                     size += 1
         if spend(tree.search, 1 + graph.first_in[node + 1] - graph.first_in[node]):
             return False
+    return True
+
+
+cdef inline Step step_to(const Tree* tree, int32_t node, uint64_t gain) noexcept nogil:
+    cdef const int32_t* first_out = tree.search.graph.first_out
+    return Step(gain, tree.onward[node], first_out[node], first_out[node + 1] - first_out[node], node)
+
+
+cdef bint list_steps(Tree* tree) noexcept nogil:
+    cdef const Digraph* graph = tree.search.graph
+    cdef int32_t i
+    tree.steps = <Step*>demand(tree.search, MATRICES, graph.n_edges * sizeof(Step))
+    if tree.steps == NULL:
+        return False
+    for i in range(graph.n_edges):
+        tree.steps[i] = step_to(tree, graph.out[i].node, graph.out[i].gain)
     return True
 
 
@@ -158,6 +184,13 @@ cdef void select(Tree* tree) noexcept nogil:
         take_arc(tree, first_out[tree.node] + choice)
         tree.depth += 1
         tree.lineage[tree.depth] = branch
+    if is_over(tree):
+        retire(tree.branches + branch)
+
+
+cdef inline void retire(Branch* branch) noexcept nogil:
+    """Keep selection away from a branch that has nothing new to show, where it would waste its iterations."""
+    branch.visits, branch.mean, branch.doubt = 1, SPENT, 0
 
 
 cdef bint expand(Tree* tree, int32_t branch, int32_t degree) noexcept nogil:
@@ -178,16 +211,19 @@ cdef bint expand(Tree* tree, int32_t branch, int32_t degree) noexcept nogil:
     return True
 
 
-cdef inline int32_t choose(Tree* tree, const Branch* parent, int32_t degree) noexcept nogil:
+cdef inline int32_t choose(Tree* tree, Branch* parent, int32_t degree) noexcept nogil:
     """Every child once, in a random order; then the one with the highest upper confidence bound."""
     cdef const Branch* children = tree.branches + parent.first_child
-    cdef float reach = EXPLORATION * tree.best_value * sqrtf(logf(parent.visits + 1.0)), score, top = -1
+    cdef float reach = EXPLORATION * tree.best_value * sqrtf(logf(parent.visits + 1.0)), score, top = SPENT
     cdef int32_t i, best = 0, untried = 0
     for i in range(degree):
         untried += children[i].visits == 0
         score = children[i].mean + reach * children[i].doubt
         best = i if score > top else best
         top = max(top, score)
+    if top == SPENT:
+        retire(parent)
+        return random_below(&tree.random, degree)
     if not untried:
         return best
     untried = random_below(&tree.random, untried)
@@ -199,12 +235,20 @@ cdef inline int32_t choose(Tree* tree, const Branch* parent, int32_t degree) noe
 
 
 cdef void play_at_random(Tree* tree) noexcept nogil:
-    cdef Tree play = tree[0]  # a local copy stays in registers
-    cdef const int32_t* first_out = play.search.graph.first_out
-    cdef int64_t last_step = play.n_steps + play.max_steps
-    while play.n_steps < last_step and not is_over(&play):
-        take_arc(&play, first_out[play.node] + random_below(&play.random, first_out[play.node + 1] - first_out[play.node]))
-    tree.node, tree.taken, tree.n_steps, tree.random = play.node, play.taken, play.n_steps, play.random
+    cdef Random random = tree.random  # local copies stay in registers
+    cdef const Step* steps = tree.steps
+    cdef Step step = step_to(tree, tree.node, 0)
+    cdef uint64_t taken = tree.taken
+    cdef int32_t* arcs = tree.arcs + tree.n_steps
+    cdef int32_t* end = arcs + tree.max_steps
+    cdef uint32_t arc
+    while arcs < end and step.onward & ~taken:
+        arc = step.first_arc + random_below(&random, step.degree)
+        step = steps[arc]
+        taken |= step.gain
+        arcs[0] = arc
+        arcs += 1
+    tree.node, tree.taken, tree.n_steps, tree.random = step.node, taken, arcs - tree.arcs, random
 
 
 cdef void play_by_policy(Tree* tree) noexcept nogil:
@@ -240,6 +284,8 @@ cdef void back_up(Tree* tree, float value) noexcept nogil:
     tree.best_value = max(tree.best_value, value)
     for i in range(tree.depth + 1):
         branch = tree.branches + tree.lineage[i]
+        if branch.mean == SPENT:
+            continue
         branch.visits += branch.visits < 0xFFFFFFFFU
         branch.doubt = 1 / sqrtf(branch.visits)
         branch.mean += (value - branch.mean) * branch.doubt * branch.doubt

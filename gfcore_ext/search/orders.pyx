@@ -127,9 +127,10 @@ cdef inline bint try_change(Tour* tour, double temperature, Random* random) noex
 
 cdef void anneal(Search* search, const Survey* survey, Order* best, int64_t steps, Random* random) noexcept nogil:
     """Improve `best` by simulated annealing. It keeps the same diamonds."""
-    cdef Tour tour = Tour(survey, from_node(survey, search.query.start), best[0])
+    cdef Tour tour
     cdef double temperature = HOTTEST * best.cost / max(best.length, 1), cooling = pow(COLDEST / HOTTEST, 1.0 / steps)
     cdef int i
+    tour.survey, tour.from_start, tour.order = survey, from_node(survey, search.query.start), best[0]
     for _ in range(steps):
         if spend(search, 8):
             return
