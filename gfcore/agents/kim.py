@@ -4,7 +4,7 @@ from gfcore.agents.thesis import ThesisAgent
 
 
 class KimAgent(ThesisAgent):
-    """The paper describes no driver, and its graph is the one that the thesis refines, so it shares both."""
+    """The paper describes no driver, and only outlines a graph that is like the thesis's, so it shares both."""
 
     def __init__(self, iterations: int | None = None) -> None:
         super().__init__("mcts", "thesis", iterations)

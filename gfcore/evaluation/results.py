@@ -132,7 +132,7 @@ def _summarise_level(runs: list[RunResult]) -> Summary:
 
 def _summarise_world(rows: list[Summary]) -> Summary:
     added = ("runs", "completed", "diamonds", "diamonds_available", "seconds", "score", "worst_score", "errors")
-    sums = {name: sum(getattr(row, name) for row in rows) for name in added}
+    sums: dict[str, Any] = {name: sum(getattr(row, name) for row in rows) for name in added}
     return dataclasses.replace(rows[0], level=None, time_limit=None, **sums)
 
 

@@ -91,7 +91,7 @@ def follow_thesis(itinerary: Itinerary, graph: Graph, edges: Sequence[int]) -> N
         departure = departure or _Departure(index, graph.nodes[source].item()[0], shape, direction)
         if there is None:
             in_flight |= diamonds
-            there = terrain.stretch_below(x, y) if index == edges[-1] else None
+            there = terrain.stretch_below(x, y, SQUARE / 2) if index == edges[-1] else None
         if there is None:
             continue
         if there.ground > itinerary.stretch.ground:
