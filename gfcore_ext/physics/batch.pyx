@@ -142,6 +142,17 @@ cdef inline void run_substep(const World* world, Stepper* stepper, int substep) 
             seat(&stepper.seats, lane, state)
 
 
+cdef inline void put_flyers_last(const World* world, Job** jobs, int count) noexcept nogil:
+    """Contacts are worked out only as far as the last lane that may have one."""
+    cdef int lane, first_flyer = 0
+    cdef const State* state
+    for lane in range(count):
+        state = jobs[lane].state
+        if state.airtime <= 10 or state.near_count > world.plays[RECTANGLE]:
+            jobs[lane], jobs[first_flyer] = jobs[first_flyer], jobs[lane]
+            first_flyer += 1
+
+
 cdef inline void run_frame(const World* world, Stepper* stepper, int count) noexcept nogil:
     cdef int lane, substep
     cdef Job* job
@@ -192,6 +203,8 @@ cdef void run_jobs(const World* world, Stepper* stepper, Job* jobs, Py_ssize_t c
             started += 1
         if used < FEWEST_JOBS:
             break
+        if world.plays[CIRCLE]:
+            put_flyers_last(world, stepper.jobs, used)
         run_frame(world, stepper, used)
         for lane in range(used - 1, -1, -1):
             if is_over(stepper.jobs[lane]):

@@ -18,9 +18,10 @@ cdef struct Block:
     float* impulse_homes[LANES][LANE_CONTACTS]
     int counts[LANES]
     int used, most_contacts
+    int touching         # no lane from this one on has a contact
     int width            # of the vectors to use, in floats
     bint joint
-    char padding[48]     # to a whole number of cache lines
+    char padding[44]     # to a whole number of cache lines
 
 
 # Put the island of character `who` in the next lane, and solve the block if that fills it.
@@ -36,3 +37,7 @@ cdef void solve_block(Block* block) noexcept nogil
 cdef inline int lanes_of(const Block* block) noexcept nogil:
     """The lanes in use, rounded up to whole vectors."""
     return (block.used + block.width - 1) & -block.width
+
+
+cdef inline int touching_lanes(const Block* block) noexcept nogil:
+    return (block.touching + block.width - 1) & -block.width

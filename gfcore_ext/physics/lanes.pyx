@@ -72,14 +72,14 @@ cdef inline void move_lanes(Block* block, int side, int lanes) noexcept nogil:
 
 
 cdef inline void solve_kind(Block* block, bint joint) noexcept nogil:
-    cdef int side, index, lanes = lanes_of(block), count = block.most_contacts
+    cdef int side, index, lanes = lanes_of(block), touching = touching_lanes(block), count = block.most_contacts
     for side in range(1 + joint):
         accelerate_lanes(block, side, lanes)
     for index in range(count):
-        contact_lanes(block.contacts[index], block.motions[0], block.motions[1], block, lanes, joint, True)
+        contact_lanes(block.contacts[index], block.motions[0], block.motions[1], block, touching, joint, True)
     for _ in range(ROUNDS):
         for index in range(count):
-            contact_lanes(block.contacts[index], block.motions[0], block.motions[1], block, lanes, joint, False)
+            contact_lanes(block.contacts[index], block.motions[0], block.motions[1], block, touching, joint, False)
     for side in range(1 + joint):
         move_lanes(block, side, lanes)
 
@@ -109,6 +109,7 @@ cdef void solve_block(Block* block) noexcept nogil:
         return
     for lane in range(block.used):
         pad(block, lane)
+    block.touching = block.used
     solve_tables(block)
     for lane in range(block.used):
         gather(block.homes[lane][0], block.bodies[0], MOVED_FLOATS, lane)

@@ -4,7 +4,7 @@ from libc.stdint cimport uint16_t
 from libc.string cimport memset
 
 from gfcore_ext.core.bits cimport bit
-from gfcore_ext.physics.geometry cimport fabsf
+from gfcore_ext.physics.geometry cimport Point, fabsf, reach_of
 from gfcore_ext.physics.lanes cimport BODY_FLOATS
 from gfcore_ext.physics.pairs cimport shorten_pairs, top_spare
 from gfcore_ext.physics.sweep cimport sweep
@@ -158,17 +158,25 @@ cdef void unseat(Seats* seats, int lane, State* state) noexcept nogil:
         state.grounded, state.airtime = True, 0
 
 
+cdef inline void store_pose(const Track* track, int lane, Character* character) noexcept nogil:
+    """All that the sweep reads."""
+    cdef Point reach
+    character.body.x, character.body.y = track.block.bodies[0][X][lane], track.block.bodies[0][Y][lane]
+    character.body.angle = character.posed_angle = track.block.bodies[0][ANGLE][lane]
+    character.shape.cos, character.shape.sin = track.cos[lane], track.sin[lane]
+    reach = reach_of(character.shape.width, character.shape.height, track.cos[lane], track.sin[lane])
+    character.reach[0], character.reach[1] = reach.x, reach.y
+
+
 cdef void sweep_seated(Seats* seats, int lane, State* state) noexcept nogil:
     cdef const World* world = seats.tracks[CIRCLE].world
     cdef const Track* track
     cdef Outlook outlook
-    cdef Body* body
     cdef int who
     cdef bint reordered
     for who in range(2):
-        track, body = &seats.tracks[who], &state.characters[who].body
-        body.x, body.y = track.block.bodies[0][X][lane], track.block.bodies[0][Y][lane]
-        body.angle = track.block.bodies[0][ANGLE][lane]
+        track = &seats.tracks[who]
+        store_pose(track, lane, &state.characters[who])
         outlook.shapes[who] = 0 if track.names[0][lane] == NO_CONTACT else seats.shapes[who][lane]
         outlook.near[who] = False
     reordered = sweep(world, state)

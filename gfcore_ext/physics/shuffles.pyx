@@ -9,7 +9,7 @@ from libc.stdint cimport uint16_t
 from libc.stdlib cimport calloc
 from libc.string cimport memcmp, memcpy
 
-from gfcore_ext.physics.sorting cimport End, pack_end, sort_ends, tag_of
+from gfcore_ext.physics.sorting cimport HIGH_END, End, pack_end, sort_ends, tag_of
 from gfcore_ext.physics.types cimport MAX_SHAPES, MOVING_ENDS, Axis, Ruler, ends_of, is_among, shape_of_age
 
 cdef extern from "gfcore_ext/physics/memo.h" nogil:
@@ -46,6 +46,10 @@ cdef char* new_memo(int shape_count) noexcept nogil:
     return <char*>calloc(1 << ENTRY_BITS, entry_size(shape_count))
 
 
+cdef inline bint is_moving(const Axis* line, int slot) noexcept nogil:
+    return slot in (line.slots[0], line.slots[1], line.slots[2], line.slots[3])
+
+
 cdef inline void line_up(const World* world, const Axis* line, int axis, uint64_t gone, End* ends) noexcept nogil:
     """Rebuild the list from the arrangement alone, so that no forged state can spoil the memo for others."""
     cdef const Ruler* ruler = &world.rulers[axis]
@@ -54,7 +58,7 @@ cdef inline void line_up(const World* world, const Axis* line, int axis, uint64_
         number = 2 * shape_of_age(index >> 1) + (index & 1) if line.unsorted else ruler.numbers[index]
         if number < MOVING_ENDS or is_among(world, number >> 1, gone):
             continue
-        while slot in (line.slots[0], line.slots[1], line.slots[2], line.slots[3]):
+        while is_moving(line, slot):
             slot += 1
         ends[slot] = pack_end(ruler.places[number], number, slot)
         slot += 1
@@ -65,18 +69,23 @@ cdef inline void line_up(const World* world, const Axis* line, int axis, uint64_
 cdef int find_cycles(const World* world, const State* state, int axis, uint64_t gone, uint16_t* cycles) noexcept nogil:
     """Run the sort, and return the number of slots that it changes."""
     cdef End ends[2 * MAX_SHAPES]
-    cdef int first, slot, source, length = 0
+    cdef int first, slot, source, start, length = 0
+    cdef bint needed
+    cdef End key
     line_up(world, &state.axes[axis], axis, gone, ends)
     sort_ends(ends, state.end_count)
     for first in range(state.end_count):
         if tag_of(ends[first]) == first:
             continue
-        slot = first
+        slot, start, key, needed = first, length, ends[first] - tag_of(ends[first]), False
         while tag_of(ends[slot]) != slot:
             source = tag_of(ends[slot])
+            needed |= not ends[slot] & HIGH_END or ends[slot] - source != key or is_moving(&state.axes[axis], source)
             cycles[length], ends[slot] = slot, slot
             length, slot = length + 1, source
         cycles[length - 1] |= LAST
+        if not needed:  # only the order of low ends ever shows, so fixed high ends that tie may stay as they are
+            length = start
     return length
 
 
@@ -110,25 +119,38 @@ cdef inline int recall(
     return length
 
 
+cdef inline void put(uint16_t* ends, uint16_t* slots, int slot, int end) noexcept nogil:
+    ends[slot] = end
+    slots[min(end, <int>MOVING_ENDS)] = slot  # a fixed end's goes to a spare place, which saves a branch
+
+
 cdef inline void rotate(uint16_t* ends, uint16_t* slots, const uint16_t* cycle, int length, int steps) noexcept nogil:
     cdef uint16_t before[2 * MAX_SHAPES]
-    cdef int index, slot
+    cdef int index, source
     for index in range(length):
         before[index] = ends[cycle[index] & ~LAST]
     for index in range(length):
-        slot = cycle[index] & ~LAST
-        ends[slot] = before[index + steps if index + steps < length else index + steps - length]
-        if ends[slot] < MOVING_ENDS:
-            slots[ends[slot]] = slot
+        source = index + steps
+        put(ends, slots, cycle[index] & ~LAST, before[source - length * (source >= length)])
 
 
 cdef void shuffle(const World* world, State* state, int axis, uint64_t gone, uint32_t times) noexcept nogil:
     cdef uint16_t cycles[2 * MAX_SHAPES + CHUNK]
+    cdef uint16_t slots[MOVING_ENDS + 1]
     cdef uint16_t* ends = ends_of(state, axis)
-    cdef int first = 0, last, steps, count = recall(world, state, axis, gone, cycles)
-    for last in range(count):
-        if cycles[last] & LAST:
-            steps = times & 1 if last == first + 1 else times % <uint32_t>(last + 1 - first)
-            if steps:
-                rotate(ends, state.axes[axis].slots, cycles + first, last + 1 - first, steps)
-            first = last + 1
+    cdef int first = 0, length, one, other, change, count = recall(world, state, axis, gone, cycles)
+    memcpy(slots, state.axes[axis].slots, MOVING_ENDS * sizeof(uint16_t))
+    while first < count:
+        length = 2
+        if cycles[first + 1] & LAST:  # most cycles are swaps
+            one, other = cycles[first], cycles[first + 1] & ~LAST
+            change = (ends[one] ^ ends[other]) & -<int>(times & 1)
+            put(ends, slots, one, ends[one] ^ change)
+            put(ends, slots, other, ends[other] ^ change)
+        else:
+            while not cycles[first + length - 1] & LAST:
+                length += 1
+            rotate(ends, slots, cycles + first, length, times % <uint32_t>length)
+        first += length
+    for one in range(MOVING_ENDS):
+        state.axes[axis].slots[one] = slots[one]

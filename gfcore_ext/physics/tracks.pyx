@@ -7,7 +7,7 @@ from gfcore_ext.physics.contacts cimport Cell, cell_of, depth_in, normal_in, to_
 from gfcore_ext.physics.geometry cimport (
     BOTTOM, LEFT, RIGHT, TOP, Point, fabsf, heading_of, larger, reach_of, smaller, turn, vertex_before,
 )
-from gfcore_ext.physics.lanes cimport lanes_of, solve_tables
+from gfcore_ext.physics.lanes cimport lanes_of, solve_tables, touching_lanes
 from gfcore_ext.physics.types cimport (
     CIRCLE, CIRCLE_VERTICES, HALF, INNER, ONE, OUTER, QUARTER, TAU, ZERO, Contact, Grid,
 )
@@ -34,6 +34,7 @@ cdef extern from "gfcore_ext/physics/lanes.h" nogil:
     void scatter "gf_scatter" (void* rows, const void* source, int count, int lane)
 
 cdef extern from *:
+    int leading_zeros "__builtin_clzll" (uint64_t bits) noexcept nogil
     const float THIRD_LOWEST "0.49607f"  # of the circle's width: only two vertices lie further below its centre
 
 cdef enum:
@@ -268,20 +269,21 @@ cdef inline void touch_lanes "touch_lanes" (void* data) noexcept nogil:
     cdef Track* track = <Track*>data
     cdef int lane, firsts = 0, seconds = 0
     if track.who == CIRCLE:
-        find_circle_vertices(track, lanes_of(&track.block))
+        find_circle_vertices(track, touching_lanes(&track.block))
     else:
-        each_lane(find_rectangle_vertices, track, lanes_of(&track.block))
-    each_lane(probe_both, track, lanes_of(&track.block))
-    for lane in range(lanes_of(&track.block)):
+        each_lane(find_rectangle_vertices, track, touching_lanes(&track.block))
+    each_lane(probe_both, track, touching_lanes(&track.block))
+    for lane in range(touching_lanes(&track.block)):
         firsts |= ~track.found[0][lane]
         seconds |= ~track.found[1][lane]
     track.block.most_contacts = 2 if seconds < 0 else firsts < 0
 
 
 cdef uint64_t touch_boxes(Track* track, uint64_t* fresh) noexcept nogil:
+    track.block.touching = LANES - leading_zeros(track.boxed)
     run_touch(track, track.block.width)
-    fresh[0] = lane_bits(track.fresh, lanes_of(&track.block))
-    return lane_bits(track.alarms, lanes_of(&track.block))
+    fresh[0] = lane_bits(track.fresh, touching_lanes(&track.block))
+    return lane_bits(track.alarms, touching_lanes(&track.block))
 
 
 cdef inline void finish_lanes "finish_lanes" (void* data) noexcept nogil:
@@ -289,7 +291,7 @@ cdef inline void finish_lanes "finish_lanes" (void* data) noexcept nogil:
     cdef int lane, index, wrapped, lanes = lanes_of(&track.block), substep = track.substep
     cdef float angle, turned
     if track.boxed:
-        for lane in range(lanes):
+        for lane in range(touching_lanes(&track.block)):
             track.listed_at[lane] += (substep - track.listed_at[lane]) & track.fresh[lane] >> 31
             track.touched[lane] |= ~track.found[0][lane]
             for index in range(2):
