@@ -23,7 +23,7 @@ class Graph:
     """An immutable directed graph whose nodes and edges may carry diamonds.
 
     `nodes` and `edges` are record arrays with dtypes from `node_dtype` and `edge_dtype`, which may add any fields.
-    Their `diamonds` fields are bitmasks, so a node or an edge may carry several diamonds, and a diamond may lie on many.
+    Their `diamonds` fields are bitmasks, so a node or an edge may carry several, and a diamond may lie on many.
     Parallel edges and self-loops are allowed. Edges keep the order they are given in.
 
     A builder also passes the `level` and `character` that the graph is for, a `join` function for replanning from any

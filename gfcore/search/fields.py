@@ -22,7 +22,7 @@ class CostToGo(NamedTuple):
 
 
 def distances(graph: Graph, sources: int | Iterable[int], *, reverse: bool = False) -> NDArray[np.float64]:
-    """The least cost from any of `sources` to each node, or with `reverse` the other way. Infinite if there is no way."""
+    """The least cost from any of `sources` to each node, or with `reverse` the other way; infinite if none."""
     costs = np.full(len(require_graph(graph).nodes), np.inf)
     for source in sources if isinstance(sources, Iterable) else (sources,):
         costs[as_node("a source", source, graph)] = 0

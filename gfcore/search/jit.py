@@ -82,7 +82,7 @@ def _raise_for(stop: int) -> None:
 
 
 def _type_interrupt(typing_context: Any) -> tuple[Any, Any]:
-    """Numba's `raise` takes only subclasses of Exception, so this returns KeyboardInterrupt by its calling convention."""
+    """Numba's `raise` takes only subclasses of Exception, so this raises KeyboardInterrupt one level lower."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         context.call_conv.return_user_exc(builder, KeyboardInterrupt)
@@ -92,4 +92,4 @@ def _type_interrupt(typing_context: Any) -> tuple[Any, Any]:
     return types.none(), generate
 
 
-_interrupt = intrinsic(_type_interrupt)
+_interrupt: Any = intrinsic(_type_interrupt)

@@ -1,5 +1,6 @@
 """Checks a caller's choice of method and budgets, and hands it to the kernels."""
 
+import functools
 import math
 from typing import Any, Literal, get_args
 
@@ -28,6 +29,27 @@ def settings_for(
     require_graph(graph)
     if not isinstance(method, str) or method not in METHODS:
         raise ArgumentError(f"method must be one of {', '.join(METHODS)}, not {method!r}")
+    all_defaults = budget is None and iterations is None and policy is None and memory is DEFAULT_MEMORY
+    if all_defaults and type(seed) is int and seed == 0 and method != "y-order":
+        return _default_settings(method)
+    heights = [y for _, y in graph.level.diamonds] if method == "y-order" and graph.level else None
+    return _settings(method, budget, iterations, memory, seed, policy, heights)
+
+
+@functools.cache
+def _default_settings(method: Method) -> Settings:
+    return _settings(method, None, None, DEFAULT_MEMORY, 0, None, None)
+
+
+def _settings(
+    method: Method,
+    budget: float | None,
+    iterations: int | None,
+    memory: int,
+    seed: int,
+    policy: Any,
+    heights: list[float] | None,
+) -> Settings:
     if budget is None:
         budget = DEFAULT_SECONDS if iterations is None else math.inf
         if iterations is None and method.startswith("mcts"):
@@ -44,7 +66,6 @@ def settings_for(
         if not method.startswith("mcts"):
             raise ArgumentError(f'only "mcts" and "mcts-astar" take a policy, not {method!r}')
         cfunc_address("policy", policy, ROLLOUT_POLICY)
-    heights = [y for _, y in graph.level.diamonds] if method == "y-order" and graph.level else None
     return Settings(
         METHODS.index(method),
         budget,

@@ -31,5 +31,6 @@ cdef class Planner:
 # receives the numbers of edges and diamonds, the cost, the lower bound and whether the route is optimal. A route of
 # more than `room` edges is only counted. Returns a Stop.
 cdef int32_t plan(
-    const void* ticket, int64_t ticket_size, int64_t start, uint64_t taken, int32_t* steps, int64_t room, double* figures,
+    const void* ticket, int64_t ticket_size, int64_t start, uint64_t taken, int32_t* steps, int64_t room,
+    double* figures,
 ) noexcept nogil

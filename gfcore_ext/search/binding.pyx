@@ -24,7 +24,9 @@ cdef str POLICY_SIGNATURE = "(int64, uint64, int64, int32*, float64*, uint64*, f
 cdef class Settings:
     """A method and its budgets. `policy` is None or a Numba cfunc."""
 
-    def __cinit__(self, int32_t method, double seconds, int64_t iterations, int64_t memory, uint64_t seed, policy, heights):
+    def __cinit__(
+        self, int32_t method, double seconds, int64_t iterations, int64_t memory, uint64_t seed, policy, heights,
+    ):
         self.query = Query(method, -1, 0, seconds, iterations, memory, seed, NULL, NULL, NULL)
         if policy is not None:
             if type(policy).__module__ != "numba.core.ccallback" or str(policy._sig) != POLICY_SIGNATURE:
@@ -185,7 +187,8 @@ cdef class Planner:
 
 
 cdef int32_t plan(
-    const void* ticket, int64_t ticket_size, int64_t start, uint64_t taken, int32_t* steps, int64_t room, double* figures,
+    const void* ticket, int64_t ticket_size, int64_t start, uint64_t taken, int32_t* steps, int64_t room,
+    double* figures,
 ) noexcept nogil:
     cdef const Ticket* held = <const Ticket*>ticket
     cdef Route route
@@ -205,7 +208,9 @@ cdef int32_t plan(
     return stop
 
 
-cdef void write_route(const Digraph* graph, const Route* route, int32_t* steps, int64_t room, double* figures) noexcept nogil:
+cdef void write_route(
+    const Digraph* graph, const Route* route, int32_t* steps, int64_t room, double* figures,
+) noexcept nogil:
     cdef int32_t i
     figures[0], figures[1], figures[2] = route.n_edges, route.n_diamonds, route.cost
     figures[3], figures[4] = route.lower_bound, route.optimal

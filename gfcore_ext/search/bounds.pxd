@@ -36,7 +36,9 @@ cdef struct Estimate:
 
 
 # Tunes the multipliers for the start, towards a known route's cost. False if the search had to stop.
-cdef bint prepare_bounds(Search* search, Bounds* bounds, const Survey* survey, double known_cost, int rounds) noexcept nogil
+cdef bint prepare_bounds(
+    Search* search, Bounds* bounds, const Survey* survey, double known_cost, int rounds,
+) noexcept nogil
 cdef void work_out_tail(Search* search, const Bounds* bounds, uint64_t diamonds, Tail* tail) noexcept nogil
 
 
@@ -59,5 +61,5 @@ cdef inline Estimate estimate_from(Search* search, const Bounds* bounds, int32_t
 
 
 cdef inline bint is_hopeless(int count, double cost, int best_count, double best_cost) noexcept nogil:
-    """Whether bounds on a route's count and cost show it to be no better than the best. Rounding must not hide a tie."""
+    """Whether bounds on a route show it to be no better than the best. Rounding must not hide a tie."""
     return count < best_count or (count == best_count and cost >= best_cost * (1 - 1e-12))

@@ -20,7 +20,9 @@ cdef struct Tree:
     int last                       # the diamond that is cheapest never to leave
 
 
-cdef bint prepare_bounds(Search* search, Bounds* bounds, const Survey* survey, double known_cost, int rounds) noexcept nogil:
+cdef bint prepare_bounds(
+    Search* search, Bounds* bounds, const Survey* survey, double known_cost, int rounds,
+) noexcept nogil:
     cdef int bits = min(popcount(survey.wanted), MAX_CACHE_BITS)
     cdef Tail root
     while bits > 4 and bit(bits) * sizeof(Tail) > <uint64_t>search.query.memory // 8:
@@ -83,7 +85,8 @@ cdef void price_links(Bounds* bounds) noexcept nogil:
     cdef int a, b, stride = bounds.survey.stride
     for a in range(stride):
         for b in range(a):
-            bounds.links[a * stride + b] = bounds.links[b * stride + a] = min(priced(bounds, a, b), priced(bounds, b, a))
+            bounds.links[a * stride + b] = min(priced(bounds, a, b), priced(bounds, b, a))
+            bounds.links[b * stride + a] = bounds.links[a * stride + b]
 
 
 cdef double span(const Bounds* bounds, uint64_t diamonds, Tree* tree) noexcept nogil:

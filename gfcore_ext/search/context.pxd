@@ -44,7 +44,9 @@ cdef struct Search:
     double lower_bound
 
 
-cdef inline void begin_search(Search* search, const Digraph* graph, const Query* query, Scratch* scratch) noexcept nogil:
+cdef inline void begin_search(
+    Search* search, const Digraph* graph, const Query* query, Scratch* scratch,
+) noexcept nogil:
     cdef int slot
     memset(search, 0, sizeof(Search))
     search.graph, search.query, search.scratch = graph, query[0], scratch

@@ -3,13 +3,13 @@
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint64_t
 
-from gfcore_ext.core.bits cimport lowest_bit, popcount
+from gfcore_ext.core.bits cimport bit, lowest_bit, popcount
 from gfcore_ext.core.clock cimport now
 from gfcore_ext.core.random cimport Random
 from gfcore_ext.search.bounds cimport Bounds, estimate_from, is_hopeless, prepare_bounds
-from gfcore_ext.search.context cimport fits, taken_at_start
+from gfcore_ext.search.context cimport fits, offer_draft, taken_at_start
 from gfcore_ext.search.held_karp cimport held_karp, held_karp_bytes
-from gfcore_ext.search.legs cimport greedy
+from gfcore_ext.search.legs cimport Goal, add_leg, greedy
 from gfcore_ext.search.orders cimport anneal, first_order
 from gfcore_ext.search.permutation cimport permutation
 from gfcore_ext.search.subgoal cimport ALONG_EDGES, BETWEEN_DIAMONDS, Steps, subgoal_astar
@@ -35,6 +35,8 @@ cdef void search_exactly(Search* search) noexcept nogil:
         search.optimal = True
     elif search.query.method == AUTO:
         choose_and_search(search, &survey)
+        if not search.optimal:
+            offer_nearest_first(search, &survey)
     elif prepare_bounds(search, &bounds, &survey, first_order(search, &survey).cost, rounds_for(&survey)):
         if search.query.method == SUBGOAL:
             subgoal_astar(search, &bounds, ALONG_EDGES, 1)
@@ -90,7 +92,7 @@ cdef inline bint has_time(const Search* search, double share) noexcept nogil:
 
 
 cdef bint find_good_route(Search* search, const Survey* survey, Bounds* bounds, Order* order) noexcept nogil:
-    """Anneal for longer and longer, and tune the bounds. The better the route, the more of the rest can be ruled out."""
+    """Anneal for longer and longer, and tune the bounds. The better the route, the more can be ruled out."""
     cdef Random random = Random(search.query.seed)
     cdef int64_t count = order.length, steps = 8 * count * count
     cdef double bound, weight = 5
@@ -111,16 +113,33 @@ cdef bint find_good_route(Search* search, const Survey* survey, Bounds* bounds, 
     return True
 
 
+cdef inline int nearest_of(const double* distances, uint64_t diamonds) noexcept nogil:
+    cdef int nearest = lowest_bit(diamonds)
+    while diamonds:
+        nearest = lowest_bit(diamonds) if distances[lowest_bit(diamonds)] < distances[nearest] else nearest
+        diamonds &= diamonds - 1
+    return nearest
+
+
+cdef void offer_nearest_first(Search* search, const Survey* survey) noexcept nogil:
+    """The greedy route, read off the survey, so that a search that was cut short never does worse."""
+    cdef uint64_t left = survey.wanted
+    cdef int diamond
+    while left:
+        diamond = nearest_of(from_node(survey, search.draft.node), left)
+        if not add_leg(search, Goal(-1, bit(diamond), survey.distances + diamond, survey.stride)):
+            break
+        left &= ~search.draft.taken
+    offer_draft(search)
+
+
 cdef double distance_to_count(const Search* search, const Survey* survey) noexcept nogil:
     """A bound that always holds: to take n diamonds, a route must go at least as far as the nth nearest."""
     cdef const double* distances = from_node(survey, search.query.start)
     cdef int count = popcount(search.best.taken & survey.wanted), nearest
-    cdef uint64_t left = survey.wanted, others
+    cdef uint64_t left = survey.wanted
     cdef double distance = 0
     for _ in range(count):
-        nearest, others = lowest_bit(left), left
-        while others:
-            nearest = lowest_bit(others) if distances[lowest_bit(others)] < distances[nearest] else nearest
-            others &= others - 1
-        distance, left = distances[nearest], left & ~(<uint64_t>1 << nearest)
+        nearest = nearest_of(distances, left)
+        distance, left = distances[nearest], left & ~bit(nearest)
     return distance

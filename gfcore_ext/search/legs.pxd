@@ -1,4 +1,4 @@
-"""Shortest paths: A* to a node or a diamond, Dijkstra to everywhere, and the routes that are made of one leg a diamond."""
+"""Shortest paths: A* to a node or a diamond, Dijkstra to everywhere, and routes made of one leg a diamond."""
 
 from libc.stdint cimport int32_t, uint64_t
 
@@ -20,7 +20,7 @@ cdef inline Goal node_goal(int32_t node) noexcept nogil:
 # given is found whatever the budget, since it needs no searching.
 cdef bint add_leg(Search* search, Goal goal) noexcept nogil
 
-# Lowers each node's cost to the cheapest way from (or, in reverse, to) any node's cost, by arcs that gain none of `barred`.
+# Lowers each node's cost to the cheapest way from (or, in reverse, to) any node's, by arcs that gain none of `barred`.
 cdef bint flood(Search* search, double* costs, bint reverse, uint64_t barred) noexcept nogil
 
 cdef bint flood_to_diamond(Search* search, double* costs, int diamond) noexcept nogil  # from each node, to take it

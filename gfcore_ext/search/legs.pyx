@@ -1,4 +1,4 @@
-"""Shortest paths: A* to a node or a diamond, Dijkstra to everywhere, and the routes that are made of one leg a diamond."""
+"""Shortest paths: A* to a node or a diamond, Dijkstra to everywhere, and routes made of one leg a diamond."""
 
 from libc.math cimport INFINITY, sqrt
 from libc.stdint cimport uint32_t

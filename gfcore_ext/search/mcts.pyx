@@ -106,7 +106,7 @@ cdef bint plant(Tree* tree, Search* search) noexcept nogil:
 
 
 cdef bint find_onward(Tree* tree) noexcept nogil:
-    """Pass diamonds back along the arcs until no node learns of more. It borrows two arrays, and leaves `places` zero."""
+    """Pass diamonds back along the arcs until no node learns of more. Borrows `arcs`, and zeroes `places`."""
     cdef const Digraph* graph = tree.search.graph
     cdef int32_t* stack = tree.arcs
     cdef int32_t* is_stacked = tree.places

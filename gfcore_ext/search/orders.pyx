@@ -98,7 +98,9 @@ cdef inline bint try_reversal(Tour* tour, int first, int end, double temperature
     return True
 
 
-cdef inline bint try_swap(Tour* tour, int first, int middle, int end, double temperature, Random* random) noexcept nogil:
+cdef inline bint try_swap(
+    Tour* tour, int first, int middle, int end, double temperature, Random* random,
+) noexcept nogil:
     """Exchange two neighbouring stretches, which keeps the direction of both."""
     cdef uint8_t copy[MAX_DIAMONDS]
     cdef double added = leg(tour, first - 1, middle) + leg(tour, end - 1, first) + leg(tour, middle - 1, end)

@@ -21,12 +21,15 @@ cdef class Workspace:
 cdef Stop find_route(const Digraph* graph, const Query* query, Scratch* scratch, Route* route) noexcept nogil
 
 # The cheapest way from the query's start to `target`, by A*. `route.optimal` says whether one was found.
-cdef Stop find_path(const Digraph* graph, const Query* query, int32_t target, Scratch* scratch, Route* route) noexcept nogil
+cdef Stop find_path(
+    const Digraph* graph, const Query* query, int32_t target, Scratch* scratch, Route* route,
+) noexcept nogil
 
 # The same two for a caller who has called `acquire`, and so can read the route before another thread overwrites it.
 # `target` is -1 for a route. If `nodes` is not empty, the search is on the graph with these nodes and edges added.
 cdef Stop run(
-    const Digraph* graph, Records nodes, Records edges, const Query* query, int32_t target, Scratch* scratch, Route* route,
+    const Digraph* graph, Records nodes, Records edges, const Query* query, int32_t target, Scratch* scratch,
+    Route* route,
 ) noexcept nogil
 
 

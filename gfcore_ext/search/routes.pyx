@@ -48,11 +48,15 @@ cdef Stop find_route(const Digraph* graph, const Query* query, Scratch* scratch,
     return run_alone(graph, query, -1, scratch, route)
 
 
-cdef Stop find_path(const Digraph* graph, const Query* query, int32_t target, Scratch* scratch, Route* route) noexcept nogil:
+cdef Stop find_path(
+    const Digraph* graph, const Query* query, int32_t target, Scratch* scratch, Route* route,
+) noexcept nogil:
     return run_alone(graph, query, target, scratch, route) if target >= 0 else BAD_QUERY
 
 
-cdef Stop run_alone(const Digraph* graph, const Query* query, int32_t target, Scratch* scratch, Route* route) noexcept nogil:
+cdef Stop run_alone(
+    const Digraph* graph, const Query* query, int32_t target, Scratch* scratch, Route* route,
+) noexcept nogil:
     if not acquire(scratch):
         return BUSY
     cdef Stop stop = run(graph, no_records(), no_records(), query, target, scratch, route)
@@ -61,7 +65,8 @@ cdef Stop run_alone(const Digraph* graph, const Query* query, int32_t target, Sc
 
 
 cdef Stop run(
-    const Digraph* graph, Records nodes, Records edges, const Query* query, int32_t target, Scratch* scratch, Route* route,
+    const Digraph* graph, Records nodes, Records edges, const Query* query, int32_t target, Scratch* scratch,
+    Route* route,
 ) noexcept nogil:
     cdef Search search
     cdef Digraph joined

@@ -146,7 +146,7 @@ cdef void leap_to_diamonds(Frontier* frontier, int32_t parent) noexcept nogil:
 
 
 cdef bint study_leaps(Frontier* frontier) noexcept nogil:
-    """A leap past a diamond that is still there is no better than two leaps by way of it. Diamonds often lie in rows."""
+    """Diamonds often lie in rows, and a leap past one that is still there is no better than two leaps by way of it."""
     cdef const Survey* survey = frontier.bounds.survey
     cdef const double* from_start = from_node(survey, frontier.search.query.start)
     cdef const double* row
@@ -241,6 +241,7 @@ cdef bint grow(Frontier* frontier) noexcept nogil:
 cdef void offer_best(Frontier* frontier) noexcept nogil:
     cdef const State* state = frontier.states + frontier.best_state
     cdef Order order
+    cdef uint8_t backwards[MAX_DIAMONDS]
     cdef int i
     if frontier.steps == ALONG_EDGES:
         while state.parent != NONE:
@@ -253,9 +254,9 @@ cdef void offer_best(Frontier* frontier) noexcept nogil:
         return
     order.length = 0
     while state.parent != NONE:
-        order.diamonds[order.length] = state.step
+        backwards[order.length] = state.step
         order.length += 1
         state = frontier.states + state.parent
-    for i in range(order.length // 2):
-        order.diamonds[i], order.diamonds[order.length - 1 - i] = order.diamonds[order.length - 1 - i], order.diamonds[i]
+    for i in range(order.length):
+        order.diamonds[i] = backwards[order.length - 1 - i]
     offer_order(frontier.search, frontier.bounds.survey, &order)

@@ -48,6 +48,13 @@ def test_auto_gives_a_full_route_when_memory_runs_out(hard, memory):
     assert route.stats.memory <= memory + 100_000
 
 
+def test_auto_cut_short_is_no_worse_than_greedy():
+    for seed in range(30):
+        graph = random_graph(seed, 60, 400, 9, scattered=True, whole=False)
+        hasty, greedy = outcome(find_route(graph, iterations=1)), outcome(find_route(graph, "greedy"))
+        assert (-hasty[0], hasty[1]) <= (-greedy[0], greedy[1] + 1e-9)
+
+
 def test_subgoal_settles_for_fewer_diamonds(hard):
     assert 0 < len(find_route(hard, "subgoal", iterations=60_000).diamonds) < 64
 
