@@ -1,0 +1,1 @@
+"""Keeping to a plan in a world that strays from the simulator."""
