@@ -23,6 +23,7 @@ cdef struct Touch:
 
 cdef struct Touches:
     int count
+    int deeper                           # which point comes first. An index, since a swap is hard to foresee
     Touch points[2]
 
 cdef struct Cell:
@@ -200,7 +201,7 @@ cdef inline void touch_rectangle(
 
 
 cdef inline void find_touches(const World* world, State* state, int who, int other, Touches* touches) noexcept nogil:
-    """Up to two contacts of character `who` with shape `other`, the deeper first, with normals that point at `who`."""
+    """Up to two contacts of character `who` with shape `other`, with normals that point at `who`."""
     cdef Character* character = &state.characters[who]
     cdef const Shape* box = &world.shapes[other]
     cdef bint younger = character.remade or other < FIRST_DIAMOND
@@ -214,5 +215,4 @@ cdef inline void find_touches(const World* world, State* state, int who, int oth
         touch_rectangle(world, character, box, younger, touches)
     else:
         touch_circle(world, character, box, ZERO if box.sin == ZERO else <float>0.1197196, younger, ONE, touches)
-    if touches.count == 2 and touches.points[1].depth < touches.points[0].depth:
-        touches.points[0], touches.points[1] = touches.points[1], touches.points[0]
+    touches.deeper = touches.points[touches.count >> 1].depth < touches.points[0].depth if touches.count else 0

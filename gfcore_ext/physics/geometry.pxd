@@ -109,4 +109,4 @@ cdef inline float exact_end(const Tables* tables, Character* character, int who,
         first, second = circle_vertex(tables, shape, index).x, circle_vertex(tables, shape, index + 1).x
     else:
         first, second = circle_vertex(tables, shape, index).y, circle_vertex(tables, shape, index + 1).y
-    return max(first, second) if end & 1 else min(first, second)
+    return larger(first, second) if end & 1 else smaller(first, second)

@@ -79,21 +79,21 @@ GF_INLINE void gf_scatter(float (*rows)[GF_LANES], const void* source, int count
 
 /* Compiles `kernel`, a function of one pointer, for each width of vector. `name` takes the pointer and the width. */
 #if defined(__x86_64__)
-#define GF_AVX512 "avx512f,avx512vl,avx512dq,avx512bw"
-#define GF_DISPATCH(name, kernel)                                                                     \
-    static inline void kernel(void*);                                                                 \
-    __attribute__((flatten)) static void name##_plain(void* data) { kernel(data); }                   \
-    __attribute__((flatten, target("avx2"))) static void name##_avx2(void* data) { kernel(data); }    \
-    __attribute__((flatten, target(GF_AVX512))) static void name##_avx512(void* data) { kernel(data); } \
-    static inline void name(void* data, int width) {                                                  \
-        (width == 16 ? name##_avx512 : width == 8 ? name##_avx2 : name##_plain)(data);                \
+#define GF_FOR(features) __attribute__((flatten, target(features))) static
+#define GF_DISPATCH(name, kernel)                                                       \
+    static inline void kernel(void*);                                                   \
+    __attribute__((flatten)) static void name##_plain(void* data) { kernel(data); }     \
+    GF_FOR("avx2") void name##_avx2(void* data) { kernel(data); }                       \
+    GF_FOR("avx512vl,avx512dq,avx512bw") void name##_avx512(void* data) { kernel(data); } \
+    static inline void name(void* data, int width) {                                    \
+        (width == 16 ? name##_avx512 : width == 8 ? name##_avx2 : name##_plain)(data);  \
     }
 
 /* The number of floats in this processor's widest vector. */
 static inline int gf_vector_width(void) {
-    if (!__builtin_cpu_supports("avx2")) return 4;
-    return __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw")
-        ? 16 : 8;
+    if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw"))
+        return 16;
+    return __builtin_cpu_supports("avx2") ? 8 : 4;
 }
 #else
 #define GF_DISPATCH(name, kernel)     \

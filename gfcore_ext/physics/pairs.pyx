@@ -1,6 +1,7 @@
 """The pair list: which contacts last from one substep to the next, what they inherit, and what they set off."""
 
 from libc.stdint cimport uint16_t, uint64_t
+from libc.string cimport memset
 
 from gfcore_ext.physics.contacts cimport Touch, Touches, find_touches
 from gfcore_ext.physics.geometry cimport box_vertex, fabsf
@@ -96,15 +97,17 @@ cdef inline bint collide(const World* world, State* state, int key, Touches* tou
 
 cdef inline void inherit(Pair* pair, const Touches* touches) noexcept nogil:
     """Make `touches` the pair's contacts. One that has the name of an earlier one keeps its impulses."""
-    cdef Pair old = pair[0]
+    cdef float impulses[3][2]  # the earlier contacts', after those of a new one
     cdef int index, name, source
+    cdef int first = pair.names[0] if pair.count > 0 else -1, second = pair.names[1] if pair.count > 1 else -1
+    impulses[0][0] = impulses[0][1] = ZERO
+    for index in range(2):
+        impulses[index + 1][0], impulses[index + 1][1] = pair.impulses[index][0], pair.impulses[index][1]
     pair.count, pair.names[1], pair.impulses[1][0], pair.impulses[1][1] = touches.count, 0, ZERO, ZERO
     for index in range(touches.count):
-        name = touches.points[index].name
-        source = 0 if old.count > 0 and old.names[0] == name else 1 if old.count > 1 and old.names[1] == name else -1
-        pair.names[index] = name
-        pair.impulses[index][0] = old.impulses[source][0] if source >= 0 else ZERO
-        pair.impulses[index][1] = old.impulses[source][1] if source >= 0 else ZERO
+        pair.names[index] = name = touches.points[index ^ touches.deeper].name
+        source = (name == first) + 2 * ((name == second) & (name != first))
+        pair.impulses[index][0], pair.impulses[index][1] = impulses[source][0], impulses[source][1]
 
 
 cdef inline void list_contacts(
@@ -117,7 +120,7 @@ cdef inline void list_contacts(
     cdef const Touch* touch
     cdef Contact* contact
     for index in range(touches.count):
-        touch = &touches.points[index]
+        touch = &touches.points[index ^ touches.deeper]
         contact = &contacts.points[island][contacts.counts[island]]
         contacts.homes[island][contacts.counts[island]] = pair.impulses[index]
         contacts.counts[island] += 1
@@ -142,7 +145,8 @@ cdef inline int list_new_pairs(const State* state, Pair* fresh) noexcept nogil:
             if pairs[listed].key == near[index]:
                 break
         else:
-            fresh[count] = Pair(near[index], 0, 0, [0, 0], [[0, 0], [0, 0]])
+            memset(&fresh[count], 0, sizeof(Pair))
+            fresh[count].key = near[index]
             count += 1
     return count
 
@@ -167,7 +171,8 @@ cdef void update_pairs(const World* world, State* state, Contacts* contacts) noe
         if kept + state.spare_count == pair_capacity(state.shape_count):
             state.status = OVERFLOWED
             break
-        pairs[kept] = pair[0]
+        if pair != &pairs[kept]:
+            pairs[kept] = pair[0]
         inherit(&pairs[kept], &touches[kept])
         contacts.joint |= pair.key == BETWEEN_CHARACTERS
         kept += 1

@@ -23,7 +23,7 @@ def run_batch(
     rectangle: NDArray[np.uint8],
     frames: int,
     rows: NDArray[np.float32] | None,
-    widest: int = True,
+    widest: int = 16,
 ) -> None: ...
 def place_character(
     world: CompiledWorld,

@@ -5,6 +5,7 @@ passes or ties with another end, every sort is the same permutation. So each end
 are only counted, and the permutation's power is applied when an end leaves its window or the order is needed.
 """
 
+from libc.math cimport copysignf
 from libc.stdint cimport uint16_t, uint32_t
 from libc.string cimport memcmp, memmove, memset
 
@@ -57,7 +58,7 @@ cdef inline bint open_windows(const World* world, State* state, int axis, uint16
     cdef const float* values = world.rulers[axis].values
     cdef Character* character
     cdef float marks[MOVING_ENDS]
-    cdef float mark, low, high, other
+    cdef float mark, low, high, other, middle
     cdef int end, rival, side, rank, below
     cdef bint tied, clear = True
     for end in range(MOVING_ENDS):
@@ -66,6 +67,7 @@ cdef inline bint open_windows(const World* world, State* state, int axis, uint16
     for end in range(MOVING_ENDS):
         character, side, mark = &state.characters[end >> 1], 2 * axis + (end & 1), marks[end]
         rank = state.axes[axis].places[end] // (2 * NOTCH)
+        rank += (values[rank + 1] < mark) - (values[rank] >= mark)  # the usual step, without a branch to foresee
         while values[rank + 1] < mark:
             rank += 1
         while values[rank] >= mark:
@@ -75,9 +77,10 @@ cdef inline bint open_windows(const World* world, State* state, int axis, uint16
         for rival in range(2):  # two ends that both move share the gap between them
             other = marks[(end & 2 ^ 2) + rival]
             below += other < mark
-            low = larger(low, (mark + other) * HALF if other <= mark else low)
-            high = smaller(high, (mark + other) * HALF if other >= mark else high)
-        places[end] = 2 * NOTCH * rank + (NOTCH if tied else below)
+            middle = (mark + other) * HALF
+            low = larger(low, smaller(middle, copysignf(FAR, mark - other)))
+            high = smaller(high, larger(middle, -copysignf(FAR, other - mark)))
+        places[end] = 2 * NOTCH * rank + max(NOTCH * tied, below)
         character.window_low[side], character.window_high[side] = low, high
         clear &= (low < mark) & (mark < high)
     return clear
