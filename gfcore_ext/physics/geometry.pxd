@@ -37,6 +37,19 @@ cdef inline void turn(const Tables* tables, float angle, float* cosine, float* s
     cosine[0] = <float>(step_cosine - (step_sine * rest_sine + step_cosine * rest_drop))
 
 
+cdef inline void turn_by_series(float angle, float* cosine, float* sine) noexcept nogil:
+    """The same bits as `turn` with no table, since a look-up costs vector lanes more than these terms do."""
+    cdef int quarter = <int>(angle * <float>0.63661975 + HALF)
+    cdef double rest = (<double>angle - quarter * 1.5707963267341256) - quarter * 6.077100506506192e-11
+    cdef double z = rest * rest
+    cdef double odd = 1.0 / 362880 + z * (-1.0 / 39916800 + z * (1.0 / 6227020800.0 - z * (1.0 / 1307674368000.0)))
+    cdef double even = 1.0 / 3628800 + z * (-1.0 / 479001600 + z * (1.0 / 87178291200.0 - z * (1.0 / 20922789888000.0)))
+    cdef float s = <float>(rest + rest * z * (-1.0 / 6 + z * (1.0 / 120 + z * (-1.0 / 5040 + z * odd))))
+    cdef float c = <float>(1.0 + z * (-0.5 + z * (1.0 / 24 + z * (-1.0 / 720 + z * (1.0 / 40320 - z * even)))))
+    cdef float along = fabsf(<float>(quarter - 2)) - ONE, across = <float>((quarter & 1) * (2 - quarter))
+    cosine[0], sine[0] = along * c - across * s, along * s + across * c  # one factor is 0, and the other 1 or -1
+
+
 cdef inline Point reach_of(float width, float height, float cosine, float sine) noexcept nogil:
     """Half the size of a box's bounds. Rounding is monotonic, so they are exactly those of its corners."""
     return Point(

@@ -59,6 +59,16 @@ typedef void* __restrict__ gf_table;
 #define gf_each_vertex(step, data, lane, result) \
     _Pragma("GCC unroll 16") for (int gf_vertex = 0; gf_vertex < 16; gf_vertex++) step(data, lane, gf_vertex, result)
 
+/* Two neighbours in a table. Read as one word, they take a vector half as many loads. */
+GF_INLINE void gf_look_up_two(const float* table, int index, float* found) {
+    typedef uint64_t __attribute__((aligned(4), may_alias)) word;
+    uint64_t both = *(const word*)(table + index);
+    union { uint32_t bits; float value; } low = {(uint32_t)both}, high = {(uint32_t)(both >> 32)};
+    int big_endian = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__;
+    found[big_endian] = low.value;
+    found[!big_endian] = high.value;
+}
+
 /* Zero if `name` is negative. A conditional would let the compiler move the work for `value` into a branch. */
 GF_INLINE float gf_keep(float value, int32_t name) {
     union { float value; int32_t bits; } both = {value};

@@ -5,7 +5,7 @@ from libc.string cimport memcpy
 from gfcore_ext.physics.characters cimport circle_push, rectangle_push
 from gfcore_ext.physics.contacts cimport Cell, cell_of, depth_in, normal_in, to_lattice
 from gfcore_ext.physics.geometry cimport (
-    BOTTOM, LEFT, RIGHT, TOP, Point, fabsf, heading_of, larger, reach_of, smaller, turn, vertex_before,
+    BOTTOM, LEFT, RIGHT, TOP, Point, fabsf, heading_of, larger, reach_of, smaller, turn_by_series, vertex_before,
 )
 from gfcore_ext.physics.lanes cimport lanes_of, solve_tables, touching_lanes
 from gfcore_ext.physics.types cimport (
@@ -26,6 +26,7 @@ cdef extern from "gfcore_ext/physics/lanes.h" nogil:
     void each_vertex "gf_each_vertex" (
         void (*step)(const Track*, int, int, Search*) noexcept nogil, const Track* track, int lane, Search* search
     )
+    void look_up_two "gf_look_up_two" (const float* table, int index, float* found)
     float keep "gf_keep" (float value, int name)
     void run_watch(void* track, int width)
     void run_touch(void* track, int width)
@@ -45,26 +46,24 @@ cdef struct Probe:
     int name
 
 
-cdef inline float look_up(const float* table, int index) noexcept nogil:
-    """The compiler gathers through a pointer, but not from an array in a struct."""
-    return table[index]
-
-
 cdef inline float turn_lane(Track* track, int lane) noexcept nogil:
     cdef float angle = track.block.bodies[0][ANGLE][lane]
     track.posed_angle[lane] = angle
     angle = keep(angle, ((ZERO <= angle) & (angle <= TAU)) - 1)
-    turn(&track.world.tables, angle, &track.cos[lane], &track.sin[lane])
+    turn_by_series(angle, &track.cos[lane], &track.sin[lane])
     return angle
 
 
 cdef inline void pose_circle(Track* track, int lane) noexcept nogil:
     cdef int index, vertex = vertex_before(turn_lane(track, lane), heading_of(BOTTOM))
     cdef float x, y
+    cdef float xs[2]
+    cdef float ys[2]
     track.lowest[lane] = vertex
+    look_up_two(track.world.tables.circle_x, vertex, xs)
+    look_up_two(track.world.tables.circle_y, vertex, ys)
     for index in range(2):
-        x = look_up(track.world.tables.circle_x, vertex + index) * track.width[lane]
-        y = look_up(track.world.tables.circle_y, vertex + index) * track.width[lane]
+        x, y = xs[index] * track.width[lane], ys[index] * track.width[lane]
         track.offsets[index][0][lane] = x * track.cos[lane] - y * track.sin[lane]
         track.offsets[index][1][lane] = x * track.sin[lane] + y * track.cos[lane]
 
@@ -218,8 +217,8 @@ cdef inline Probe probe_lane(const Track* track, int lane, int index) noexcept n
     grid.cell, grid.per_cell = track.boxes.cell[lane], track.boxes.per_cell[lane]
     cell = cell_of(&grid, Point(keep(x - track.boxes.x[lane], name), keep(y - track.boxes.y[lane], name)))
     first = track.boxes.first_node[lane] + cell.row * columns + cell.column
-    nodes[0], nodes[1] = all_nodes[first], all_nodes[first + 1]
-    nodes[2], nodes[3] = all_nodes[first + columns], all_nodes[first + columns + 1]
+    look_up_two(all_nodes, first, &nodes[0])
+    look_up_two(all_nodes, first + columns, &nodes[2])
     normal = normal_in(cell, nodes, ONE)
     return Probe(  # a missing contact is all zeros, and so does nothing
         keep(x, name), keep(y, name), keep(normal.x, name), keep(normal.y, name), keep(depth_in(cell, nodes), name),
