@@ -87,8 +87,8 @@ def test_bare_pymunk(benchmark, record, track):
                 space.step(DT)
 
     benchmark.pedantic(idle, rounds=3)
-    name = "pymunk, only Space.step: no moves or rules"
-    record(f"a frame of one state: {track}", name, per=len(spaces) * PYMUNK_FRAMES, peer=True)
+    frames = len(spaces) * PYMUNK_FRAMES
+    record(f"beside pymunk at its cheapest: {track}", "only Space.step: no moves or rules", per=frames, peer=True)
 
 
 @each_track
@@ -96,6 +96,7 @@ def test_one_state(benchmark, record, track):
     benchmark.pedantic(play_alone, (runs(track),), rounds=7, warmup_rounds=1)
     frames = frames_in(runs(track))
     record(f"a frame of one state: {track}", "Simulator.run", per=frames, target="40x" if track == "circle" else "12x")
+    record(f"beside pymunk at its cheapest: {track}", "Simulator.run", per=frames)
     record(f"a frame in a batch: {track}", "one state", per=frames, peer=True)
 
 
