@@ -17,6 +17,9 @@ cdef void play_warily(Attempt attempt, Caution caution, Candidate* candidates, i
     cdef Step best = attempt.best_step
     cdef int diamonds = attempt.best_diamonds, frame = attempt.best_frame, bound = attempt.bound, index
     cdef const State* state
+    if caution is None:
+        Attempt.play_wave(attempt, candidates, count)
+        return
     for index in range(count):
         caution.note_start(index, candidates[index].state)
     Attempt.play_wave(attempt, candidates, count)
@@ -36,10 +39,7 @@ cdef class WaryExplorer(Explorer):
         self.caution = accept(self, caution)
 
     cdef void play_wave(self, Candidate* candidates, int count) noexcept nogil:
-        if self.caution is None:
-            Attempt.play_wave(self, candidates, count)
-        else:
-            play_warily(self, self.caution, candidates, count)
+        play_warily(self, self.caution, candidates, count)
 
 
 cdef class WaryBeam(Beam):
@@ -48,9 +48,6 @@ cdef class WaryBeam(Beam):
 
     cdef void play_wave(self, Candidate* candidates, int count) noexcept nogil:
         cdef int index
-        if self.caution is None:
-            Attempt.play_wave(self, candidates, count)
-            return
         play_warily(self, self.caution, candidates, count)
         for index in range(count):  # a layer's clocks differ by their charges
             candidates[index].outlook.frames += 0.7 * candidates[index].state.frame

@@ -10,7 +10,8 @@ from gfcore.solver.atlas import Sliced
 from gfcore_ext.repair.caution import Caution
 
 GHOST_FRAMES = 400
-PATIENCE = 40_000  # frames, for the first search; each failure adds as many
+# The walkers whose wave fits in a few milliseconds, and the frames of patience that each failure adds.
+PACES = {"circle": (16, 100_000), "rectangle": (8, 25_000), "both": (8, 12_000)}
 MARGINS = (1, 1, 1, 0.5, 0.5, 0, 1, 0.3, 0, 0)  # shares of the full margin, by the number of failures
 DESPAIR = 8  # failures after which some of the diamonds will do
 
@@ -48,15 +49,16 @@ class DetourSearch:
         yield GHOST_FRAMES
         plan, dice, first = self._plan, self._dice, self._failures == 0 and self._mishap.repeats < 2
         course = plan.course if plan.end.taken & ~root.taken else None
+        walkers, patience = PACES[plan.simulator.level.track]
         while True:
             guide = self._guides.usual
             if not first and dice.random() < 0.4:
                 guide = yield from self._guides.fresh(root, dice)
             haunted = first or (guide is self._guides.usual and dice.random() < 0.5)
             haste = 0.6 if self._failures < 2 or self.best else dice.uniform(0, 0.5)
-            explorer = new_explorer(guide, root, dice, haste, ghost if haunted else None)
+            explorer = new_explorer(guide, root, dice, haste, ghost if haunted else None, walkers)
             caution = Caution(plan.simulator.world, self._margin(), course, *self._mishap.barred)
-            find = yield from search(explorer, caution, self._bound, PATIENCE * (1 + min(self._failures, 10)))
+            find = yield from search(explorer, caution, self._bound, patience * (1 + min(self._failures, 10)))
             finished, first = find.diamonds == len(plan.simulator.level.diamonds), False
             if find.cost < self._bound if finished else self._will_do(find.diamonds, root):
                 way = yield from Plan.play(plan.simulator, root, find.circle, find.rectangle)

@@ -11,6 +11,7 @@ from gfcore_ext.repair.caution import Caution
 from gfcore_ext.solver.guide import Guide
 
 NARROWEST_BEAM, WIDEST_BEAM = 32, 1024
+WALKERS = 32
 PATIENCE = 150_000  # frames
 WORTHWHILE = 10  # frames saved by a race, for another to follow it
 
@@ -44,7 +45,7 @@ class MarginSearch:
             ghost = self._fastest.ghost()
         elif self._dice.random() < 0.5:
             guide = yield from self._guides.fresh(start, self._dice)
-        explorer = new_explorer(guide, start, self._dice, 0.5, ghost)
+        explorer = new_explorer(guide, start, self._dice, 0.5, ghost, WALKERS)
         find = yield from search(explorer, self._caution(), NO_BOUND, PATIENCE + self._spent / 10)
         yield from self._keep(find, guide)
 

@@ -13,7 +13,7 @@ from gfcore_ext.repair.steering import Steering
 Moves = tuple[int, int]
 
 # Gaps to the course, in pixels.
-ON_COURSE, UNEASY, ASTRAY = 3.0, 20.0, 40.0
+ON_COURSE, UNEASY, ASTRAY = 3.0, 20.0, 55.0
 SAME_PLACE = 150.0
 # Frames.
 CIRCLE_HORIZON, RECTANGLE_HORIZON = 300, 96

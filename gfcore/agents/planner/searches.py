@@ -15,7 +15,7 @@ from gfcore_ext.solver.ghost import Ghost
 from gfcore_ext.solver.guide import Guide
 
 MARGIN = 3.0  # pixels
-MEMORY = 32_000_000
+MEMORY = 16_000_000  # bytes for one search
 NO_BOUND = 2**30
 ORDERS_TRIED = 5
 
@@ -54,8 +54,13 @@ class Guides:
         return (yield from self.atlas.guide(self.chart, order.errands))
 
 
-def new_explorer(guide: Guide, start: State, dice: random.Random, haste: float, ghost: Ghost | None) -> WaryExplorer:
-    return WaryExplorer(guide, start, dice.getrandbits(64), MEMORY, haste, 8 * 3 ** dice.random(), 1.3, ghost, 0.5)
+def new_explorer(
+    guide: Guide, start: State, dice: random.Random, haste: float, ghost: Ghost | None, walkers: int
+) -> WaryExplorer:
+    boredom = 8 * 3 ** dice.random()
+    return WaryExplorer(
+        guide, start, dice.getrandbits(64), MEMORY, haste, boredom, grain=1.3, ghost=ghost, loyalty=0.5, walkers=walkers
+    )
 
 
 def new_beam(guide: Guide, plan: Plan, dice: random.Random, width: int) -> WaryBeam:
