@@ -18,7 +18,7 @@ from gfcore.core.errors import (
 )
 from gfcore.core.include import get_include
 from gfcore.graphs import Graph, build_graph
-from gfcore.levels import Level, Obstacle, World, generate, load, save
+from gfcore.levels import Level, Obstacle, World, dumps, generate, load, loads, save
 from gfcore.physics import Move, Run, Sensors, Simulator, State, StateBatch, Status
 from gfcore.search import Route, Workspace, find_path, find_route, find_routes
 
@@ -68,6 +68,7 @@ __all__ = [
     "World",
     "build_graph",
     "draw",
+    "dumps",
     "evaluate",
     "find_path",
     "find_route",
@@ -76,6 +77,7 @@ __all__ = [
     "get_include",
     "level_from_space",
     "load",
+    "loads",
     "play",
     "save",
     "solve",

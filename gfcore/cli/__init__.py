@@ -1,7 +1,6 @@
 """The `gfcore` command. Each subcommand is the function `command` of the module that bears its name."""
 
 import importlib
-import importlib.util
 import io
 import os
 import sys
@@ -66,8 +65,7 @@ def build_app(names: Sequence[str] = COMMANDS) -> typer.Typer:
     )
     app.callback()(_gfcore)
     for name in names:
-        if importlib.util.find_spec(f"{__name__}.{name}"):
-            app.command(name)(importlib.import_module(f"{__name__}.{name}").command)
+        app.command(name)(importlib.import_module(f"{__name__}.{name}").command)
     return app
 
 

@@ -70,9 +70,12 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
 
 @contextmanager
 def progress(description: str, total: float | None = None) -> Iterator[Callable[..., None]]:
-    """Show a bar on standard error, if that is a terminal. Yields `advance(amount=1)`. With no total it pulses."""
+    """Show a bar on standard error, if that is a terminal. Yields `advance(amount=1, note="")`.
+
+    With no total it pulses. A note is shown after the description.
+    """
     if not sys.stderr.isatty():
-        yield lambda amount=1: None
+        yield lambda amount=1, note="": None
         return
     from rich.console import Console
     from rich.markup import escape
@@ -80,7 +83,7 @@ def progress(description: str, total: float | None = None) -> Iterator[Callable[
 
     with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(escape(description), total=total)
-        yield lambda amount=1: bar.advance(task, amount)
+        yield lambda amount=1, note="": bar.update(task, advance=amount, description=escape(description + note))
 
 
 def _plain(value: object) -> object:

@@ -15,7 +15,7 @@ HEARTBEAT = 0.1  # seconds
 
 
 class Crew:
-    """`report` is called on the caller's thread with the best line, whenever that improves and every so often besides.
+    """`report` gets the best line on the caller's thread, whenever that improves and every so often besides.
 
     It returns True to stop the search.
     """
@@ -36,7 +36,10 @@ class Crew:
         try:
             with ThreadPoolExecutor(len(self.strategies), "gfcore-solver") as threads:
                 try:
-                    self._run_freely(threads) if frames is None else self._run_in_rounds(threads, frames)
+                    if frames is None:
+                        self._run_freely(threads)
+                    else:
+                        self._run_in_rounds(threads, frames)
                 finally:
                     self._stopping.set()
         finally:
@@ -72,16 +75,18 @@ class Crew:
         return self._stopping.is_set() or time.perf_counter() >= self._deadline
 
     def _work(self, index: int, frames: float) -> None:
-        """With no limit on `frames`, exchange lines after every slice."""
+        """With no limit on `frames`, exchange lines as soon as there are new ones."""
+        own, seen = self.strategies[index].pool, None
         while frames > 0 and not self._is_over():
             frames -= next(self._works[index])
-            if frames == math.inf:
-                self._exchange(self.strategies[index].pool)
+            if frames == math.inf and seen != (own.changes, self.pool.changes):
+                seen = self._exchange(own)
 
-    def _exchange(self, own: Pool) -> None:
+    def _exchange(self, own: Pool) -> tuple[int, int]:
         with self._lock:
             best = self.pool.best
             self.pool.merge(own)
             own.merge(self.pool)
             if self.pool.best is not best:
                 self._news.put(self.pool.best)
+            return own.changes, self.pool.changes

@@ -1,4 +1,4 @@
-"""What the route planner suggests. The graphs know jumps and traps that a chart does not, and lack moves that it has."""
+"""What the route planner suggests. A graph knows jumps and traps that a chart does not, but lacks other moves."""
 
 from gfcore.core.errors import GfcoreError
 from gfcore.graphs import build_graph

@@ -1,6 +1,6 @@
 """The runs found so far."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 
 MOST_LINES = 12
 
@@ -13,7 +13,7 @@ class Line:
     rectangle: bytes
     diamonds: int
     family: tuple[int, int] = (0, 0)  # names the first search that it descends from
-    polish: int = field(default=0, compare=False)  # searches that have tried to improve its family
+    polish: int = 0  # searches that have tried to improve its family
 
     @property
     def frames(self) -> int:
@@ -24,13 +24,17 @@ class Line:
         """Lower is better."""
         return -self.diamonds, self.frames
 
+    def continued(self, circle: bytes, rectangle: bytes, diamonds: int) -> "Line":
+        return replace(self, circle=self.circle + circle, rectangle=self.rectangle + rectangle, diamonds=diamonds)
+
 
 class Pool:
-    """The best line of each family. A rough line on a better way is slower at first than a polished one, so several are kept."""
+    """The best line of each family. Several are kept, since a rough line on a better way is slower at first."""
 
     def __init__(self, first: Line) -> None:
         self._lines = {first.family: first}
         self.best = first
+        self.changes = 0
 
     @property
     def lines(self) -> list[Line]:
@@ -40,8 +44,11 @@ class Pool:
     def add(self, line: Line) -> None:
         if known := self._lines.get(line.family):
             better = min(known, line, key=lambda either: either.rank)
-            line = Line(better.circle, better.rectangle, better.diamonds, line.family, max(known.polish, line.polish))
+            line = replace(better, polish=max(known.polish, line.polish))
+            if (line.rank, line.polish) == (known.rank, known.polish):
+                return
         self._lines[line.family] = line
+        self.changes += 1
         if line.rank < self.best.rank:
             self.best = line
         if len(self._lines) > MOST_LINES:

@@ -43,8 +43,11 @@ class Order(NamedTuple):
         return tuple(errand[:2] for errand in self.errands)
 
     def bound(self, chart: Chart) -> float:
-        """With the farthest diamond still to take, which shows at once if one has been left behind for good."""
-        return self.frames + chart.farthest(self.taken, *self.motions[0][:2], *self.motions[1][:2])
+        """With the farthest diamond still to take, which shows at once if one has been left behind for good.
+
+        It is discounted a little, so that a diamond that is out of reach in any order is put last.
+        """
+        return self.frames + 0.9 * chart.farthest(self.taken, *self.motions[0][:2], *self.motions[1][:2])
 
     def then(self, chart: Chart, diamond: int, rectangle: bool) -> "Order":
         (circle_at, rectangle_at), (circle_clock, rectangle_clock) = self.motions, self.clocks
@@ -63,11 +66,11 @@ class Order(NamedTuple):
 
 def players(level: Level) -> list[bool]:
     """For each character that plays, whether it is the rectangle."""
-    return [rectangle for rectangle, plays in enumerate((level.has_circle, level.has_rectangle)) if plays]
+    return [False] * level.has_circle + [True] * level.has_rectangle
 
 
 def choices(level: Level, taken: int) -> Iterator[tuple[int, bool]]:
-    return ((d, bool(who)) for d in range(len(level.diamonds)) if not taken >> d & 1 for who in players(level))
+    return ((d, who) for d in range(len(level.diamonds)) if not taken >> d & 1 for who in players(level))
 
 
 def best_orders(chart: Chart, level: Level, start: State) -> Generator[int, None, list[Order]]:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gfcore.core.checks import real_number, thread_count, whole_number
-from gfcore.core.errors import ArgumentError
+from gfcore.core.errors import ArgumentError, LevelError
 from gfcore.core.jit import cfunc_address
 from gfcore.core.stats import Stop
 from gfcore.levels import Level
@@ -22,7 +22,7 @@ from gfcore.solver.strategy import DARINGS, Strategy
 
 SOLVER_HEURISTIC = "float64(CPointer(float32), uint64)"
 DEFAULT_BUDGET, DEFAULT_MEMORY = 5.0, 10**9
-FIELD_BYTES = 170_000
+FIELD_BYTES = 225_000
 LEDGE_FIELDS = 24
 LEAST_THREAD_BYTES = 2_000_000
 WIND_DOWN = 0.004  # seconds left for stopping the threads and replaying the result
@@ -57,12 +57,12 @@ def solve(
     """Search the exact physics for the moves that take the most diamonds, soonest.
 
     The search ends after `budget` seconds or `frames` simulated frames, whichever comes first; with neither, after 5 s.
-    With `frames` alone, the same `seed` and `threads` give the same run. It also ends on Ctrl-C and, unless `polish`, at
-    the first complete run. The best run so far is always returned, and its `stats["stopped"]` says why it ended.
+    With `frames` alone, the same `seed` and `threads` give the same run. It also ends on Ctrl-C and, unless `polish`,
+    at the first complete run. The best run so far is always returned, and its `stats["stopped"]` says why it ended.
 
-    `threads` defaults to every core, and `memory` is a cap in bytes. `start` is a state of this level to begin from, and
-    `earlier` a run to improve on. `heuristic` is a Numba `@cfunc(SOLVER_HEURISTIC)` that estimates the seconds to go
-    from a trace row and the mask of diamonds taken, in place of the solver's own estimate.
+    `threads` defaults to every core, and `memory` is a cap in bytes. `start` is a state of this level to begin from,
+    and `earlier` a run to improve on. `heuristic` is a Numba `@cfunc(SOLVER_HEURISTIC)` that estimates the seconds to
+    go from a trace row and the mask of diamonds taken, in place of the solver's own estimate.
 
     `on_improve` gets each better run, `on_progress` a `Progress` ten times a second, and `effort`, at the end, rows of
     x, y and the frames simulated there. All are called on the caller's thread.
@@ -76,6 +76,8 @@ def solve(
             raise ArgumentError(f"{name} must be a function, not {callback!r}")
     address = 0 if heuristic is None else cfunc_address("heuristic", heuristic, SOLVER_HEURISTIC)
     simulator = Simulator(level, max_seconds)
+    if not (level.has_circle or level.has_rectangle):
+        raise LevelError(f"{level.origin or 'the level'}: there is no character to play")
     start, first = _beginning(simulator, start, earlier)
     atlas = Atlas(simulator, start or simulator.start(), address)
     threads, thread_memory = _share_memory(level, thread_count(threads), memory)
@@ -110,7 +112,7 @@ def solve(
     except KeyboardInterrupt:
         stopped = "interrupted"
     if effort:
-        effort(_effort_points(sum(strategy.effort for strategy in strategies)))
+        effort(_effort_points(np.sum([strategy.effort for strategy in strategies], axis=0)))
     return vouch(
         crew.pool.best,
         stopped=stopped,
@@ -123,7 +125,8 @@ def _beginning(simulator: Simulator, start: State | None, earlier: Run | None) -
     """The state to search from, if it is not the level's start, and the line to beat."""
     if not isinstance(earlier, Run | None):
         raise ArgumentError(f"earlier must be a Run, not {type(earlier).__name__}")
-    if earlier and (earlier.level.diamonds, earlier.level.obstacles) != (simulator.level.diamonds, simulator.level.obstacles):
+    level = simulator.level
+    if earlier and (earlier.level.diamonds, earlier.level.obstacles) != (level.diamonds, level.obstacles):
         raise ArgumentError("the earlier run is of another level")
     if start is not None:
         start = simulator.check(start).copy()
@@ -150,6 +153,6 @@ def _share_memory(level: Level, threads: int, memory: int) -> tuple[int, int]:
     return threads, ((memory - charts) // threads - per_thread) * 3 // 4
 
 
-def _effort_points(counts: NDArray[np.int64] | int) -> NDArray[np.float64]:
+def _effort_points(counts: NDArray[np.int64]) -> NDArray[np.float64]:
     rows, columns = np.nonzero(counts)
-    return np.column_stack([(columns + 0.5) * EFFORT_CELL, (rows + 0.5) * EFFORT_CELL, np.asarray(counts)[rows, columns]])
+    return np.column_stack([(columns + 0.5) * EFFORT_CELL, (rows + 0.5) * EFFORT_CELL, counts[rows, columns]])

@@ -2,7 +2,6 @@
 
 import dataclasses
 import math
-import os
 import random
 from collections import Counter
 
@@ -18,20 +17,19 @@ from gfcore_ext.solver.explorer import Explorer
 from gfcore_ext.solver.ghost import Ghost
 from gfcore_ext.solver.guide import Guide
 
-SLICE = 1024  # frames between looks at the clock
-DARINGS = (1.0, 0.6, 1.5)
+DARINGS = (1.0, 0.6, 1.5)  # a chart errs one way or the other, so some attempts use a timid or a bold one
+FIRST_PATIENCE = 130_000  # frames simulated without a new diamond, after which a search gives up
+RIVALS_SHARE = 0.3  # of the effort, once the level is finished
+POLISH_GAIN = 0.25  # the most that polishing is expected to take off a rough line
+LANES = 64  # the batch simulator is fastest on multiples of this
 EFFORT_SHAPE = (50, 80)
-LOG = None
-
-
-def P(name, default):
-    return float(os.environ.get(name, default))
 
 
 class Strategy:
-    """Explores until the level is finished, then divides its effort between fresh ways and polishing the best.
+    """Explores until the level is finished, then divides its effort between other ways and polishing the best.
 
-    It never looks at the budget: a longer one continues the same course, with ever wider searches.
+    It never looks at the budget: a longer one continues the same course, with ever larger searches. No one setting
+    suits every level, so each attempt draws its own.
     """
 
     def __init__(self, atlas: Atlas, first: Line, seed: int, thread: int, memory: int) -> None:
@@ -41,120 +39,124 @@ class Strategy:
         self._atlas, self._thread, self._memory = atlas, thread, memory
         self._dice = random.Random(f"{seed} {thread}")
         self._diamonds = len(atlas.simulator.level.diamonds)
+        self._slice = 1024 if atlas.simulator.level.has_rectangle else 4096  # frames: a few milliseconds
         self._tried: Counter[object] = Counter()
-        self._fresh_frames = 0
 
     def work(self) -> Sliced[None]:
         """Search for ever. What is found goes into `pool`."""
+        spent: Counter[object] = Counter()
         while True:
-            before = self.frames
-            if self.pool.best.diamonds < self._diamonds:
-                yield from self._seek()
-            elif self._fresh_frames < P("FRESH", 0.3) * (self.frames - self._sought):
-                yield from self._rival()
-                self._fresh_frames += self.frames - before
+            if not self._is_finished():
+                task = self._seek
+            elif spent[self._rival] < RIVALS_SHARE * (spent[self._rival] + spent[self._polish]):
+                task = self._rival
             else:
-                yield from self._polish()
+                task = self._polish
+            before = self.frames
+            yield from task()
             self.attempts += 1
-            self.frames += 1
+            self.frames += 1  # so that even attempts that end at once use up a budget
+            spent[task] += self.frames - before
             yield 1
 
-    _sought = 0
-    _order = None
+    def _is_finished(self) -> bool:
+        return self.pool.best.diamonds == self._diamonds
 
     def _seek(self) -> Sliced[None]:
         """Look for more diamonds, from the start or from some way along a run that has the most."""
-        line = self._dice.choice(self.pool.lines)
-        skip = self._dice.randint(0, line.frames) if self.attempts > 1 and self._dice.random() < 0.3 else 0
-        guide = yield from self._fresh_guide()
-        first = self.attempts == 0
-        haste = 0.3 if first else self._dice.uniform(0, 0.5)
-        boredom = 10 if first else 10 * 2 ** self._dice.uniform(-1, 2.5)
-        explorer = Explorer(guide, self._state_at(line, skip), self._seed(), self._memory, haste, boredom, 1.5)
-        patience = P("PAT", 80000) + self.frames // 4
-        yield from self._run(explorer, self._new_family(line, skip), patience=patience, label=("seek", haste, boredom, skip), seeking=True)
-        self._sought = self.frames
+        dice, line = self._dice, self._dice.choice(self.pool.lines)
+        # The more diamonds a run has taken, the less it pays to take them all again.
+        resumes = self.attempts > 0 and dice.random() < min(0.2 + line.diamonds / 20, 0.7)
+        skip = int(line.frames * dice.random() ** 0.7) if resumes else 0
+        haste, boredom = (dice.uniform(0, 0.5), 35 * 2 ** dice.uniform(-0.5, 2.5)) if self.attempts else (0.3, 35)
+        patience = FIRST_PATIENCE + self.frames // 4
+        explorer = yield from self._explorer(line, skip, patience, haste, boredom, 1.5)
+        yield from self._run(explorer, self._new_family(line, skip), patience=patience)
 
     def _rival(self) -> Sliced[None]:
-        """Look for another way altogether."""
-        best, start = self.pool.best, self._atlas.start
-        guide = yield from self._fresh_guide()
-        bound = int(best.frames * 1.35) + 50
-        if self._dice.random() < P("RB", 0.3):
-            attempt = self._beam(guide, start, bound, self.frames / 10)
-            label = ("rivalbeam",)
-        else:
-            haste, boredom = self._dice.uniform(0.4, 0.95), 2 ** self._dice.uniform(1, 3.5)
-            attempt = Explorer(guide, start, self._seed(), self._memory, haste, boredom, 1.2)
-            label = ("rival", haste, boredom)
-        yield from self._run(attempt, self._new_family(best, 0), bound=bound, patience=40000 + self.frames // 20 if label[0] == "rival" else math.inf, label=label)
+        """Look for another way, or another ending, that is not much slower than the best."""
+        dice, best = self._dice, self.pool.best
+        skip = dice.randint(0, best.frames * 2 // 3) if dice.random() < 0.4 else 0
+        patience = 40_000 + self.frames // 20
+        explorer = yield from self._explorer(
+            best, skip, patience, dice.uniform(0.4, 0.95), 2 ** dice.uniform(2, 5), 1.2
+        )
+        bound = skip + int((best.frames - skip) * 1.35) + 50
+        yield from self._run(explorer, self._new_family(best, skip), bound=bound, patience=patience)
 
     def _polish(self) -> Sliced[None]:
-        """Race a line from some way along it."""
-        line = min(self.pool.lines, key=lambda line: line.frames * (1 - P("OPT", 0.25) / (1 + line.polish) * self._dice.uniform(0.5, 1)))
+        """Race the most promising line, from the start or from some way along it."""
+        dice = self._dice
+        line = min(
+            self.pool.lines, key=lambda it: it.frames * (1 - POLISH_GAIN * dice.uniform(0.5, 1) / (1 + it.polish))
+        )
         line = dataclasses.replace(line, polish=line.polish + 1)
         self.pool.add(line)
-        skip = 0 if self._dice.random() < P("WHOLE", 0.5) else self._dice.randrange(line.frames)
-        state = self._state_at(line, skip)
+        skip = dice.choice((0, dice.randrange(line.frames)))
+        state, horizon = self._state_at(line, skip), line.frames - skip
         ghost = Ghost(self._atlas.simulator.world, state, line.circle[skip:], line.rectangle[skip:])
         survey = yield from self._atlas.survey(DARINGS[0])
         guide = yield from self._atlas.guide(survey.chart, [Errand(d, who, 0) for d, who, _ in ghost.errands])
-        loyalty = self._dice.choice(eval(os.environ.get("LOY", "(0.0, 0.3, 0.6, 0.9)")))
-        frames = min(self.frames / P("DIV", 12), 150_000 * line.polish) * (1 - skip / line.frames) ** 0.5
-        beam = self._beam(guide, state, line.frames - skip, frames, ghost, loyalty)
-        prefix = dataclasses.replace(line, circle=line.circle[:skip], rectangle=line.rectangle[:skip])
-        yield from self._run(beam, prefix, bound=line.frames, label=("polish", loyalty, skip > 0, self._last))
 
-    def _beam(self, guide: Guide, state: State, horizon: int, frames: float, ghost: Ghost | None = None, loyalty: float = 0) -> Beam:
-        widest = self._memory // (2 * state.nbytes + 600 + horizon)
-        width = max(min(int(frames / horizon), widest), int(P("MINW", 48)))
-        crowding = self._dice.choice(eval(os.environ.get("CR", "(0.5, 2, 6)")))
-        boredom = self._dice.choice(eval(os.environ.get("BO", "(0, 0.3, 1)")))
-        grain = self._dice.choice(eval(os.environ.get("GR", "(0.3, 0.6, 1)")))
-        self._last = crowding, boredom, grain
-        return Beam(guide, state, self._seed(), width, horizon, crowding, boredom, grain, ghost, loyalty)
+        frames = min(self.frames / 10, 150_000 * line.polish) * math.sqrt(horizon / line.frames)
+        widest = self._memory // (2 * state.nbytes + 700 + horizon // 2)
+        width = min(LANES * math.ceil((frames + 1) / horizon / LANES), max(widest, 4), 2**16)
+        crowding, boredom, grain = dice.choice((0.5, 2, 6)), dice.choice((0, 0.3, 1)), dice.choice((0.3, 0.6, 1))
+        loyalty = dice.choice((0, 0.3, 0.6, 0.9))
+        beam = Beam(guide, state, dice.getrandbits(64), width, horizon, crowding, boredom, grain, ghost, loyalty)
+        prefix = dataclasses.replace(line, circle=line.circle[:skip], rectangle=line.rectangle[:skip])
+        yield from self._run(beam, prefix, bound=line.frames)
+
+    def _explorer(
+        self, line: Line, skip: int, patience: int, haste: float, boredom: float, grain: float
+    ) -> Sliced[Explorer]:
+        guide = yield from self._fresh_guide()
+        state = self._state_at(line, skip)
+        memory = min(self._memory, patience // 3 * state.nbytes)  # its tables are slower for being too large
+        # Fewer walkers go deep sooner, which is what an easy level needs.
+        walkers = LANES if self.attempts else LANES // 2
+        return Explorer(guide, state, self._dice.getrandbits(64), memory, haste, boredom, grain, walkers=walkers)
 
     def _fresh_guide(self) -> Sliced[Guide]:
-        """Favours orders that look fast and have been tried least."""
-        daring = DARINGS[0] if self.attempts == 0 else self._dice.choices(DARINGS, (2, 1, 1))[0]
+        """Threads begin with the chart's or the route's best order, then favour fast ones that are little tried."""
+        daring = self._dice.choices(DARINGS, (2, 1, 1))[0] if self.attempts else DARINGS[0]
         chart, orders = yield from self._atlas.survey(daring)
-        if self.attempts == 0:
-            order = orders[0] if self._thread % 2 else min(orders, key=lambda order: order.frames)
-        else:
-            fastest = min(order.frames for order in orders)
-            scale = 0.1 * min(fastest, 1500) + 20
+        fastest = min(orders, key=lambda order: order.frames)
+        if self.attempts:
+            scale = 0.1 * min(fastest.frames, 1500) + 20
+            lags = [0, *(order.frames - fastest.frames for order in orders[1:])]
             weights = [
-                (1 + (order.frames - fastest) * (index > 0) / scale) ** -2 / (1 + self._tried[order.key])
-                for index, order in enumerate(orders)
+                (1 + lag / scale) ** -2 / (1 + self._tried[order.key]) for order, lag in zip(orders, lags, strict=True)
             ]
             order = self._dice.choices(orders, weights)[0]
+        else:
+            order = orders[0] if self._thread % 2 else fastest
         self._tried[order.key] += 1
-        self._order = daring, order.key
         return (yield from self._atlas.guide(chart, order.errands))
 
-    def _run(self, attempt: Attempt, prefix: Line, *, bound: float = math.inf, patience: float = math.inf, label=None, seeking=False) -> Sliced[None]:
+    def _run(
+        self, attempt: Attempt, prefix: Line, *, bound: float = math.inf, patience: float = math.inf
+    ) -> Sliced[None]:
         """Run a search that starts where `prefix` ends, until it has taken no new diamond for `patience` frames."""
         last_frame = int(min(self._atlas.start.frame + bound, self._atlas.simulator.frame_limit + 1))
+        seeking = not self._is_finished()
         diamonds, end, spent, tried = attempt.progress
         gained_at, going = 0, True
-        was = self.pool.best.frames
         try:
             while going and spent - gained_at < patience:
-                if seeking and self.pool.best.diamonds == self._diamonds and spent > 60000:
-                    break
-                going = attempt.advance(SLICE, last_frame)
-                before, (diamonds, end, spent, tried) = (diamonds, end, spent, tried), attempt.progress
-                self.frames, self.candidates = self.frames + spent - before[2], self.candidates + tried - before[3]
-                if diamonds > before[0]:
-                    gained_at = spent
-                if (diamonds, end) != before[:2] and diamonds >= self.pool.best.diamonds:
-                    circle, rectangle = attempt.best_moves()
-                    self.pool.add(Line(prefix.circle + circle, prefix.rectangle + rectangle, diamonds, prefix.family, prefix.polish))
-                yield spent - before[2]
+                if seeking and self._is_finished():  # by another thread
+                    seeking, patience = False, FIRST_PATIENCE / 4
+                going = attempt.advance(self._slice, last_frame)
+                had, ended, spent_before, tried_before = diamonds, end, spent, tried
+                diamonds, end, spent, tried = attempt.progress
+                self.frames += spent - spent_before
+                self.candidates += tried - tried_before
+                gained_at = spent if diamonds > had else gained_at
+                if (diamonds, end) != (had, ended) and diamonds >= self.pool.best.diamonds:
+                    self.pool.add(prefix.continued(*attempt.best_moves(), diamonds))
+                yield spent - spent_before
         finally:
             attempt.add_effort(self.effort)
-            if LOG is not None:
-                LOG.append((label, spent, diamonds == self._diamonds, diamonds, end, bound, was, self._order))
 
     def _new_family(self, line: Line, skip: int) -> Line:
         return Line(line.circle[:skip], line.rectangle[:skip], 0, (self._thread, self.attempts + 1))
@@ -164,6 +166,3 @@ class Strategy:
         circle, rectangle = (np.frombuffer(moves[:frames], np.uint8) for moves in (line.circle, line.rectangle))
         self._atlas.simulator.run(state, circle, rectangle)
         return state
-
-    def _seed(self) -> int:
-        return self._dice.getrandbits(64)

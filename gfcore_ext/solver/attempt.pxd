@@ -57,7 +57,8 @@ cdef class Attempt:
     cdef void appraise(self, Candidate* candidate) noexcept nogil
     cdef void record(self, Candidate* candidate) noexcept nogil
     # Make `child` a copy of `parent`, which must be recorded and may be the same, with an action still to play.
-    cdef void branch(self, const Candidate* parent, Candidate* child) noexcept nogil
+    # A `steady` child just holds its parent's directions.
+    cdef void branch(self, const Candidate* parent, Candidate* child, bint steady) noexcept nogil
     # Replace one character's moves by the ghost's, from its frame `first`.
     cdef void imitate(self, Candidate* child, int who, int first) noexcept nogil
     cdef void play_wave(self, Candidate* candidates, int count) noexcept nogil

@@ -8,9 +8,11 @@ from gfcore_ext.core.bits cimport popcount
 from gfcore_ext.core.random cimport random_below
 from gfcore_ext.physics.batch cimport new_stepper, run_jobs
 from gfcore_ext.physics.types cimport CIRCLE, COMPLETE, RECTANGLE, RUNNING, TIME_UP, Body
-from gfcore_ext.solver.actions cimport chance, draw_action, spell
+from gfcore_ext.solver.actions cimport chance, draw_action, spell, steadied
 from gfcore_ext.solver.cells cimport marks_of
-from gfcore_ext.solver.knobs cimport K
+
+cdef enum:
+    IMITATING = 30  # percent of children that copy the ghost's moves, a few frames early or late
 
 
 cdef class Attempt:
@@ -38,7 +40,7 @@ cdef class Attempt:
             circle = self.ghost.frames_to_go(candidate.state, CIRCLE, &candidate.places[CIRCLE])
             rectangle = self.ghost.frames_to_go(candidate.state, RECTANGLE, &candidate.places[RECTANGLE])
             candidate.outlook.frames += self.loyalty * (
-                max(circle, rectangle) + K(53, 0.5) * min(circle, rectangle) - candidate.outlook.frames
+                max(circle, rectangle) + min(circle, rectangle) / 2 - candidate.outlook.frames
             )
         candidate.marks = marks_of(self.world, candidate.state, &candidate.outlook, self.grain)
 
@@ -49,22 +51,25 @@ cdef class Attempt:
         self.trail[self.trail_count], candidate.recorded = candidate.step, self.trail_count
         self.trail_count += 1
 
-    cdef void branch(self, const Candidate* parent, Candidate* child) noexcept nogil:
+    cdef void branch(self, const Candidate* parent, Candidate* child, bint steady) noexcept nogil:
         cdef uint8_t circle[STRIDE]
         cdef uint8_t rectangle[STRIDE]
         cdef int frame, who
         if child != parent:
             memcpy(child.state, parent.state, self.world.state_size)
-            child.places = parent.places
-        child.action = draw_action(&self.random, self.world, parent.state, parent.action, parent.outlook.headings)
+            child.places[CIRCLE], child.places[RECTANGLE] = parent.places[CIRCLE], parent.places[RECTANGLE]
+        if steady:
+            child.action = steadied(parent.action)
+        else:
+            child.action = draw_action(&self.random, self.world, parent.state, parent.action, &parent.outlook)
         child.step.before, child.faithful = parent.recorded, False
         spell(child.action.gestures[CIRCLE], circle)
         spell(child.action.gestures[RECTANGLE], rectangle)
         for frame in range(STRIDE):
             child.step.moves[frame] = circle[frame] | rectangle[frame] << 4
         for who in range(2):
-            if self.ghost is not None and chance(&self.random, K(54, 30)):
-                self.imitate(child, who, child.places[who] - <int>K(55, 5) + <int>random_below(&self.random, 7))
+            if self.ghost is not None and chance(&self.random, IMITATING):
+                self.imitate(child, who, child.places[who] + <int>random_below(&self.random, 7) - 5)
 
     cdef void imitate(self, Candidate* child, int who, int first) noexcept nogil:
         cdef int frame, mask = 15 << 4 * who
@@ -109,11 +114,12 @@ cdef class Attempt:
         self.over = True
 
     def advance(self, int64_t frames, int bound):
-        """Search for about so many simulated frames, for a finish before frame `bound`. False once the search is over."""
+        """Simulate about so many frames, looking for a finish before frame `bound`. False once the search is over."""
         cdef int64_t spent = self.frames
         if self.busy or self.world == NULL:
             raise ValueError("the search is not ready, or is running in another thread")
-        self.busy, self.bound = True, min(bound, self.best_frame) if self.best_diamonds == self.world.diamond_count else bound
+        self.busy = True
+        self.bound = min(bound, self.best_frame) if self.best_diamonds == self.world.diamond_count else bound
         with nogil:
             while not self.over and self.frames - spent < frames:
                 self.work()

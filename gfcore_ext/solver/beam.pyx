@@ -16,10 +16,12 @@ from gfcore_ext.solver.attempt cimport MAX_WAVE, ROOT
 from gfcore_ext.solver.cells cimport REGIONS
 from gfcore_ext.solver.ghost cimport Ghost
 from gfcore_ext.solver.guide cimport Guide
-from gfcore_ext.solver.knobs cimport K
 from gfcore_ext.solver.tally cimport clear_tally, entry, new_tally
 
 cdef enum:
+    BROOD = 3          # children for each parent, on average
+    TWIN = 100         # frames: the mark-down for a child that is not the best in its cell
+    SAME_DIAMONDS = 300  # and the most for coming late among those with the same diamonds
     MAX_WIDTH = 1 << 20
     REMEMBERED_REGIONS = 1 << 16
 
@@ -48,7 +50,7 @@ cdef class Beam(Attempt):
             and heap_reserve(&self.by_estimate, width + 1) and heap_reserve(&self.by_merit, width + 1)
         ):
             raise MemoryError
-        self.begin(guide, state, seed, <size_t>(horizon // STRIDE + 1) * <size_t>(width / K(40, 3)))
+        self.begin(guide, state, seed, <size_t>(horizon // STRIDE + 1) * (width // BROOD))
         for index in range(<size_t>(2 * width)):
             self.candidates[index].state = <State*>(self.states + index * size)
         self.parents[0], self.parent_count = &self.candidates[width], 1
@@ -68,20 +70,20 @@ cdef class Beam(Attempt):
     cdef double merit(self, const Candidate* child) noexcept nogil:
         """Lower is better. Call it for the children in order of their estimates."""
         cdef int32_t* crowd = entry(&self.crowds, child.marks.cell)
-        cdef double merit = child.outlook.frames + K(41, 4) * self.crowding * crowd[0], weight
+        cdef double merit = child.outlook.frames + 4 * self.crowding * crowd[0], weight
         cdef int index
         crowd[0] += 1
         if crowd[0] > 1:
-            merit += K(42, 100)
+            merit += TWIN
         for index in range(REGIONS):
             if child.marks.regions[index]:
-                weight = 1 if index == 2 or not child.marks.regions[2] else K(43, 0.3)
+                weight = 1 if index == 2 or not child.marks.regions[2] else 0.3
                 merit += weight * self.boredom * entry(&self.visits, child.marks.regions[index])[0]
                 merit += weight * self.crowding * entry(&self.crowds, child.marks.regions[index])[0]
                 entry(&self.crowds, child.marks.regions[index])[0] += crowd[0] == 1
         crowd = entry(&self.crowds, child.state.taken)
         crowd[0] += 1
-        return -1e9 if child.faithful else merit + K(44, 300) * crowd[0] / self.width
+        return -1e9 if child.faithful else merit + <double>SAME_DIAMONDS * crowd[0] / self.width
 
     cdef void select(self) noexcept nogil:
         cdef Candidate* child
@@ -95,7 +97,7 @@ cdef class Beam(Attempt):
             index = heap_pop(&self.by_estimate).item
             heap_push(&self.by_merit, self.merit(&self.children[index]), index)
         self.parent_count = self.child_count = 0
-        while self.by_merit.size and self.parent_count < <int>(self.width / K(40, 3)):
+        while self.by_merit.size and self.parent_count < self.width // BROOD:
             child = self.parents[self.parent_count] = &self.children[heap_pop(&self.by_merit).item]
             self.parent_count += 1
             self.record(child)
@@ -108,9 +110,10 @@ cdef class Beam(Attempt):
         cdef int index, count = min(self.width - self.child_count, <int>MAX_WAVE)
         cdef double share
         for index in range(self.child_count, self.child_count + count):
-            share = <double>index / self.width  # better parents get more children
-            self.branch(self.parents[<int>(self.parent_count * share * (1 + (share - 1) * K(45, 0.5)))], &self.children[index])
-        if self.child_count == 0 and self.parents[0].faithful:  # so the beam can always fall back on the ghost's way
+            share = <double>index / self.width
+            share *= (1 + share) / 2  # better parents get more children
+            self.branch(self.parents[<int>(self.parent_count * share)], &self.children[index], False)
+        if self.child_count == 0 and self.parents[0].faithful:  # the ghost's own way is never lost
             self.children[0].faithful = True
             for index in range(2):
                 self.imitate(self.children, index, self.children[0].state.frame - self.first_frame)

@@ -7,7 +7,6 @@ from gfcore_ext.core.random cimport scramble
 from gfcore_ext.physics.types cimport CIRCLE, RECTANGLE, Body, Character, State, World
 from gfcore_ext.solver.flight cimport is_flying
 from gfcore_ext.solver.guide cimport Outlook
-from gfcore_ext.solver.knobs cimport K
 
 cdef enum:
     REGIONS = 3
@@ -32,21 +31,24 @@ cdef inline uint64_t fold_form(uint64_t hashed, const Character* rectangle, doub
     return fold(fold(hashed, rectangle.shape.sin * rectangle.shape.cos, 0.2 * grain), rectangle.shape.cos < -0.8, 1)
 
 
-cdef inline Marks marks_of(const World* world, const State* state, const Outlook* outlook, double grain) noexcept nogil:
+cdef inline Marks marks_of(
+    const World* world, const State* state, const Outlook* outlook, double grain
+) noexcept nogil:
     cdef const Character* circle = &state.characters[CIRCLE]
     cdef const Character* rectangle = &state.characters[RECTANGLE]
     cdef uint64_t seed = scramble(state.taken + 1), region
     cdef Marks marks = Marks(seed, [0, 0, 0])
-    cdef double size = K(30, 48)
+    cdef double size = 32 + 32 * grain  # of a region, in pixels
     if world.plays[CIRCLE]:
         marks.cell = fold(fold_motion(marks.cell, &circle.body, grain), circle.body.spin, 2.5 * grain)
         marks.cell = fold(fold(marks.cell, state.airtime < 200, 1), circle.shape.width, 20)
         region = fold(fold(scramble(outlook.taken + 2), outlook.x, size), outlook.y, size)
-        marks.regions[0] = fold(fold(region, outlook.vx, K(31, 100)), is_flying(state), 1) | 1
+        marks.regions[0] = fold(fold(region, outlook.vx, 100), is_flying(state), 1) | 1
     if world.plays[RECTANGLE]:
-        marks.cell = fold(fold_form(fold_motion(marks.cell, &rectangle.body, grain), rectangle, grain), rectangle.body.spin, grain)
+        marks.cell = fold_form(fold_motion(marks.cell, &rectangle.body, grain), rectangle, grain)
+        marks.cell = fold(marks.cell, rectangle.body.spin, grain)
         region = fold(fold(seed + 3, rectangle.body.x, size), rectangle.body.y, size)
-        marks.regions[1] = fold_form(fold(region, rectangle.body.vx, K(32, 120)), rectangle, K(33, 3)) | 1
+        marks.regions[1] = fold_form(fold(region, rectangle.body.vx, 120), rectangle, 2.5) | 1
     if world.plays[CIRCLE] and world.plays[RECTANGLE]:
         region = fold(fold(seed + 4, outlook.x, 2 * size), outlook.y, size)
         marks.regions[2] = fold(fold(region, rectangle.body.x, 2 * size), rectangle.body.y, size) | 1

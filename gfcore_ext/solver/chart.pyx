@@ -6,15 +6,17 @@ from libc.stdlib cimport calloc, free, malloc
 
 from gfcore_ext.physics.states cimport CompiledState
 from gfcore_ext.physics.types cimport CIRCLE, FIRST_DIAMOND, RECTANGLE, Body, Shape, State
-from gfcore_ext.solver.field cimport FRAMES_PER_SECOND, UNREACHED, Way, clear_field, delay, frames_at, frames_from, spread
-from gfcore_ext.solver.knobs cimport K
+from gfcore_ext.solver.field cimport (
+    FRAMES_PER_SECOND, UNREACHED, Way, clear_field, delay, frames_at, frames_from, spread, way_at,
+)
 from gfcore_ext.solver.lattice cimport (
     COLUMNS, FREE, GROUND, NO_POINT, Abilities, add_lift, point_at, survey, x_of, y_of,
 )
 
 cdef enum:
     FARTHEST_GRASP = 128     # pixels from a centre to a diamond that it can take
-    WITHIN_REACH = 2500      # frames: a dearer way to a ledge has many impossible steps
+    DOUBLE_JUMP = 350        # pixels of height, a little under the most
+    WITHIN_REACH = 900       # frames: a dearer way to a ledge has impossible steps
 
 
 cdef bint in_sight(const World* world, int who, float x, float y, const Shape* diamond) noexcept nogil:
@@ -24,7 +26,7 @@ cdef bint in_sight(const World* world, int who, float x, float y, const Shape* d
     cdef int number, step
     for number in range(FIRST_DIAMOND + world.diamond_count, world.shape_count):
         box = &world.shapes[number]
-        if not box.blocks >> who & 1 or fabs(box.x - x) > box.width / 2 + length or fabs(box.y - y) > box.height / 2 + length:
+        if not box.blocks >> who & 1 or max(fabs(box.x - x) - box.width / 2, fabs(box.y - y) - box.height / 2) > length:
             continue
         for step in range(3, <int>(length - 28) // 8 + 1):
             share = step * 8 / length
@@ -43,6 +45,12 @@ cdef inline double grasp(int who, double across, double down) noexcept nogil:
     return max(across - 48, 0.0) * 0.3 if down < 48 and across < 112 else -1
 
 
+cdef inline void limit_shape(Way* way, double across, double down) noexcept nogil:
+    """To stretch one way, the rectangle must be thin the other."""
+    way.limits[across > down] = <int>max(5000 / (max(across, down) - 24), 52.0) + 4
+    way.limits[across <= down] = way.to_limit = 0
+
+
 cdef class Chart:
     """`daring`, near 1, scales how high and far the characters are thought to get."""
 
@@ -51,12 +59,17 @@ cdef class Chart:
         cdef const Body* rectangle = &state.characters[RECTANGLE].body
         if not 0 < daring < 10:
             raise ValueError("daring must be between 0 and 10")
-        cdef float jump = K(0, 350) * daring ** 0.5
+        cdef float jump = DOUBLE_JUMP * daring ** 0.5
         self.owner, self.world = world, &world.world
-        self.paces[CIRCLE] = Pace(200, 135, K(1, 160), K(2, 3), K(3, 2.5), K(4, 80))
-        self.paces[RECTANGLE] = Pace(K(5, 420), 145, K(6, 270), K(7, 6), K(8, 2.5), K(9, 20))
+        self.paces[CIRCLE] = Pace(
+            top_speed=200, acceleration=135, braking=160, up=3, down=2.5, takeoff=80, wants_a_step=False
+        )
+        self.paces[RECTANGLE] = Pace(
+            top_speed=420, acceleration=145, braking=270, up=6, down=2.5, takeoff=20,
+            wants_a_step=self.world.plays[CIRCLE],
+        )
         survey(self.world, CIRCLE, Abilities(39, jump, 120 * daring, 260 * daring), &self.lattices[CIRCLE])
-        survey(self.world, RECTANGLE, Abilities(24.5, K(10, 72) * daring, 0, K(11, 104) * daring), &self.lattices[RECTANGLE])
+        survey(self.world, RECTANGLE, Abilities(25, 72 * daring, 0, 104 * daring), &self.lattices[RECTANGLE])
         if self.world.plays[CIRCLE] and self.world.plays[RECTANGLE]:
             self.find_lifts(point_at(rectangle.x, rectangle.y), jump)
 
@@ -83,8 +96,8 @@ cdef class Chart:
                     first -= 1
                 clear_field(field)
                 for point in range(first, last + 1):
-                    field.ways[point] = Way(0, 0, point, NO_POINT, False)
-                if spread(lattice, &self.paces[RECTANGLE], field) and field.ways[start].frames < K(12, 900):
+                    field.ways[point] = way_at(point, 0)
+                if spread(lattice, &self.paces[RECTANGLE], field) and field.ways[start].frames < WITHIN_REACH:
                     for point in range(first, last + 1):
                         self.ledge_of[point] = count
                         add_lift(&self.lattices[CIRCLE], point, climb)
@@ -104,9 +117,11 @@ cdef class Chart:
                 stretch = grasp(who, fabs(x_of(point) - goal.x), fabs(y_of(point) - goal.y))
                 if stretch >= 0 and self.lattices[who].flags[point] & FREE \
                         and in_sight(self.world, who, x_of(point), y_of(point), goal):
-                    field.ways[point] = onward.ways[point] if onward != NULL else Way(0, 0, point, NO_POINT, False)
+                    field.ways[point] = onward.ways[point] if onward != NULL else way_at(point, 0)
                     field.ways[point].frames += stretch
                     field.ways[point].end, field.ways[point].lift = point, NO_POINT
+                    if stretch > 0:
+                        limit_shape(&field.ways[point], fabs(x_of(point) - goal.x), fabs(y_of(point) - goal.y))
         return spread(&self.lattices[who], &self.paces[who], field)
 
     cdef float frames_to_lift(self, int lift, float x, float y, float velocity) noexcept nogil:
@@ -136,14 +151,14 @@ cdef class Chart:
             raise MemoryError
 
     def leg(self, bint rectangle, int diamond, float x, float y, float velocity):
-        """A character's way to a measured diamond: its frames, the (x, y, velocity) it ends with, and any lift's (x, y)."""
+        """The way to a measured diamond: its frames, the (x, y, velocity) that it ends with, and any lift's (x, y)."""
         if not 0 <= diamond < self.world.diamond_count or self.diamonds[rectangle][diamond] == NULL:
             raise IndexError("that diamond is not measured")
         cdef const Way* way = &self.diamonds[rectangle][diamond].ways[point_at(x, y)]
         end = (x, y, 0.0) if way.end == NO_POINT else (
             x_of(way.end), y_of(way.end), 0.0 if way.stops else max(min(way.run * 8.0, 150.0), -150.0)
         )
-        lift = None if way.lift == NO_POINT else (x_of(way.lift), y_of(way.lift))
+        lift = None if rectangle or way.lift == NO_POINT else (x_of(way.lift), y_of(way.lift))
         return frames_from(&self.paces[rectangle], way, velocity), end, lift
 
     def lift_leg(self, float lift_x, float lift_y, float x, float y, float velocity):

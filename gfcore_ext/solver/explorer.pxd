@@ -7,7 +7,7 @@ from gfcore_ext.solver.attempt cimport Attempt, Candidate
 from gfcore_ext.solver.tally cimport Tally
 
 cdef enum:
-    WALKERS = 32
+    MAX_WALKERS = 64
     MAX_GROUPS = 2048
 
 cdef struct Cell:
@@ -29,8 +29,10 @@ cdef class Explorer(Attempt):
     cdef Group groups[MAX_GROUPS]
     cdef int group_count
     cdef Tally cell_numbers, group_numbers, visits
-    cdef Candidate walkers[WALKERS]
-    cdef int strides_left[WALKERS]
+    cdef int walker_count
+    cdef Candidate walkers[MAX_WALKERS]
+    cdef int strides_left[MAX_WALKERS]
+    cdef bint steady[MAX_WALKERS]
 
     cdef double priority(self, const Cell* cell) noexcept nogil
     cdef void enqueue(self, Group* group, int number) noexcept nogil

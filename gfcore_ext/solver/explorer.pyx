@@ -11,15 +11,17 @@ from libc.string cimport memcpy
 from gfcore_ext.core.heap cimport HeapEntry, heap_free, heap_pop, heap_push_ranked
 from gfcore_ext.core.random cimport random_below
 from gfcore_ext.physics.states cimport CompiledState
-from gfcore_ext.physics.types cimport CIRCLE, RECTANGLE, State
-from gfcore_ext.solver.attempt cimport ROOT, Step
+from gfcore_ext.physics.types cimport RECTANGLE, State
+from gfcore_ext.solver.actions cimport chance
+from gfcore_ext.solver.attempt cimport ROOT
 from gfcore_ext.solver.cells cimport REGIONS
 from gfcore_ext.solver.ghost cimport Ghost
 from gfcore_ext.solver.guide cimport Guide
-from gfcore_ext.solver.knobs cimport K
 from gfcore_ext.solver.tally cimport entry, new_tally
 
 cdef enum:
+    STEADY = 28            # percent of walkers that mostly hold their course, which is how run-ups are found
+    RUN_UP = 16            # the most strides of such a walk
     STEPS_PER_CELL = 12
     BYTES_PER_CELL = 400   # besides its state: the cell, its steps, and its share of the tables and queues
 
@@ -29,23 +31,27 @@ cdef class Explorer(Attempt):
 
     def __cinit__(
         self, Guide guide not None, CompiledState start not None, seed, size_t memory,
-        double haste, double boredom, double grain, Ghost ghost=None, double loyalty=0,
+        double haste, double boredom, double grain, Ghost ghost=None, double loyalty=0, int walkers=32,
     ):
         cdef State* state = start.open_in(guide.chart.world)
         cdef int index, size = guide.chart.world.state_size
         if not (0 <= haste <= 10 and 0 <= boredom <= 1e4 and 0.01 <= grain <= 100):
             raise ValueError("haste, boredom or grain is out of range")
+        if not (0 <= loyalty <= 1 and 1 <= walkers <= MAX_WALKERS):
+            raise ValueError("loyalty or walkers is out of range")
         self.haste, self.boredom, self.grain = haste, boredom, grain
-        self.ghost, self.loyalty = ghost, loyalty
+        self.ghost, self.loyalty, self.walker_count = ghost, loyalty, walkers
         self.capacity = max(min(memory // (size + BYTES_PER_CELL), <size_t>(1 << 24)), <size_t>1)
-        self.states = <char*>malloc(<size_t>(self.capacity + WALKERS) * size)
+        self.states = <char*>malloc(<size_t>(self.capacity + walkers) * size)
         self.cells = <Cell*>calloc(self.capacity, sizeof(Cell))
         self.cell_numbers, self.visits = new_tally(self.capacity), new_tally(self.capacity)
         self.group_numbers = new_tally(MAX_GROUPS)
-        if not (self.states and self.cells and self.cell_numbers.slots and self.visits.slots and self.group_numbers.slots):
+        if not (
+            self.states and self.cells and self.cell_numbers.slots and self.visits.slots and self.group_numbers.slots
+        ):
             raise MemoryError
         self.begin(guide, state, seed, <size_t>self.capacity * STEPS_PER_CELL)
-        for index in range(WALKERS):
+        for index in range(self.walker_count):
             self.walkers[index].state = <State*>(self.states + <size_t>(self.capacity + index) * size)
         memcpy(self.walkers[0].state, state, size)
         self.walkers[0].recorded = ROOT
@@ -63,11 +69,14 @@ cdef class Explorer(Attempt):
         free(self.visits.slots)
 
     cdef double priority(self, const Cell* cell) noexcept nogil:
-        cdef double visits = cell.tries * K(35, 1)
+        cdef double visits = cell.tries, weight = 1
+        cdef const uint64_t* regions = &cell.earliest.marks.regions[0]
         cdef int index
         for index in range(REGIONS):
-            if cell.earliest.marks.regions[index]:
-                visits += entry(&self.visits, cell.earliest.marks.regions[index])[0] * (K(36, 1) if index == 2 else K(37, 0.3) if cell.earliest.marks.regions[2] else 1)
+            if regions[REGIONS - 1]:
+                weight = 0.6 if index == REGIONS - 1 else 0.4
+            if regions[index]:
+                visits += weight * entry(&self.visits, regions[index])[0]
         return cell.earliest.outlook.frames + self.haste * cell.earliest.state.frame + self.boredom * visits
 
     cdef void enqueue(self, Group* group, int number) noexcept nogil:
@@ -109,7 +118,7 @@ cdef class Explorer(Attempt):
         for index in range(self.group_count):
             group = &self.groups[index]
             if group.queue.size:
-                key = group.queue.entries[0].key + self.boredom * K(38, 0.6) * sqrt(group.tries)
+                key = group.queue.entries[0].key + self.boredom * 0.6 * sqrt(group.tries)
                 if key < least:
                     best, least = group, key
         while best != NULL and best.queue.size:
@@ -131,27 +140,26 @@ cdef class Explorer(Attempt):
         cdef Candidate* walker
         cdef Cell* cell
         cdef int index
-        cdef bint coasting
-        for index in range(WALKERS):
+        for index in range(self.walker_count):
             walker = &self.walkers[index]
             if self.strides_left[index] > 0:
-                self.branch(walker, walker)
+                self.branch(walker, walker, self.steady[index] and chance(&self.random, 85))
                 continue
             cell = self.choose()
             if cell == NULL:
                 self.over = True
                 return
-            self.branch(&cell.earliest, walker)
-            self.strides_left[index] = 1 + random_below(&self.random, <int>K(39, 4))
-        self.play_wave(self.walkers, WALKERS)
-        for index in range(WALKERS):
+            self.branch(&cell.earliest, walker, False)
+            self.steady[index] = chance(&self.random, STEADY)
+            self.strides_left[index] = 1 + random_below(&self.random, RUN_UP if self.steady[index] else 4)
+        self.play_wave(self.walkers, self.walker_count)
+        for index in range(self.walker_count):
             walker = &self.walkers[index]
             if not walker.alive:
                 self.strides_left[index] = 0
                 continue
             self.record(walker)
-            coasting = not self.world.plays[RECTANGLE] and walker.state.airtime >= 200
-            if not coasting:
+            if self.world.plays[RECTANGLE] or walker.state.airtime < 200:  # a lone circle flies on until it lands
                 self.file(walker)
                 self.strides_left[index] -= 1
         self.over |= self.best_diamonds == self.world.diamond_count

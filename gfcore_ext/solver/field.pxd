@@ -3,8 +3,7 @@
 from libc.math cimport fabs, sqrt
 from libc.stdint cimport int16_t, uint8_t, uint16_t
 
-from gfcore_ext.solver.knobs cimport K
-from gfcore_ext.solver.lattice cimport COLUMNS, POINTS, ROWS, SPACING, Lattice, along
+from gfcore_ext.solver.lattice cimport COLUMNS, NO_POINT, POINTS, ROWS, SPACING, Lattice, along
 
 cdef enum:
     FRAMES_PER_SECOND = 95   # of physics: a frame runs for 0.0105 s
@@ -14,17 +13,25 @@ cdef struct Pace:
     float top_speed, acceleration, braking   # sideways, in pixels and seconds
     float up, down                           # frames for a step of the lattice
     float takeoff                            # frames lost by leaving the ground upwards
+    bint wants_a_step                        # the partner may help where this character would have to float
 
 cdef struct Way:
     # The best way on from one point.
     float frames       # if it set off at top speed
     int16_t run        # signed lattice steps before it stops, turns back or ends
     uint16_t end       # where it reaches the nearest goal
-    uint16_t lift      # where the rectangle must stand for the first part that the circle cannot do alone, or NO_POINT
+    uint16_t lift      # where the partner is wanted, for the first part that cannot be done alone, or NO_POINT
     uint8_t stops      # the run ends at rest
+    uint8_t carried    # the circle needs that lift before it next touches the ground
+    uint8_t limits[2]  # the next that the way puts on the rectangle's width or height, in pixels, or 0
+    uint8_t to_limit   # steps until then
 
 cdef struct Field:
     Way ways[POINTS]
+
+
+cdef inline Way way_at(int end, float frames) noexcept nogil:
+    return Way(frames, 0, end, NO_POINT, False, False, [0, 0], 0)
 
 
 cdef void clear_field(Field* field) noexcept nogil
@@ -69,6 +76,6 @@ cdef inline float frames_at(const Pace* pace, const Field* field, float x, float
     for corner in range(4):  # one across a cliff says nothing about this place
         frames[corner] = min(frames[corner], least + 10)
     across, down = across - column, down - row
-    return (
-        (frames[0] * (1 - across) + frames[1] * across) * (1 - down) + (frames[2] * (1 - across) + frames[3] * across) * down
-    )
+    frames[0] += (frames[1] - frames[0]) * across
+    frames[2] += (frames[3] - frames[2]) * across
+    return frames[0] + (frames[2] - frames[0]) * down

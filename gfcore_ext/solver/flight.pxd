@@ -5,7 +5,6 @@ from libc.stdint cimport uint64_t
 
 from gfcore_ext.core.bits cimport lowest_bit
 from gfcore_ext.physics.types cimport CIRCLE, FIRST_DIAMOND, RECTANGLE, Body, Character, Shape, State, World
-from gfcore_ext.solver.knobs cimport K
 from gfcore_ext.solver.lattice cimport FREE, Lattice, point_at
 
 cdef enum:
@@ -24,7 +23,9 @@ cdef inline bint is_flying(const State* state) noexcept nogil:
     return state.airtime >= 200 or state.characters[CIRCLE].body.vy < -200
 
 
-cdef inline bint is_on_rectangle(const World* world, const State* state, float x, float y, float seconds) noexcept nogil:
+cdef inline bint is_on_rectangle(
+    const World* world, const State* state, float x, float y, float seconds
+) noexcept nogil:
     cdef const Character* rectangle = &state.characters[RECTANGLE]
     cdef float above = rectangle.body.y - rectangle.reach[1] - y
     return (
@@ -44,7 +45,9 @@ cdef inline uint64_t diamonds_near(const World* world, uint64_t wanted, float x,
     return near
 
 
-cdef inline Landing forecast(const World* world, const Lattice* lattice, const State* state, uint64_t own) noexcept nogil:
+cdef inline Landing forecast(
+    const World* world, const Lattice* lattice, const State* state, uint64_t own
+) noexcept nogil:
     """Stops early once the flight has taken the last of the circle's `own` diamonds."""
     cdef const Body* body = &state.characters[CIRCLE].body
     cdef Landing at = Landing(body.x, body.y, body.vx, 0, state.taken, False)

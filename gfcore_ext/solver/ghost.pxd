@@ -21,6 +21,6 @@ cdef class Ghost:
     cdef int taken_at[64]          # the frame by which each diamond is taken
     cdef uint64_t takes[2]         # the diamonds that each character takes
 
-    # The frames that a character has to go. `place` holds the ghost's frame that its parent was most like, and is updated.
+    # A character's frames to go. `place` is the ghost's frame that its parent was most like, and is updated.
     cdef float frames_to_go(self, const State* state, int who, int* place) noexcept nogil
     cdef void note_frame(self, const State* state, uint64_t newly_taken, int frame) noexcept nogil

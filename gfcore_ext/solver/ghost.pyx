@@ -1,13 +1,12 @@
 """Measures a state's progress by the moment of an earlier run that it is most like."""
 
-from libc.math cimport fabs, hypot
+from libc.math cimport fabs, hypot, sqrt
 from libc.stdlib cimport calloc, free
 
 from gfcore_ext.core.bits cimport bit, lowest_bit
 from gfcore_ext.physics.frame cimport advance
 from gfcore_ext.physics.states cimport CompiledState
 from gfcore_ext.physics.types cimport CIRCLE, FIRST_DIAMOND, RECTANGLE, RUNNING, Body, Character, Shape
-from gfcore_ext.solver.knobs cimport K
 
 cdef enum:
     BEHIND = 12    # how far a match may move in one stride, in frames
@@ -17,9 +16,9 @@ cdef enum:
 cdef inline Likeness likeness_of(const State* state, int who) noexcept nogil:
     cdef const Character* character = &state.characters[who]
     cdef const Body* body = &character.body
-    cdef float place = K(46, 0.5), speed = K(47, 0.15), form = K(48, 0.15), tilt = K(49, 25)
+    cdef float place = 0.5, speed = 0.15, form = 0.15, tilt = 25
     if who == CIRCLE:
-        return Likeness([body.x * place, body.y * place, body.vx * speed, body.vy * speed, body.spin * K(50, 2), 0, 0, 0])
+        return Likeness([body.x * place, body.y * place, body.vx * speed, body.vy * speed, body.spin * 2, 0, 0, 0])
     return Likeness([
         body.x * place, body.y * place, body.vx * speed, body.vy * speed, body.spin * 3,
         character.reach[0] * form, character.reach[1] * form, character.shape.sin * character.shape.cos * tilt,
@@ -31,7 +30,8 @@ cdef inline double gap(const Character* character, double x, double y, int who) 
     if who == CIRCLE:
         return hypot(character.body.x - x, character.body.y - y) - character.shape.width / 2
     return hypot(
-        max(fabs(character.body.x - x) - character.reach[0], 0.0), max(fabs(character.body.y - y) - character.reach[1], 0.0)
+        max(fabs(character.body.x - x) - character.reach[0], 0.0),
+        max(fabs(character.body.y - y) - character.reach[1], 0.0),
     )
 
 
@@ -39,7 +39,8 @@ cdef class Ghost:
     """The run that these move codes make from `start`."""
 
     def __cinit__(
-        self, CompiledWorld world not None, CompiledState start not None, bytes circle not None, bytes rectangle not None
+        self, CompiledWorld world not None, CompiledState start not None,
+        bytes circle not None, bytes rectangle not None,
     ):
         cdef CompiledState copy = CompiledState()
         cdef const uint8_t* circle_moves = circle
@@ -91,7 +92,7 @@ cdef class Ghost:
         cdef const Likeness* other
         cdef uint64_t owed = self.takes[who] & ~state.taken
         cdef int frame, trait, end = self.last_needed[who], last = min(place[0] + AHEAD, end)
-        cdef float distance, frames, least = 1e30
+        cdef float distance, nearest = 0, least = 1e30
         if place[0] >= end and not owed:
             return 0
         while owed:  # no match may pass a diamond that is still there
@@ -101,11 +102,9 @@ cdef class Ghost:
             other, distance = &self.likenesses[who][frame], 0
             for trait in range(TRAITS):
                 distance += (own.traits[trait] - other.traits[trait]) * (own.traits[trait] - other.traits[trait])
-            frames = distance * K(51, 0.1) - frame
-            if frames < least:
-                least, place[0] = frames, frame
-        distance = ((least + place[0]) / K(51, 0.1)) ** 0.5
-        return end - place[0] + K(52, 1.2) * distance
+            if distance / 10 - frame < least:  # of two that are about as like, the later
+                least, nearest, place[0] = distance / 10 - frame, distance, frame
+        return end - place[0] + 1.2 * sqrt(nearest)
 
     @property
     def errands(self):

@@ -17,6 +17,7 @@ cdef struct Errand:
 cdef struct Outlook:
     float frames           # to go
     int headings[2]        # the way that each character should go: -1, 0 or 1
+    int morph              # the move that would help the rectangle to fit, or NOTHING
     float x, y, vx         # of the circle, once it has landed
     uint64_t taken         # likewise
 

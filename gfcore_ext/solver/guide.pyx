@@ -1,17 +1,40 @@
 """Estimates of the frames to go, from a chain of fields along one order of the diamonds."""
 
+from libc.math cimport fabs
 from libc.stdlib cimport free, malloc
 
 from gfcore_ext.core.bits cimport bit
-from gfcore_ext.physics.types cimport CIRCLE, RECTANGLE, ROW_SIZE, Body, write_row
+from gfcore_ext.physics.types cimport CIRCLE, FLATTER, NOTHING, RECTANGLE, ROW_SIZE, TALLER, Body, write_row
 from gfcore_ext.solver.field cimport UNREACHED, Way, frames_at
 from gfcore_ext.solver.flight cimport Landing, forecast
-from gfcore_ext.solver.knobs cimport K
-from gfcore_ext.solver.lattice cimport NO_POINT, point_at, x_of
+from gfcore_ext.solver.lattice cimport FREE, NO_POINT, point_at, x_of, y_of
+
+cdef enum:             # in frames
+    PER_DIAMOND = 40   # so that taking one never looks worse than hovering beside it
+    MOUNTING = 250     # for the circle to get onto the rectangle
+
+cdef enum:
+    NOTICE = 40        # lattice steps before a narrow place, within which the rectangle's shape counts
 
 
 cdef inline int sign_of(float value) noexcept nogil:
     return (value > 0) - (value < 0)
+
+
+cdef inline float misfit(const State* state, const Way* way, int* morph) noexcept nogil:
+    """The frames that the rectangle is from a shape that fits the next narrow place. Sets the move that would help."""
+    cdef int axis = way.limits[1] != 0
+    cdef float excess = 2 * state.characters[RECTANGLE].reach[axis] + 4 - max(way.limits[axis], 57)
+    if way.limits[axis] == 0 or way.to_limit >= NOTICE or not excess > 0:
+        return 0
+    morph[0] = FLATTER if axis else TALLER
+    return 0.6 * excess
+
+
+cdef inline float ask(Heuristic heuristic, const State* state) noexcept nogil:
+    cdef float row[ROW_SIZE]
+    write_row(state, row)
+    return 100 * heuristic(row, state.taken)
 
 
 cdef class Guide:
@@ -45,14 +68,15 @@ cdef class Guide:
         cdef bint fits
         if index < 0:
             return True
+        cdef Errand* errand = &self.errands[index]
         for later in range(self.count - 1, index, -1):
-            if self.errands[later].who == self.errands[index].who:
+            if self.errands[later].who == errand.who:
                 onward = self.errands[later].field
         field = <Field*>malloc(sizeof(Field))
         with nogil:
-            fits = field != NULL and self.chart.lead_to(self.errands[index].who, self.errands[index].diamond, onward, field)
-        if fits and self.errands[index].field == NULL:
-            self.errands[index].field = field
+            fits = field != NULL and self.chart.lead_to(errand.who, errand.diamond, onward, field)
+        if fits and errand.field == NULL:
+            errand.field = field
             self.built += 1
         else:
             free(field)
@@ -72,9 +96,9 @@ cdef class Guide:
                 continue
             if taken & bit(errand.diamond):
                 if first[0] < index:  # taken out of turn, so part of its leg is saved
-                    frames -= K(13, 0.5) * min(errand.frames, <float>300)
+                    frames -= min(errand.frames, <float>300) / 2
                 continue
-            frames += K(14, 40)
+            frames += PER_DIAMOND
             if first[0] == self.count:
                 first[0] = index
                 frames += frames_at(&self.chart.paces[who], errand.field, x, y, velocity)
@@ -85,33 +109,38 @@ cdef class Guide:
         cdef Landing landing = Landing(0, 0, 0, 0, state.taken, False)
         cdef Outlook outlook
         cdef float frames[2]
-        cdef float row[ROW_SIZE]
         cdef int first[2]
         cdef const Way* way
-        cdef float ahead = K(15, 0.1), x = rectangle.x, y = rectangle.y + rectangle.vy * ahead
-        cdef int lift = NO_POINT, index
+        cdef float x = rectangle.x, y = rectangle.y + rectangle.vy / 10  # a fall under way counts
         if self.chart.world.plays[CIRCLE]:
             landing = forecast(self.chart.world, &self.chart.lattices[CIRCLE], state, self.own[CIRCLE])
-        if not self.chart.lattices[RECTANGLE].flags[point_at(x, y)] & 2:
+        if not self.chart.lattices[RECTANGLE].flags[point_at(x, y)] & FREE:
             y = rectangle.y
-        outlook = Outlook(0, [0, 0], landing.x, landing.y, landing.vx, landing.taken)
+        outlook = Outlook(0, [0, 0], NOTHING, landing.x, landing.y, landing.vx, landing.taken)
         frames[CIRCLE] = self.tour(CIRCLE, landing.taken, landing.x, landing.y, landing.vx, &first[CIRCLE])
-        frames[CIRCLE] += landing.frames * K(16, 0.9)
+        frames[CIRCLE] += 0.9 * landing.frames  # a little under, since a field underrates the jumps still to come
         frames[RECTANGLE] = self.tour(RECTANGLE, landing.taken, x, y, rectangle.vx, &first[RECTANGLE])
+
+        # Whichever character's errand comes first may call on the other for help.
         if first[RECTANGLE] < self.count:
-            outlook.headings[RECTANGLE] = sign_of(self.errands[first[RECTANGLE]].field.ways[point_at(x, y)].run)
+            way = &self.errands[first[RECTANGLE]].field.ways[point_at(x, y)]
+            outlook.headings[RECTANGLE] = sign_of(way.run)
+            frames[RECTANGLE] += misfit(state, way, &outlook.morph)
+            if way.lift != NO_POINT and first[RECTANGLE] < first[CIRCLE]:
+                frames[CIRCLE] += (fabs(x_of(way.lift) - landing.x) + fabs(y_of(way.lift) - landing.y)) / 2
         if first[CIRCLE] < self.count:
             way = &self.errands[first[CIRCLE]].field.ways[point_at(landing.x, landing.y)]
-            outlook.headings[CIRCLE], lift = sign_of(way.run), way.lift
-        if lift != NO_POINT:
-            frames[CIRCLE] += 0 if landing.riding else K(17, 250)
-            if first[CIRCLE] < first[RECTANGLE]:
-                frames[RECTANGLE] += K(18, 1) * self.chart.frames_to_lift(lift, x, y, rectangle.vx)
-                outlook.headings[RECTANGLE] = sign_of(x_of(lift) - x)
-        outlook.frames = max(frames[0], frames[1]) + K(19, 0.7) * min(frames[0], frames[1])
+            outlook.headings[CIRCLE] = sign_of(way.run)
+            if way.lift != NO_POINT and not landing.riding:
+                frames[CIRCLE] += MOUNTING
+            if way.lift != NO_POINT and first[CIRCLE] < first[RECTANGLE]:
+                frames[RECTANGLE] += self.chart.frames_to_lift(way.lift, x, y, rectangle.vx)
+                outlook.headings[RECTANGLE] = sign_of(x_of(way.lift) - x)
+
+        # Both count, so that the one with time to spare still gets on with its work.
+        outlook.frames = max(frames[0], frames[1]) + 0.7 * min(frames[0], frames[1])
         if self.heuristic != NULL:
-            write_row(state, row)
-            outlook.frames = 100 * self.heuristic(row, state.taken)
+            outlook.frames = ask(self.heuristic, state)
         if not -UNREACHED < outlook.frames < UNREACHED:
             outlook.frames = UNREACHED
         return outlook

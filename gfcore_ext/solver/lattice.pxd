@@ -10,6 +10,7 @@ cdef enum:
     COLUMNS = 151
     ROWS = 91
     POINTS = COLUMNS * ROWS
+    SLOT = 112             # pixels: a narrower gap takes care to drop through
     NO_POINT = 0           # a corner, where no centre can be
 
 cdef enum:                 # bits of Lattice.flags
@@ -18,7 +19,6 @@ cdef enum:                 # bits of Lattice.flags
     GROUND = 4             # and stands
     RISES = 8              # it can go up from here,
     GLIDES = 16            # or sideways without falling
-    SLOT = 32              # it fits only with care: a gap to drop through
 
 cdef struct Abilities:
     float radius           # the least distance from its centre to an obstacle
@@ -27,6 +27,7 @@ cdef struct Abilities:
 
 cdef struct Lattice:
     uint8_t flags[POINTS]
+    uint8_t spans[POINTS][2]  # the width and height of the free space through each point, in pixels, up to 255
     uint16_t lift[POINTS]  # for the circle: where the rectangle must stand to get it here, or NO_POINT
 
 

@@ -7,23 +7,38 @@ from gfcore_ext.physics.types cimport CIRCLE, FIRST_WALL, Shape, is_diamond
 
 cdef enum:
     SQUEEZE = 9           # pixels by which a LOOSE point may fall short; a point next to a FREE one always is
-    SLOT_POINTS = 7
     LOWEST_SEAT = 8       # in points above the centre of a flat rectangle: the circle's centre on top of it,
     HIGHEST_SEAT = 25     # and on top of a tall one
 
+cdef struct Room:
+    uint8_t sides[2][2]   # whole pixels to the nearest obstacle, each way along each axis
 
-cdef void clear_around(const Shape* box, bint round, float radius, Lattice* lattice) noexcept nogil:
-    cdef int first = point_at(box.x - box.width / 2 - radius, box.y - box.height / 2 - radius)
-    cdef int last = point_at(box.x + box.width / 2 + radius, box.y + box.height / 2 + radius)
-    cdef int row, column, point
+
+cdef void note_room(const Shape* box, bint round, float radius, Room* rooms) noexcept nogil:
+    cdef float reach = radius + SPACING
+    cdef int first = point_at(box.x - box.width / 2 - reach, box.y - box.height / 2 - reach)
+    cdef int last = point_at(box.x + box.width / 2 + reach, box.y + box.height / 2 + reach)
+    cdef int row, column, point, axis
     cdef double across, down, distance
+    cdef uint8_t* room
     for row in range(first // COLUMNS, last // COLUMNS + 1):
         for column in range(first % COLUMNS, last % COLUMNS + 1):
             point = row * COLUMNS + column
             across, down = fabs(x_of(point) - box.x) - box.width / 2, fabs(y_of(point) - box.y) - box.height / 2
-            distance = hypot(across, down) if round and across > 0 and down > 0 else max(across, down)
-            if distance < radius:
-                lattice.flags[point] &= 0 if distance < radius - SQUEEZE else LOOSE
+            distance = hypot(across, down) if round and across > 0 and down > 0 else max(across, down, 0.0)
+            axis = down > across
+            room = &rooms[point].sides[axis][y_of(point) > box.y if axis else x_of(point) > box.x]
+            room[0] = <uint8_t>min(distance, <double>room[0])
+
+
+cdef inline int fit(const Room* room, float radius) noexcept nogil:
+    """A gap that is only just wide enough may miss the lattice, so the points nearest to its middle count as free."""
+    cdef int axis, near, far, flags = LOOSE | FREE
+    for axis in range(2):
+        near, far = min(room.sides[axis][0], room.sides[axis][1]), max(room.sides[axis][0], room.sides[axis][1])
+        if near < radius and not (near + far >= 2 * radius + 1 and far - near <= SPACING):
+            flags &= 0 if near < radius - SQUEEZE else LOOSE
+    return flags
 
 
 cdef void mark_climbs(Lattice* lattice, float climb) noexcept nogil:
@@ -40,16 +55,12 @@ cdef void mark_climbs(Lattice* lattice, float climb) noexcept nogil:
 
 
 cdef void mark_row(uint8_t* row, Abilities abilities) noexcept nogil:
-    """Spread RISES and GLIDES sideways through free points, and find the slots."""
+    """Spread RISES and GLIDES sideways through free points."""
     cdef uint8_t before[COLUMNS]
-    cdef int column, step, index, width = 0
+    cdef int column, step, index
     cdef float distance
     for column in range(COLUMNS):
         before[column] = row[column]
-        if not row[column] & FREE and width <= SLOT_POINTS:
-            for index in range(column - width, column):
-                row[index] |= SLOT
-        width = width + 1 if row[column] & FREE else 0
     for step in range(2):
         distance = 1e9
         for index in range(COLUMNS):
@@ -58,15 +69,34 @@ cdef void mark_row(uint8_t* row, Abilities abilities) noexcept nogil:
             row[column] |= (RISES if distance <= abilities.lean else 0) | (GLIDES if distance <= abilities.leap else 0)
 
 
+cdef void mark_spans(Lattice* lattice, const Room* rooms, int axis) noexcept nogil:
+    cdef int step = COLUMNS if axis else 1, first, last, span
+    for first in range(COLUMNS, POINTS - COLUMNS):
+        if lattice.flags[first] & FREE and not lattice.flags[first - step] & FREE:
+            last = first
+            while lattice.flags[last + step] & FREE:
+                last += step
+            span = (last - first) // step * SPACING
+            span += min(rooms[first].sides[axis][1], 48) + min(rooms[last].sides[axis][0], 48)
+            while last >= first:
+                lattice.spans[last][axis] = min(span, 255)
+                last -= step
+
+
 cdef void survey(const World* world, int who, Abilities abilities, Lattice* lattice) noexcept nogil:
-    cdef int number, row
+    cdef Room rooms[POINTS]
+    cdef int number, row, column
     memset(lattice, 0, sizeof(Lattice))
-    for row in range(1, ROWS - 1):
-        memset(&lattice.flags[row * COLUMNS + 1], LOOSE | FREE, COLUMNS - 2)
+    memset(rooms, 255, sizeof(rooms))
     for number in range(FIRST_WALL, world.shape_count):
         if not is_diamond(world, number) and world.shapes[number].blocks >> who & 1:
-            clear_around(&world.shapes[number], who == CIRCLE, abilities.radius, lattice)
+            note_room(&world.shapes[number], who == CIRCLE, abilities.radius, rooms)
+    for row in range(1, ROWS - 1):
+        for column in range(1, COLUMNS - 1):
+            lattice.flags[row * COLUMNS + column] = fit(&rooms[row * COLUMNS + column], abilities.radius)
     mark_climbs(lattice, abilities.climb)
+    mark_spans(lattice, rooms, 0)
+    mark_spans(lattice, rooms, 1)
     for row in range(ROWS):
         mark_row(&lattice.flags[row * COLUMNS], abilities)
 

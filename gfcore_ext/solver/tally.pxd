@@ -1,4 +1,4 @@
-# A table from hashes to numbers, of a fixed size. When it is crowded, a new hash shares a slot: that only blurs a count.
+# A table from hashes to numbers, of a fixed size. When it is crowded, hashes share a slot, which only blurs a count.
 
 from libc.stdint cimport int32_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc

@@ -1,0 +1,19 @@
+from gfcore_ext.physics.states import CompiledState
+from gfcore_ext.solver.attempt import Attempt
+from gfcore_ext.solver.ghost import Ghost
+from gfcore_ext.solver.guide import Guide
+
+class Explorer(Attempt):
+    def __init__(
+        self,
+        guide: Guide,
+        start: CompiledState,
+        seed: int,
+        memory: int,
+        haste: float,
+        boredom: float,
+        grain: float,
+        ghost: Ghost | None = None,
+        loyalty: float = 0,
+        walkers: int = 32,
+    ) -> None: ...
