@@ -1,5 +1,7 @@
 """The tracker, with a closer eye on what the sensors leave out."""
 
+import math
+
 from gfcore.agents.tracking import SPIN_GAIN, Tracker
 from gfcore.physics import Move, Sensors, Simulator, State, Status
 from gfcore_ext.repair.attitude import AttitudeFilter
@@ -23,8 +25,7 @@ class Estimator(Tracker):
         state = super().observe(sensors)
         if self._frame == 0:  # the start is known, so whatever else the first reading shows is noise
             readings = zip(sensors[:2], self.simulator.sense(state)[:2], self._playing, strict=True)
-            errors = [abs(seen.x - true.x) + abs(seen.y - true.y) for seen, true, playing in readings if playing]
-            self._noise = max(errors)
+            self._noise = max(math.dist(seen[:2], true[:2]) for seen, true, playing in readings if playing)
         return state
 
     def advance(self, circle: Move | int = 0, rectangle: Move | int = 0) -> None:
