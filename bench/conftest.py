@@ -22,7 +22,7 @@ GROUPS: dict[str, list[Row]] = defaultdict(list)
 
 @pytest.fixture
 def record(benchmark: BenchmarkFixture) -> Callable[..., float]:
-    """File the median that `benchmark` just took, divided by `per`. A group's rows are compared with its fastest peer."""
+    """File the median that `benchmark` just took, divided by `per`. It is set against the group's fastest peer."""
 
     def add(group: str, name: str, *, per: float = 1, peer: bool = False, target: str = "") -> float:
         seconds: float = benchmark.stats.stats.median / per
@@ -43,7 +43,7 @@ def note() -> Callable[..., None]:
 
 
 def duration(seconds: float) -> str:
-    unit, scale = next((u, s) for u, s in (("s", 1), ("ms", 1e3), ("µs", 1e6), ("ns", 1e9)) if seconds * s >= 1 or u == "ns")
+    unit, scale = next((it for it in (("s", 1), ("ms", 1e3), ("µs", 1e6)) if seconds * it[1] >= 1), ("ns", 1e9))
     return f"{seconds * scale:.3g} {unit}"
 
 

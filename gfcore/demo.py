@@ -28,7 +28,7 @@ def show_route(world: str, number: int, path: Path) -> None:
 def show_run(world: str, number: int, path: Path) -> None:
     level, title = load(world)[number], level_title(world, number)
     with progress("Solving"):
-        run = solve(level, frames=SOLVER_FRAMES, threads=1)
+        run = solve(level, frames=SOLVER_FRAMES, threads=1, catch_ctrl_c=False)
     print(f"{title}: {run.diamonds} of {len(level.diamonds)} diamonds in {run.seconds:.2f} s of play")
     print(f"the solver simulated {run.stats['frames']:,} frames in {run.stats['seconds']:.1f} s")
     save_animation(level, run.trace(), path, title=title)

@@ -63,7 +63,6 @@ def command(
         common.print_json(summary | {"circle": run.circle, "rectangle": run.rectangle, "stats": run.stats})
     else:
         print(f"{describe(run)}, {'complete' if run.complete else 'not complete'}, score {summary['score']:.0f}")
-        print(
-            "{frames:,} frames simulated in {seconds:.2f} s, threads: {threads}, stopped: {stopped}".format(**run.stats)
-        )
+        effort = f"{run.stats['frames']:,} frames simulated in {run.stats['seconds']:.2f} s"
+        print(f"{effort}, threads: {run.stats['threads']}, stopped: {run.stats['stopped']}")
     save_outputs(run, out)

@@ -25,9 +25,9 @@ def measure_solver(level: Level, budget: float, seed: int, repeats: int) -> Meas
         run = _solve(
             level, budget, next(seeds), on_improve=better.append, on_progress=lambda _: held.append(resident_bytes())
         )
-        counters = {name: float(run.stats[name]) for name in ("frames", "expanded", "attempts")}
+        counters = {name: float(run.stats[name] or 0) for name in ("frames", "expanded", "attempts")}
         if first := next((each for each in better if each.complete), None):
-            counters["first_finish_ms"] = 1e3 * float(first.stats["seconds"])
+            counters["first_finish_ms"] = 1e3 * float(first.stats["seconds"] or 0)
         return run, counters
 
     timing, results = time_calls(attempt, 0, repeats)
@@ -57,7 +57,4 @@ def solver_charts(level: Level, longest: float, seed: int) -> list[Chart]:
 
 
 def _solve(level: Level, budget: float, seed: int, **callbacks: Any) -> Run:
-    run = solve(level, budget, seed=seed, **callbacks)
-    if run.stats["stopped"] == "interrupted":  # the solver takes Ctrl-C as "enough", but here it must stop everything
-        raise KeyboardInterrupt
-    return run
+    return solve(level, budget, seed=seed, catch_ctrl_c=False, **callbacks)

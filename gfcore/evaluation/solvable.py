@@ -40,7 +40,9 @@ def check_solvable(
     frames = whole_number("frames", frames, 1)
     if obstacle := _plain_impossibility(level):
         return Solvability(level, "impossible", obstacle)
-    run = solve(level, frames=frames, seed=seed, threads=threads, polish=False, max_seconds=max_seconds)
+    run = solve(
+        level, frames=frames, seed=seed, threads=threads, polish=False, catch_ctrl_c=False, max_seconds=max_seconds
+    )
     if run.complete:
         return Solvability(level, "solved", f"finished in {run.seconds:.2f} s", run)
     return Solvability(level, "unknown", f"the best run takes {run.diamonds} of {len(level.diamonds)} diamonds", run)

@@ -31,9 +31,11 @@ def frozen_records(name: str, records: object, head: np.dtype[np.void]) -> Recor
         raise ArgumentError(
             f"{name} must be a flat array with a dtype from {name[:-1]}_dtype(); Graph.from_arrays takes plain arrays"
         )
-    if type(records.base) is bytes and records.flags.c_contiguous:
+    owner: object = records.base
+    if type(owner) is bytes and records.flags.c_contiguous:
         return records
-    return np.frombuffer(records.tobytes(), records.dtype)
+    dtype: np.dtype[np.void] = records.dtype
+    return np.frombuffer(records.tobytes(), dtype)
 
 
 @functools.lru_cache(maxsize=64)

@@ -48,6 +48,7 @@ def solve(
     start: State | None = None,
     earlier: Run | None = None,
     polish: bool = True,
+    catch_ctrl_c: bool = True,
     heuristic: object = None,
     on_improve: Callable[[Run], object] | None = None,
     on_progress: Callable[[Progress], object] | None = None,
@@ -59,6 +60,7 @@ def solve(
     The search ends after `budget` seconds or `frames` simulated frames, whichever comes first; with neither, after 5 s.
     With `frames` alone, the same `seed` and `threads` give the same run. It also ends on Ctrl-C and, unless `polish`,
     at the first complete run. The best run so far is always returned, and its `stats["stopped"]` says why it ended.
+    Without `catch_ctrl_c`, Ctrl-C raises KeyboardInterrupt as usual, so that it also stops a caller's loop.
 
     `threads` defaults to every core, and `memory` is a cap in bytes. `start` is a state of this level to begin from,
     and `earlier` a run to improve on. `heuristic` is a Numba `@cfunc(SOLVER_HEURISTIC)` that estimates the seconds to
@@ -82,6 +84,9 @@ def solve(
     atlas = Atlas(simulator, start or simulator.start(), address)
     threads, thread_memory = _share_memory(level, thread_count(threads), memory)
 
+    reported: Line = first
+    shown: Run | None = None
+
     def vouch(line: Line, **stats: float | str) -> Run:
         circle, rectangle = (digits(np.frombuffer(moves, np.uint8)) for moves in (line.circle, line.rectangle))
         stats |= {"seconds": time.perf_counter() - began, "frames": crew.frames, "seed": seed, "threads": threads}
@@ -100,7 +105,6 @@ def solve(
             on_progress(Progress(shown := shown or vouch(line), time.perf_counter() - began, crew.frames))
         return is_enough(line)
 
-    reported, shown = first, None
     strategies = [Strategy(atlas, first, seed, thread, thread_memory) for thread in range(threads)]
     crew = Crew(strategies, began + seconds - min(WIND_DOWN + seconds / 200, seconds / 10), report)
     try:
@@ -110,6 +114,8 @@ def solve(
         out_of_frames = frames is not None and crew.frames >= frames
         stopped = Stop.FINISHED.value if is_enough(crew.pool.best) else "frames" if out_of_frames else Stop.TIME.value
     except KeyboardInterrupt:
+        if not catch_ctrl_c:
+            raise
         stopped = "interrupted"
     if effort:
         effort(_effort_points(np.sum([strategy.effort for strategy in strategies], axis=0)))

@@ -110,13 +110,26 @@ def test_it_is_never_worse_than_an_earlier_run():
     assert solve(CIRCLE, frames=300_000, threads=1, earlier=rough).frames < rough.frames
 
 
-def test_ctrl_c_keeps_the_best_run():
+@pytest.fixture
+def ctrl_c():
+    """A shell that runs the tests in the background has them ignore the signal."""
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield lambda *_: os.kill(os.getpid(), signal.SIGINT)
+    signal.signal(signal.SIGINT, previous)
+
+
+def test_ctrl_c_can_be_left_to_the_caller(ctrl_c):
+    with pytest.raises(KeyboardInterrupt):
+        solve(CIRCLE, 60, on_improve=ctrl_c, catch_ctrl_c=False)
+
+
+def test_ctrl_c_keeps_the_best_run(ctrl_c):
     seen = []
 
     def interrupt(run):
         seen.append(run)
         if run.complete and not any(earlier.complete for earlier in seen[:-1]):
-            os.kill(os.getpid(), signal.SIGINT)
+            ctrl_c()
 
     run = solve(CIRCLE, 60, on_improve=interrupt)
     assert run.stats["stopped"] == "interrupted"
