@@ -71,7 +71,7 @@ def test_steering_sees_a_miss_coming():
 
 
 def test_wary_runs_survive_errors_that_bold_ones_do_not():
-    plan = plan_of(Level(circle=(200, 720), diamonds=((600, 320),)), b"\0")  # about as high as a jump goes
+    plan = plan_of(Level(circle=(200, 720), diamonds=((600, 335),)), b"\0")  # about as high as a jump goes
     simulator = plan.simulator
 
     def survives(moves, shift):

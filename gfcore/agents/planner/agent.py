@@ -73,6 +73,7 @@ class GfcoreAgent:
             seed=self._seed,
             threads=self._threads,
             max_seconds=time_limit,
+            catch_ctrl_c=False,
         )
         # Wary searches charge risk to a state's clock, which must not run out on that account.
         simulator = Simulator(dataclasses.replace(level, time_limit=None), LONGEST_SECONDS)
@@ -95,10 +96,14 @@ class GfcoreAgent:
         if not self._margin or not self._fastest.end.diamonds:
             return None
         frames = math.inf if self._frames is None else self._margin * self._frames / self._threads
-        searches = [MarginSearch(self._fastest, self._guides, f"{self._seed} {n}") for n in range(self._threads)]
+        searches = [
+            MarginSearch(self._fastest, self._guides, f"{self._seed} {n}", n == 0) for n in range(self._threads)
+        ]
         with ThreadPoolExecutor(self._threads, "gfcore-margin") as threads:
             list(threads.map(lambda search: Allowance(allowance.seconds, frames).work_on(search.work()), searches))
-        return min(searches, key=lambda search: search.cost).plan
+        best = min(searches, key=lambda search: search.cost)
+        self._guides = dataclasses.replace(self._guides, usual=best.guide)
+        return best.plan
 
     def _choose(self, state: State, allowance: Allowance) -> Moves:
         if self._pilot is None:

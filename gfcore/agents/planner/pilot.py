@@ -16,7 +16,7 @@ Moves = tuple[int, int]
 ON_COURSE, UNEASY, ASTRAY = 3.0, 20.0, 55.0
 SAME_PLACE = 150.0
 # Frames.
-CIRCLE_HORIZON, RECTANGLE_HORIZON = 300, 96
+CIRCLE_HORIZON, RECTANGLE_HORIZON = 300, 54
 TOO_LATE = 24  # to steer clear of going astray
 PERSISTENCE = 6  # for which steering must have failed
 SHORTEST_PAUSE, LONGEST_PAUSE = 30, 150
