@@ -52,7 +52,7 @@ cdef inline double trickery(const World* world, const Moment* start, const State
     cdef double charge = 2 * (end.characters[CIRCLE].shape.height - start.poses[CIRCLE].height)  # growth can jam
     if world.plays[RECTANGLE]:
         charge += 2 * kick(&start.poses[RECTANGLE], &end.characters[RECTANGLE].body, frames)
-        charge += 4 * (tilt_of(end) > 0.1) + 8 * max(fabs(end.characters[RECTANGLE].body.spin) - 0.7, 0.0)
+        charge += 3 * (tilt_of(end) > 0.1)
     return charge
 
 

@@ -39,7 +39,7 @@ class GfcoreAgent:
         *,
         frames: int | None = None,
         threads: int | None = None,
-        margin: float = 0.25,
+        margin: float = 0.3,
         deadline: float = 0.005,
         repair_frames: int | None = None,
     ) -> None:
@@ -96,14 +96,10 @@ class GfcoreAgent:
         if not self._margin or not self._fastest.end.diamonds:
             return None
         frames = math.inf if self._frames is None else self._margin * self._frames / self._threads
-        searches = [
-            MarginSearch(self._fastest, self._guides, f"{self._seed} {n}", n == 0) for n in range(self._threads)
-        ]
+        searches = [MarginSearch(self._fastest, self._guides, f"{self._seed} {n}") for n in range(self._threads)]
         with ThreadPoolExecutor(self._threads, "gfcore-margin") as threads:
             list(threads.map(lambda search: Allowance(allowance.seconds, frames).work_on(search.work()), searches))
-        best = min(searches, key=lambda search: search.cost)
-        self._guides = dataclasses.replace(self._guides, usual=best.guide)
-        return best.plan
+        return min(searches, key=lambda search: search.cost).plan
 
     def _choose(self, state: State, allowance: Allowance) -> Moves:
         if self._pilot is None:

@@ -6,29 +6,23 @@ import random
 
 from gfcore.agents.planner.plan import Plan
 from gfcore.agents.planner.searches import MARGIN, NO_BOUND, Find, Guides, new_beam, new_explorer, search
-from gfcore.agents.planner.tame import tame_plan
 from gfcore.solver.atlas import Sliced
 from gfcore_ext.repair.caution import Caution
 from gfcore_ext.solver.guide import Guide
 
 NARROWEST_BEAM, WIDEST_BEAM = 32, 1024
 WALKERS = 32
-TAME_RISK = 1.15  # a tame run is not vetted, and is taken to cost this much more than its frames
 PATIENCE = 150_000  # frames
 WORTHWHILE = 10  # frames saved by a race, for another to follow it
 
 
 class MarginSearch:
-    """Races a plan warily, and then the best that this gives: first a `tame` one, or else the solver's.
+    """Races the solver's plan warily, and then the best that this gives. `plan` takes as many diamonds, or is None."""
 
-    `plan` takes as many diamonds as the solver's, or is None.
-    """
-
-    def __init__(self, fastest: Plan, guides: Guides, seed: str, tame: bool) -> None:
+    def __init__(self, fastest: Plan, guides: Guides, seed: str) -> None:
         self.plan: Plan | None = None
         self.cost = NO_BOUND
-        self._fastest, self._guides, self.guide = fastest, guides, guides.usual
-        self._tame = tame
+        self._fastest, self._guides, self._guide = fastest, guides, guides.usual
         self._dice, self._spent, self._margin = random.Random(seed), 0, MARGIN
 
     def work(self) -> Sliced[None]:
@@ -37,26 +31,18 @@ class MarginSearch:
             yield frames
 
     def _attempts(self) -> Sliced[None]:
-        if self._tame:
-            yield from self._start_tamely()
         racing = True
         for tries in itertools.count(1):
             cost = self.cost
-            yield from self._race(self.plan or self._fastest, self.guide) if racing else self._explore(tries)
+            yield from self._race(self.plan or self._fastest, self._guide) if racing else self._explore(tries)
             racing = self.cost < cost - WORTHWHILE or (not racing and self.plan is not None)
             if self.plan is None and tries % 4 == 0:  # some diamond may be within reach only just
                 self._margin /= 2
 
-    def _start_tamely(self) -> Sliced[None]:
-        plan = yield from tame_plan(self._fastest.simulator, 3 * self._fastest.course.length + 2000)
-        if plan and plan.end.done:
-            self.plan, self.cost = plan, int(TAME_RISK * plan.course.length)
-            self.guide = yield from self._guides.following(plan)
-
     def _explore(self, tries: int) -> Sliced[None]:
         start, guide, ghost = self._fastest.states[0], self._guides.usual, None
         if tries % 4 == 2:
-            guide, ghost = self.guide, (self.plan or self._fastest).ghost()
+            ghost = self._fastest.ghost()
         elif self._dice.random() < 0.5:
             guide = yield from self._guides.fresh(start, self._dice)
         explorer = new_explorer(guide, start, self._dice, 0.5, ghost, WALKERS)
@@ -73,7 +59,7 @@ class MarginSearch:
         fastest = self._fastest
         if find.diamonds >= fastest.end.diamonds and find.cost < self.cost:
             self.plan = yield from Plan.play(fastest.simulator, fastest.states[0], find.circle, find.rectangle)
-            self.cost, self.guide = find.cost, guide
+            self.cost, self._guide = find.cost, guide
 
     def _caution(self) -> Caution:
         return Caution(self._fastest.simulator.world, self._margin)

@@ -103,6 +103,7 @@ class _Pause:
 
     def __init__(self, simulator: Simulator, state: State, frames: int, search: DetourSearch) -> None:
         self._simulator, self._search = simulator, search
+        self._tolerance = UNEASY
         self._begin(state, frames)
 
     def _begin(self, state: State, frames: int) -> None:
@@ -119,7 +120,8 @@ class _Pause:
         """Search for one frame more. A character that has come to rest can wait for as long as it takes."""
         self.frame = min(self.frame + 1, self.course.length)
         if self.frame == self.course.length:
-            if self.course.gap_at(self.frame, state) > UNEASY:
+            if self.course.gap_at(self.frame, state) > self._tolerance:
+                self._tolerance += UNEASY / 2  # a character that never settles must not wait for ever
                 self._begin(state, min(2 * self._frames, LONGEST_PAUSE))
                 return None
             if self._search.best:

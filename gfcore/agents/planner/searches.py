@@ -31,7 +31,7 @@ class Find(NamedTuple):
 
 @dataclass(frozen=True)
 class Guides:
-    """`usual` follows the order in which some plan takes the diamonds."""
+    """`usual` follows the order in which the solver's plan takes the diamonds, and then any that it leaves."""
 
     atlas: Atlas
     chart: Chart
@@ -43,23 +43,15 @@ class Guides:
         atlas, chart = Atlas(simulator, start), Chart(simulator.world, start, 1.0)
         for diamond, rectangle in choices(simulator.level, 0):
             chart.measure(rectangle, diamond)
-        return cls(atlas, chart, (yield from _guide_along(atlas, chart, plan)))
-
-    def following(self, plan: Plan) -> Sliced[Guide]:
-        return _guide_along(self.atlas, self.chart, plan)
+        errands = [Errand(diamond, rectangle, 0) for diamond, rectangle, _ in plan.ghost().errands]
+        errands += (yield from best_orders(chart, simulator.level, plan.end))[0].errands
+        return cls(atlas, chart, (yield from atlas.guide(chart, errands)))
 
     def fresh(self, state: State, dice: random.Random) -> Sliced[Guide]:
         """For one of the best orders from a state."""
         orders = yield from best_orders(self.chart, self.atlas.simulator.level, state)
         order = orders[int(min(len(orders), ORDERS_TRIED) * dice.random() ** 2)]
         return (yield from self.atlas.guide(self.chart, order.errands))
-
-
-def _guide_along(atlas: Atlas, chart: Chart, plan: Plan) -> Sliced[Guide]:
-    """The plan's order of diamonds, and then any that it leaves."""
-    errands = [Errand(diamond, rectangle, 0) for diamond, rectangle, _ in plan.ghost().errands]
-    errands += (yield from best_orders(chart, plan.simulator.level, plan.end))[0].errands
-    return (yield from atlas.guide(chart, errands))
 
 
 def new_explorer(
