@@ -1,6 +1,7 @@
 """The agent itself: solve, follow, and hand over to the pilot at the first surprise."""
 
 import dataclasses
+import functools
 import math
 from concurrent.futures import ThreadPoolExecutor
 
@@ -13,13 +14,13 @@ from gfcore.agents.planner.searches import Guides
 from gfcore.core.checks import real_number, thread_count, whole_number
 from gfcore.core.errors import ArgumentError
 from gfcore.levels import Level
-from gfcore.physics import Move, Sensors, Simulator, State
+from gfcore.physics import Move, Run, Sensors, Simulator, State
 from gfcore.physics.moves import paired_codes
 from gfcore.physics.simulator import LONGEST_SECONDS
 from gfcore.solver import solve
 from gfcore.solver.solve import DEFAULT_BUDGET
 
-WORKING_SHARE = 0.8  # of the deadline; the rest is for what cannot be interrupted
+WORKING_SHARE = 0.7  # of the deadline; the rest is for what cannot be interrupted
 
 
 class GfcoreAgent:
@@ -39,7 +40,7 @@ class GfcoreAgent:
         *,
         frames: int | None = None,
         threads: int | None = None,
-        margin: float = 0.3,
+        margin: float = 0.7,
         deadline: float = 0.005,
         repair_frames: int | None = None,
     ) -> None:
@@ -64,23 +65,15 @@ class GfcoreAgent:
         return self._pilot.detours if self._pilot else 0
 
     def setup(self, level: Level, time_limit: float, seed: int) -> None:
-        allowance, share = Allowance(math.inf if self._budget is None else self._budget), 1 - self._margin
+        allowance = Allowance(math.inf if self._budget is None else self._budget)
         self._seed = whole_number("seed", seed) % 2**64
-        run = solve(
-            level,
-            None if self._budget is None else share * self._budget,
-            frames=None if self._frames is None else int(share * self._frames),
-            seed=self._seed,
-            threads=self._threads,
-            max_seconds=time_limit,
-            catch_ctrl_c=False,
-        )
+        run, frames_left = self._solve(level, time_limit, allowance)
         # Wary searches charge risk to a state's clock, which must not run out on that account.
         simulator = Simulator(dataclasses.replace(level, time_limit=None), LONGEST_SECONDS)
         circle, rectangle = paired_codes(run.circle, run.rectangle)
         self._fastest = finish(Plan.play(simulator, simulator.start(), circle.tobytes(), rectangle.tobytes()))
         self._guides = finish(Guides.along(self._fastest))
-        self._safest = self._find_margin(allowance) or self._fastest
+        self._safest = self._find_margin(allowance.seconds, frames_left) or self._fastest
         self._estimator, self._pilot, self._frame = Estimator(simulator, self._seed), None, 0
 
     def act(self, sensors: Sensors) -> tuple[Move, Move]:
@@ -92,13 +85,27 @@ class GfcoreAgent:
         self._frame += 1
         return Move(circle), Move(rectangle)
 
-    def _find_margin(self, allowance: Allowance) -> Plan | None:
+    def _solve(self, level: Level, time_limit: float, allowance: Allowance) -> tuple[Run, float]:
+        """The solver's run, and the frames left. Finishing comes first, so a hard level takes from the margin."""
+        search = functools.partial(
+            solve, level, seed=self._seed, threads=self._threads, max_seconds=time_limit, catch_ctrl_c=False
+        )
+        budget, frames, share = self._budget, self._frames, 1 - self._margin
+        run = search(budget and share * budget, frames=frames and int(share * frames))
+        frames = frames and int(self._margin * frames)
+        if self._margin and not run.complete:
+            seed = (self._seed + 1) % 2**64
+            run = search(budget and max(allowance.seconds, 0), frames=frames, seed=seed, earlier=run, polish=False)
+            frames = frames and max(frames - int(run.stats["frames"] or 0), 0)
+        return run, math.inf if frames is None else frames
+
+    def _find_margin(self, seconds: float, frames: float) -> Plan | None:
         if not self._margin or not self._fastest.end.diamonds:
             return None
-        frames = math.inf if self._frames is None else self._margin * self._frames / self._threads
+        allowances = [Allowance(seconds, frames / self._threads) for _ in range(self._threads)]
         searches = [MarginSearch(self._fastest, self._guides, f"{self._seed} {n}") for n in range(self._threads)]
         with ThreadPoolExecutor(self._threads, "gfcore-margin") as threads:
-            list(threads.map(lambda search: Allowance(allowance.seconds, frames).work_on(search.work()), searches))
+            list(threads.map(Allowance.work_on, allowances, [search.work() for search in searches]))
         return min(searches, key=lambda search: search.cost).plan
 
     def _choose(self, state: State, allowance: Allowance) -> Moves:
