@@ -80,6 +80,14 @@ def test_mcts(benchmark, record, number):
     record(title("Graph and MCTS", number), "an MCTS iteration", per=20_000, target="2 µs")
 
 
+@pytest.mark.parametrize("method", ["greedy", "y-order", "permutation", "subgoal", "mcts", "mcts-astar"])
+def test_each_method(benchmark, record, method):
+    graphs = [build_graph(level) for level in LEVELS.values()]
+    options = {"iterations": 1000} if method.startswith("mcts") else {}
+    benchmark.pedantic(lambda: [find_route(graph, method, **options) for graph in graphs], rounds=20)
+    record(f"The thesis's searches, mean level of {WORLD.stem}", method, per=len(graphs))
+
+
 def test_first_call(note):
     command = [sys.executable, "-c", FIRST_CALL, str(WORLD), str(NUMBERS[0])]
     times = [float(subprocess.check_output(command)) for _ in range(3)]

@@ -52,7 +52,7 @@ def save_charts(charts: Sequence[Chart], path: StrPath) -> None:
     for place, chart in enumerate(charts, start=1):
         _plot(figure.add_subplot(rows, columns, place), chart, names)
     lines = {line.get_label(): line for axes in figure.axes for line in axes.lines}
-    figure.legend(handles=list(lines.values()), loc="outside lower center", ncols=4 * columns, frameon=False)
+    figure.legend(handles=list(lines.values()), loc="outside lower center", ncols=3 * columns, frameon=False)
     file = io.BytesIO()
     figure.savefig(file, format=kind, dpi=120)
     write_atomically(path, file.getvalue())

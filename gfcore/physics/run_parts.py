@@ -37,8 +37,8 @@ class Nudge:
 class Checkpoint:
     """The mid-level state from which a run began.
 
-    `state` is `State.to_bytes()` in base64, and only a release with the same state layout can resume from it. The
-    other fields say the same in plain numbers, so that any release can still read and score the run.
+    `state` is `State.to_bytes()` in base64. The other fields give its outline in plain numbers, for scoring the run and
+    for other programs.
     """
 
     frame: int

@@ -9,9 +9,9 @@ from tests.embedding.processes import run_python
 PAGE = Path(__file__).resolve().parents[2] / "docs" / "embedding.md"
 
 
-def block(name):
+def block(name, page=PAGE):
     """The code block of the page that begins with the comment `# name`."""
-    return re.search(rf"```\w+\n(# {re.escape(name)}\n.*?)```", PAGE.read_text(), re.DOTALL)[1]
+    return re.search(rf"```\w+\n(# {re.escape(name)}\n.*?)```", page.read_text(), re.DOTALL)[1]
 
 
 def test_an_outside_extension_builds_and_steps_the_simulator(tmp_path):
@@ -42,3 +42,23 @@ def test_an_outside_extension_builds_and_steps_the_simulator(tmp_path):
         assert "site-packages" in kernels.parts
         for header in [*checkout.rglob("*.pxd"), *checkout.rglob("*.h")]:
             assert (kernels / header.relative_to(checkout)).is_file()
+
+
+def test_an_outside_extension_finds_routes(tmp_path):
+    (tmp_path / "planning.pyx").write_text(block("planning.pyx", PAGE.with_name("embedding-routes.md")))
+    (tmp_path / "setup.py").write_text(block("setup.py").replace("rolling", "planning"))
+    same = run_python(
+        tmp_path,
+        """
+        import subprocess, sys
+        subprocess.run([sys.executable, "setup.py", "-q", "build_ext", "--inplace"], check=True)
+
+        import gfcore
+        from planning import best_cost
+
+        graph = gfcore.build_graph(gfcore.load("rectangle")[4])
+        print(best_cost(graph, gfcore.Workspace()) == gfcore.find_route(graph).cost)
+        """,
+        CFLAGS="-O0",
+    )
+    assert same == "True"

@@ -1,6 +1,7 @@
 import dataclasses
 import json
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -115,3 +116,12 @@ def test_other_files_are_refused(tmp_path, content):
     (tmp_path / "bad.json").write_bytes(content)
     with pytest.raises(FileError, match=r"bad\.json"):
         Run.load(tmp_path / "bad.json")
+
+
+def test_a_file_of_version_1_opens_whole_and_replays():
+    path = Path(__file__).with_name("version-1.json")
+    run, stored = Run.load(path), json.loads(path.read_text())
+    assert (run.first_frame, run.seconds, run.taken, run.circle) == (60, stored["seconds"], 0b11, stored["circle"])
+    assert (run.agent, run.latencies, run.stats) == ("roller", (0.5, 0.25), {"seed": 3})
+    assert run.nudges == (Nudge(70, circle=(20, 0)),)
+    assert run.replay() == run
