@@ -49,7 +49,13 @@ def read(path, world=None):
 
 def first_difference(level, circle, rectangle, expected):
     """Describe where the simulator first leaves a recording, or return None if it never does."""
-    rows = Simulator(level).trace(circle, rectangle)
+    simulator = Simulator(level)
+    rows = simulator.trace(circle, rectangle)
+    if len(level.diamonds) > 24:  # a trace holds the mask's low bits, but a recording the whole mask, rounded
+        state = simulator.start()
+        for row, *moves in zip(rows, circle.ljust(len(rows), "0"), rectangle.ljust(len(rows), "0"), strict=False):
+            simulator.run(state, *moves)
+            row[0] = state.taken
     shared = min(len(rows), len(expected))
     for frame, column in np.argwhere(rows[:shared] != expected[:shared])[:1]:
         return f"frame {frame}, column {column}: {rows[frame, column]:.9g}, not {expected[frame, column]:.9g}"

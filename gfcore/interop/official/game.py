@@ -48,7 +48,8 @@ class OfficialGame:
         self.timeout = real_number("timeout", timeout, 0.1)
         self._launcher = [require_program("mono", "mono-complete"), EXECUTABLE]
         if not (os.environ.get("DISPLAY") and (window or not shutil.which("xvfb-run"))):
-            self._launcher[:0] = [require_program("xvfb-run", "xvfb"), "-a", "-s", "-screen 0 1280x800x24"]
+            # A server that resets when its last client leaves refuses one that connects just then.
+            self._launcher[:0] = [require_program("xvfb-run", "xvfb"), "-a", "-s", "-noreset -screen 0 1280x800x24"]
         self._library = compile_agent(self.folder)
 
     def play(
