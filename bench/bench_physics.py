@@ -17,7 +17,7 @@ from gfcore.physics import Simulator, StateBatch, make_engine
 from gfcore.physics.moves import paired_codes
 from gfcore.physics.pymunk_space import DT, SUBSTEPS, to_space
 from gfcore_ext.physics.batch import vector_width
-from tests.referee import recordings
+from tests.physics.referee import recordings
 from tests.shared import SHARED
 
 WORLDS = {"circle": "circle-2014", "rectangle": "rectangle-2014", "both": "cooperative-2013"}

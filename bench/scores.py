@@ -21,8 +21,8 @@ from gfcore.cli.common import print_table
 from gfcore.drawing.charts import Chart, save_charts
 from gfcore.levels import Point
 from gfcore.levels.model import WIDTH
-from tests.referee.recordings import first_difference, read, record
-from tests.referee.scenes import Scene
+from tests.physics.referee.recordings import first_difference, read, record
+from tests.physics.referee.scenes import Scene
 from tests.shared import SHARED
 
 

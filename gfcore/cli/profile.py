@@ -22,10 +22,10 @@ from gfcore.cli.common import (
 from gfcore.core.errors import ArgumentError
 from gfcore.drawing import check_picture_path, draw
 from gfcore.drawing.charts import check_chart_path, save_charts
-from gfcore.evaluation.profile_curves import COUNTS, quality_charts, scaling_chart
-from gfcore.evaluation.profile_records import Change, Measurement, Profile, compare_profiles
-from gfcore.evaluation.profile_solver import SOLVER
-from gfcore.evaluation.profile_stages import checked_methods, effort_points, profile_level
+from gfcore.profiling.curves import COUNTS, quality_charts, scaling_chart
+from gfcore.profiling.records import Change, Measurement, Profile, compare_profiles
+from gfcore.profiling.solver import SOLVER
+from gfcore.profiling.stages import checked_methods, effort_points, profile_level
 from gfcore.search import METHODS
 
 

@@ -1,9 +1,16 @@
-"""Where a level's planning time goes."""
+"""The first name of `gfcore.profiling`."""
 
-from gfcore.evaluation.profile_curves import quality_charts, scaling_chart
-from gfcore.evaluation.profile_meters import Timing
-from gfcore.evaluation.profile_records import Change, Measurement, Profile, compare_profiles
-from gfcore.evaluation.profile_stages import effort_points, profile_level
+from gfcore.profiling import (
+    Change,
+    Measurement,
+    Profile,
+    Timing,
+    compare_profiles,
+    effort_points,
+    profile_level,
+    quality_charts,
+    scaling_chart,
+)
 
 __all__ = [
     "Change",

@@ -13,8 +13,8 @@ from gfcore.core.errors import ArgumentError
 from gfcore.graphs.graph import Graph, as_point
 from gfcore.graphs.records import Records, edge_dtype, node_dtype
 from gfcore.levels import Level, require_level
-from gfcore_ext.circle.graph import build
-from gfcore_ext.circle.terrain import PHYSICS, Terrain
+from gfcore_ext.graphs.circle.graph import build
+from gfcore_ext.graphs.circle.terrain import PHYSICS, Terrain
 
 GRAVITY, JUMP_SPEED, TOP_SPEED, ACCELERATION, SPIN_UP = PHYSICS
 IN_THE_AIR = -1

@@ -13,9 +13,9 @@ from gfcore.graphs.graph import Graph, as_point
 from gfcore.graphs.records import Records, edge_dtype, node_dtype
 from gfcore.levels import Level, require_level
 from gfcore.levels.model import Point
-from gfcore_ext.circle.terrain import Terrain
-from gfcore_ext.cooperative.atlas import Atlas
-from gfcore_ext.cooperative.joint import joint_records
+from gfcore_ext.graphs.circle.terrain import Terrain
+from gfcore_ext.graphs.cooperative.atlas import Atlas
+from gfcore_ext.graphs.cooperative.joint import joint_records
 
 NOWHERE = WAITS = -1
 RADIUS = 40

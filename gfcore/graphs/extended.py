@@ -8,8 +8,8 @@ from gfcore.graphs.graph import Graph, as_point
 from gfcore.graphs.grid import compress
 from gfcore.graphs.records import Records, edge_dtype, node_dtype
 from gfcore.levels.model import Level, Point
-from gfcore_ext.extended.builder import build
-from gfcore_ext.extended.footing import Footing
+from gfcore_ext.graphs.rectangle.builder import build
+from gfcore_ext.graphs.rectangle.footing import Footing
 
 EXTENDED_NODE = node_dtype(stretch="i4", height="u1")
 EXTENDED_EDGE = edge_dtype(speed="f4", kind="u1", height="u1")

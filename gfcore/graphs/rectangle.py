@@ -9,7 +9,7 @@ from gfcore.graphs.graph import Graph, as_point
 from gfcore.graphs.grid import compress
 from gfcore.graphs.records import Records, edge_dtype, node_dtype
 from gfcore.levels.model import Level, Point
-from gfcore_ext.graphs import rectangle as kernel
+from gfcore_ext.graphs import thesis as kernel
 
 RECTANGLE_NODE = node_dtype(leads_to_fall="?", cut_off="?")
 RECTANGLE_EDGE = edge_dtype(shape="u1", direction="u1")

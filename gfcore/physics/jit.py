@@ -19,7 +19,7 @@ from gfcore.core.errors import ArgumentError
 from gfcore.core.jit import kernel_function
 from gfcore.physics.jit_types import SimulatorType, StateType, allocate_state, simulator_type, state_type
 from gfcore.physics.state import ROW_SIZE, CircleState, RectangleState, Status
-from gfcore_ext.embed import physics as kernel
+from gfcore_ext.physics import numba as kernel
 
 __all__ = ["simulator_type", "state_type"]
 
@@ -33,7 +33,7 @@ _taken_of = kernel_function(kernel, "taken_of")
 _column_of = kernel_function(kernel, "column_of")
 _row_of = kernel_function(kernel, "row_of")
 
-# The kernel's refusals, as in gfcore_ext/embed/physics.pxd.
+# The kernel's refusals, as in gfcore_ext/physics/numba.pxd.
 _BUSY, _OTHER_LEVEL, _BAD_MOVE, _BAD_FRAMES = -1, -2, -3, -4
 
 # Not strict, since Numba would otherwise want the same annotations on each overload and its lambda.

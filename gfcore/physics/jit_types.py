@@ -25,7 +25,7 @@ from numba.extending import (
 from gfcore.core.jit import kernel_function
 from gfcore.physics.simulator import Simulator
 from gfcore.physics.state import State
-from gfcore_ext.embed import physics as kernel
+from gfcore_ext.physics import numba as kernel
 
 _FLAG_BYTES = 16  # a state made by compiled code follows its busy flag, and stays aligned
 

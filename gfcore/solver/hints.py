@@ -6,7 +6,7 @@ from gfcore.levels import Level
 from gfcore.physics import State
 from gfcore.search import find_route
 from gfcore.solver.orders import Order, choices, players
-from gfcore_ext.solver.chart import Chart
+from gfcore_ext.solver.heuristic.relaxed_model import Chart
 
 ROUTE_ITERATIONS = 20_000  # a count and not a time, so that searches repeat
 MOST_OBSTACLES, MOST_DIAMONDS = 48, 12  # beyond these a route may take longer than a short budget allows

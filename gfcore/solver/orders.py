@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from gfcore.levels import Level
 from gfcore.physics import State
-from gfcore_ext.solver.chart import Chart
+from gfcore_ext.solver.heuristic.relaxed_model import Chart
 
 MOUNTING = 250  # frames for the circle to get onto the rectangle
 LEGS_WEIGHED = 2500  # bounds the work of ranking orders, whatever the number of diamonds

@@ -15,9 +15,9 @@ from gfcore.core.stats import Stop
 from gfcore.levels import Level
 from gfcore.physics import Run, Simulator, State
 from gfcore.physics.moves import digits, paired_codes
-from gfcore.solver.atlas import Atlas
-from gfcore.solver.crew import Crew
-from gfcore.solver.lines import Line
+from gfcore.solver.heuristics import Atlas
+from gfcore.solver.portfolio import Crew
+from gfcore.solver.solutions import Line
 from gfcore.solver.strategy import DARINGS, Strategy
 
 SOLVER_HEURISTIC = "float64(CPointer(float32), uint64)"

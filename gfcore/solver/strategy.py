@@ -8,14 +8,14 @@ from collections import Counter
 import numpy as np
 
 from gfcore.physics import State
-from gfcore.solver.atlas import Atlas, Sliced
-from gfcore.solver.lines import Line, Pool
+from gfcore.solver.heuristics import Atlas, Sliced
 from gfcore.solver.orders import Errand
-from gfcore_ext.solver.attempt import Attempt
+from gfcore.solver.solutions import Line, Pool
 from gfcore_ext.solver.beam import Beam
 from gfcore_ext.solver.explorer import Explorer
 from gfcore_ext.solver.ghost import Ghost
-from gfcore_ext.solver.guide import Guide
+from gfcore_ext.solver.heuristic.estimate import Guide
+from gfcore_ext.solver.search import Attempt
 
 DARINGS = (1.0, 0.6, 1.5)  # a chart errs one way or the other, so some attempts use a timid or a bold one
 FIRST_PATIENCE = 130_000  # frames simulated without a new diamond, after which a search gives up

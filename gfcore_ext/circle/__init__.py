@@ -1,1 +1,1 @@
-"""Where the circle can stand, and where its jumps and falls take it."""
+"""The first names of two public headers, which are now in `gfcore_ext.graphs.circle`."""

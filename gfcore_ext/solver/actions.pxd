@@ -7,7 +7,7 @@ from gfcore_ext.physics.types cimport (
     CIRCLE, FLATTER, GROW, JUMP, NOTHING, RECTANGLE, ROLL_LEFT, ROLL_RIGHT, SLIDE_LEFT, SLIDE_RIGHT, TALLER,
     State, World,
 )
-from gfcore_ext.solver.guide cimport Outlook
+from gfcore_ext.solver.heuristic.estimate cimport Outlook
 
 cdef enum:
     STRIDE = 12    # frames

@@ -1,8 +1,8 @@
 # The search that finds a fast way: see beam.pyx.
 
 from gfcore_ext.core.heap cimport Heap
-from gfcore_ext.solver.attempt cimport Attempt, Candidate
-from gfcore_ext.solver.tally cimport Tally
+from gfcore_ext.solver.search cimport Attempt, Candidate
+from gfcore_ext.solver.count_table cimport Tally
 
 
 cdef class Beam(Attempt):

@@ -12,11 +12,11 @@ from gfcore_ext.core.heap cimport heap_clear, heap_free, heap_pop, heap_push, he
 from gfcore_ext.physics.states cimport CompiledState
 from gfcore_ext.physics.types cimport State
 from gfcore_ext.solver.actions cimport STRIDE
-from gfcore_ext.solver.attempt cimport MAX_WAVE, ROOT
+from gfcore_ext.solver.search cimport MAX_WAVE, ROOT
 from gfcore_ext.solver.cells cimport REGIONS
 from gfcore_ext.solver.ghost cimport Ghost
-from gfcore_ext.solver.guide cimport Guide
-from gfcore_ext.solver.tally cimport clear_tally, entry, new_tally
+from gfcore_ext.solver.heuristic.estimate cimport Guide
+from gfcore_ext.solver.count_table cimport clear_tally, entry, new_tally
 
 cdef enum:
     BROOD = 3          # children for each parent, on average

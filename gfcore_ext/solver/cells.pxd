@@ -5,8 +5,8 @@ from libc.stdint cimport int64_t, uint64_t
 
 from gfcore_ext.core.random cimport scramble
 from gfcore_ext.physics.types cimport CIRCLE, RECTANGLE, Body, Character, State, World
-from gfcore_ext.solver.flight cimport is_flying
-from gfcore_ext.solver.guide cimport Outlook
+from gfcore_ext.solver.heuristic.landing cimport is_flying
+from gfcore_ext.solver.heuristic.estimate cimport Outlook
 
 cdef enum:
     REGIONS = 3

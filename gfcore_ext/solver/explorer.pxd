@@ -3,8 +3,8 @@
 from libc.stdint cimport int32_t, uint64_t
 
 from gfcore_ext.core.heap cimport Heap
-from gfcore_ext.solver.attempt cimport Attempt, Candidate
-from gfcore_ext.solver.tally cimport Tally
+from gfcore_ext.solver.search cimport Attempt, Candidate
+from gfcore_ext.solver.count_table cimport Tally
 
 cdef enum:
     MAX_WALKERS = 64

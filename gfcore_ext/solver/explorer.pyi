@@ -1,7 +1,7 @@
 from gfcore_ext.physics.states import CompiledState
-from gfcore_ext.solver.attempt import Attempt
 from gfcore_ext.solver.ghost import Ghost
-from gfcore_ext.solver.guide import Guide
+from gfcore_ext.solver.heuristic.estimate import Guide
+from gfcore_ext.solver.search import Attempt
 
 class Explorer(Attempt):
     def __init__(

@@ -13,11 +13,11 @@ from gfcore_ext.core.random cimport random_below
 from gfcore_ext.physics.states cimport CompiledState
 from gfcore_ext.physics.types cimport RECTANGLE, State
 from gfcore_ext.solver.actions cimport chance
-from gfcore_ext.solver.attempt cimport ROOT
+from gfcore_ext.solver.search cimport ROOT
 from gfcore_ext.solver.cells cimport REGIONS
 from gfcore_ext.solver.ghost cimport Ghost
-from gfcore_ext.solver.guide cimport Guide
-from gfcore_ext.solver.tally cimport entry, new_tally
+from gfcore_ext.solver.heuristic.estimate cimport Guide
+from gfcore_ext.solver.count_table cimport entry, new_tally
 
 cdef enum:
     STEADY = 28            # percent of walkers that mostly hold their course, which is how run-ups are found

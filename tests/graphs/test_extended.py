@@ -9,8 +9,8 @@ from gfcore.graphs.extended import Kind
 from gfcore.graphs.grid import compress
 from gfcore.levels import Level, Obstacle, generate, load
 from gfcore.search import find_route
-from gfcore_ext.extended.builder import build
-from gfcore_ext.extended.footing import Footing
+from gfcore_ext.graphs.rectangle.builder import build
+from gfcore_ext.graphs.rectangle.footing import Footing
 from tests.shared import SHARED, needs_shared
 
 SHAPES = [(96, 52), (71, 70), (50, 100), (35, 142), (26, 192)]  # half width, height

@@ -10,7 +10,7 @@ from gfcore.graphs import Grid, build_graph
 from gfcore.graphs.rectangle import Shape
 from gfcore.levels import Level, Obstacle, load
 from gfcore.search import find_route
-from gfcore_ext.graphs import rectangle
+from gfcore_ext.graphs import thesis
 from gfcore_ext.graphs.grid import OccupancyGrid
 from tests.graphs.thesis_reference import line, paint, random_level, thesis_graph
 from tests.shared import SHARED, needs_shared
@@ -121,9 +121,9 @@ def test_the_kernels_guard_themselves():
     for call in (
         lambda: OccupancyGrid.__new__(OccupancyGrid),
         lambda: OccupancyGrid([(1, 2)]),
-        lambda: rectangle.build([(None, (0, 0), ())]),
-        lambda: rectangle.build([(grid, (0, 0), [(1, 1)] * 65)]),
-        lambda: rectangle.join(grid, np.zeros(4), 0, 0),
+        lambda: thesis.build([(None, (0, 0), ())]),
+        lambda: thesis.build([(grid, (0, 0), [(1, 1)] * 65)]),
+        lambda: thesis.join(grid, np.zeros(4), 0, 0),
     ):
         with pytest.raises((TypeError, ValueError)):
             call()

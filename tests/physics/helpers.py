@@ -4,7 +4,7 @@ import numpy as np
 
 from gfcore.levels import Level, load
 from gfcore.physics import Simulator
-from tests.referee import scenes
+from tests.physics.referee import scenes
 
 OPEN_FLOOR = Level(circle=(300, 720), rectangle=(600, 710), diamonds=[(500, 720), scenes.OUT_OF_REACH])
 

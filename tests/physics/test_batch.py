@@ -6,8 +6,8 @@ from gfcore.levels import Level, generate
 from gfcore.physics import Move, Simulator, StateBatch, Status
 from gfcore_ext.physics import stepping
 from tests.physics.helpers import OPEN_FLOOR, bundled, mid_contact, wandering
+from tests.physics.referee import scenes
 from tests.physics.ties import tied_scene
-from tests.referee import scenes
 
 LEVELS = {
     **{f"scene {seed}": scenes.scene(seed).level for seed in range(20)},

@@ -5,9 +5,9 @@ import pytest
 
 from gfcore.levels import Level, Obstacle
 from gfcore.physics import Simulator
+from tests.physics.referee import recordings
 from tests.physics.reference import Game
 from tests.physics.ties import TIES
-from tests.referee import recordings
 from tests.shared import SHARED, needs_shared
 
 

@@ -7,7 +7,7 @@ from gfcore.core.errors import ArgumentError, GfcoreError
 from gfcore.levels import Level, Obstacle
 from gfcore.physics import Move, Simulator, StateBatch, Status
 from tests.physics.helpers import OPEN_FLOOR, mid_contact
-from tests.referee.scenes import OUT_OF_REACH
+from tests.physics.referee.scenes import OUT_OF_REACH
 
 
 def test_holding_playing_and_tracing_agree():

@@ -4,7 +4,7 @@ import random
 from pathlib import Path
 
 from gfcore.levels import Level, Obstacle
-from tests.referee import recordings, scenes
+from tests.physics.referee import recordings, scenes
 
 TIES = Path(__file__).with_name("ties.npz")
 

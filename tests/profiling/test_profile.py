@@ -12,7 +12,9 @@ from PIL import Image
 from gfcore.cli import run
 from gfcore.core.errors import ArgumentError, FileError
 from gfcore.drawing.charts import Chart, save_charts
-from gfcore.evaluation.profile import (
+from gfcore.graphs import build_graph
+from gfcore.levels import Level, load
+from gfcore.profiling import (
     Profile,
     compare_profiles,
     effort_points,
@@ -20,9 +22,7 @@ from gfcore.evaluation.profile import (
     quality_charts,
     scaling_chart,
 )
-from gfcore.evaluation.profile_meters import Timing, peak_memory, time_calls
-from gfcore.graphs import build_graph
-from gfcore.levels import Level, load
+from gfcore.profiling.meters import Timing, peak_memory, time_calls
 from gfcore.search import METHODS, find_route
 
 QUICK = {"warmup": 1, "repeats": 3}
@@ -41,7 +41,7 @@ def test_timing_skips_the_warm_up_and_gives_percentiles(monkeypatch):
         clock[0] += 1e-5 * (number := next(calls))
         return number
 
-    monkeypatch.setattr("gfcore.evaluation.profile_meters.time.perf_counter", lambda: clock[0])
+    monkeypatch.setattr("gfcore.profiling.meters.time.perf_counter", lambda: clock[0])
     timing, results = time_calls(call, 2, 101)
     assert results == list(range(2, 103))
     assert list(vars(timing).values()) == pytest.approx([101, 2e-5, 12e-5, 52e-5, 92e-5, 101e-5, 102e-5])

@@ -5,13 +5,13 @@ import pytest
 
 import gfcore
 from gfcore import Level, Obstacle, Simulator
-from gfcore.solver.lines import MOST_LINES, Line, Pool
-from gfcore_ext.solver.attempt import Attempt
+from gfcore.solver.solutions import MOST_LINES, Line, Pool
 from gfcore_ext.solver.beam import Beam
-from gfcore_ext.solver.chart import Chart
 from gfcore_ext.solver.explorer import Explorer
 from gfcore_ext.solver.ghost import Ghost
-from gfcore_ext.solver.guide import Guide
+from gfcore_ext.solver.heuristic.estimate import Guide
+from gfcore_ext.solver.heuristic.relaxed_model import Chart
+from gfcore_ext.solver.search import Attempt
 
 
 def chart_of(level):

@@ -11,8 +11,8 @@ import pytest
 import gfcore
 from gfcore import Level, Obstacle, Simulator, solve
 from gfcore.solver import SOLVER_HEURISTIC
-from tests.referee.recordings import first_difference, read, record
-from tests.referee.scenes import Scene
+from tests.physics.referee.recordings import first_difference, read, record
+from tests.physics.referee.scenes import Scene
 from tests.shared import needs_game, needs_shared
 
 TRACKS = ("circle", "rectangle", "cooperative")

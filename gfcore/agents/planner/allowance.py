@@ -3,7 +3,7 @@
 import math
 from time import perf_counter
 
-from gfcore.solver.atlas import Result, Sliced
+from gfcore.solver.heuristics import Result, Sliced
 
 UNSIMULATED_SLICE = 500  # the frames that a slice of other work counts as
 CAUTION = 1.6  # a slice may take this much longer than the longest so far

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from gfcore.agents.planner.plan import Plan
 from gfcore.agents.planner.searches import MARGIN, NO_BOUND, Guides, new_explorer, search
 from gfcore.physics import State
-from gfcore.solver.atlas import Sliced
-from gfcore_ext.repair.caution import Caution
+from gfcore.solver.heuristics import Sliced
+from gfcore_ext.solver.robustness import Caution
 
 GHOST_FRAMES = 400
 # The walkers whose wave fits in a few milliseconds, and the frames of patience that each failure adds.

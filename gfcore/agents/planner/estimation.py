@@ -2,9 +2,9 @@
 
 import math
 
-from gfcore.agents.tracking import SPIN_GAIN, Tracker
+from gfcore.control.tracker import SPIN_GAIN, Tracker
 from gfcore.physics import Move, Sensors, Simulator, State, Status
-from gfcore_ext.repair.attitude import AttitudeFilter
+from gfcore_ext.control.attitude import AttitudeFilter
 
 SKID = 0.6  # the difference between a circle's spin and that of rolling, above which it is taken to skid
 ROLLING_GAIN, SKIDDING_GAIN = 0.6, 0.03

@@ -6,9 +6,9 @@ import random
 
 from gfcore.agents.planner.plan import Plan
 from gfcore.agents.planner.searches import MARGIN, NO_BOUND, Find, Guides, new_beam, new_explorer, search
-from gfcore.solver.atlas import Sliced
-from gfcore_ext.repair.caution import Caution
-from gfcore_ext.solver.guide import Guide
+from gfcore.solver.heuristics import Sliced
+from gfcore_ext.solver.heuristic.estimate import Guide
+from gfcore_ext.solver.robustness import Caution
 
 NARROWEST_BEAM, WIDEST_BEAM = 32, 1024
 WALKERS = 32

@@ -7,8 +7,8 @@ from gfcore.agents.planner.detours import Detour, DetourSearch, Mishap
 from gfcore.agents.planner.plan import Plan
 from gfcore.agents.planner.searches import Guides
 from gfcore.physics import Move, Simulator, State
-from gfcore_ext.repair.course import Course
-from gfcore_ext.repair.steering import Steering
+from gfcore_ext.control.tracking_mpc import Steering
+from gfcore_ext.control.trajectory import Course
 
 Moves = tuple[int, int]
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Self
 
 from gfcore.physics import Simulator, State
-from gfcore.solver.atlas import Sliced
-from gfcore_ext.repair.course import Course
+from gfcore.solver.heuristics import Sliced
+from gfcore_ext.control.trajectory import Course
 from gfcore_ext.solver.ghost import Ghost
 
 PIECE = 100  # frames between saved states

@@ -6,13 +6,13 @@ from typing import NamedTuple, Self
 
 from gfcore.agents.planner.plan import Plan
 from gfcore.physics import State
-from gfcore.solver.atlas import Atlas, Sliced
+from gfcore.solver.heuristics import Atlas, Sliced
 from gfcore.solver.orders import Errand, best_orders, choices
-from gfcore_ext.repair.caution import Caution
-from gfcore_ext.repair.wary import WaryBeam, WaryExplorer
-from gfcore_ext.solver.chart import Chart
 from gfcore_ext.solver.ghost import Ghost
-from gfcore_ext.solver.guide import Guide
+from gfcore_ext.solver.heuristic.estimate import Guide
+from gfcore_ext.solver.heuristic.relaxed_model import Chart
+from gfcore_ext.solver.robustness import Caution
+from gfcore_ext.solver.wary import WaryBeam, WaryExplorer
 
 MARGIN = 3.0  # pixels
 MEMORY = 16_000_000  # bytes for one search

@@ -8,7 +8,7 @@ from gfcore.agents.thesis import body
 from gfcore.agents.thesis.body import CREEP_SPEED, FLAT, SQUARE, TALL, clamp, fall_seconds, width_of
 from gfcore.agents.thesis.terrain import Gap, Stretch, Terrain
 from gfcore.levels.model import WIDTH, Point
-from gfcore_ext.extended.moves import tipping_speed
+from gfcore_ext.graphs.rectangle.moves import tipping_speed
 
 DIAMOND_OVERLAP = 14
 GAP_CLEARANCE = 8

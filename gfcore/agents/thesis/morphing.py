@@ -2,9 +2,9 @@
 
 from collections import deque
 
-from gfcore.agents.conditions import MAX_LAG
 from gfcore.agents.thesis.body import MORPH_STEP, SQUARE, THINNEST, width_of
 from gfcore.physics import Move
+from gfcore_ext.core.constants import MAX_SENSOR_LAG
 
 JAM_MORPHS, JAM_FRAMES = 8, 30
 
@@ -31,7 +31,7 @@ class MorphTracker:
             self._sensed, self._futile = sensed, 0
             while unseen and abs(unseen.popleft()[1] - sensed) > 0.01:
                 pass
-        if unseen and self._frame - unseen[0][0] >= MAX_LAG:
+        if unseen and self._frame - unseen[0][0] >= MAX_SENSOR_LAG:
             unseen.clear()
         return unseen[-1][1] if unseen else sensed
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from gfcore.agents.thesis.body import FLAT, SQUARE, clamp, width_of
 from gfcore.graphs.grid import compress
 from gfcore.levels.model import WIDTH, Level
-from gfcore_ext.extended.footing import Footing
+from gfcore_ext.graphs.rectangle.footing import Footing
 
 SQUARE_DIAGONAL = 144
 

@@ -3,17 +3,17 @@
 import random
 from collections.abc import Iterator
 
-from gfcore.agents.tracking import Tracker
 from gfcore.agents.ucm.orders import Goal, Order, Teamwork
 from gfcore.agents.ucm.planner import Planner
 from gfcore.agents.ucm.rehearsal import TRIES, Audition, Lookahead
 from gfcore.agents.ucm.variations import Step, Variations
+from gfcore.control.tracker import Tracker
 from gfcore.core.checks import whole_number
 from gfcore.core.errors import ArgumentError
 from gfcore.graphs.cooperative import NOWHERE, Survey
 from gfcore.levels import Level
 from gfcore.physics import Move, Sensors, Simulator, State
-from gfcore_ext.cooperative.manoeuvre import Manoeuvre, locate
+from gfcore_ext.control.manoeuvre import Manoeuvre, locate
 
 LEAST_PAUSE = 20  # frames for which both hold still while no manoeuvre is ready
 PAUSE_CREDIT = 3000  # a pause lasts long enough to simulate this many frames

@@ -1,4 +1,4 @@
-"""What the compiled controllers are told. Each tuple mirrors a struct in gfcore_ext/cooperative/pilot.pxd."""
+"""What the compiled controllers are told. Each tuple mirrors a struct in gfcore_ext/control/controllers.pxd."""
 
 from typing import NamedTuple
 

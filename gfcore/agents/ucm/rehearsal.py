@@ -9,7 +9,7 @@ from collections.abc import Generator, Iterator
 from gfcore.agents.ucm.variations import Variations
 from gfcore.graphs.cooperative import WAITS
 from gfcore.physics import Simulator, State
-from gfcore_ext.cooperative.manoeuvre import Manoeuvre
+from gfcore_ext.control.manoeuvre import Manoeuvre
 
 TRIES = 120  # variations of one move before it counts as failed
 PAIR_TRIES = 32  # and of two at once, before they are tried in turn

@@ -7,7 +7,7 @@ from gfcore.agents.ucm.orders import ANY, Goal, Order, Teamwork
 from gfcore.graphs.cooperative import RADIUS, WAITS, Kind, Place, PlaceKind, Survey
 from gfcore.physics import State
 from gfcore.physics.sensors import RECTANGLE_AREA
-from gfcore_ext.cooperative.manoeuvre import Manoeuvre
+from gfcore_ext.control.manoeuvre import Manoeuvre
 
 FLAT, SQUARE, TALL = 52.0, 100.0, 192.0
 PHYSICS_FRAMES_PER_SECOND = 1 / 0.0105

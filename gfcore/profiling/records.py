@@ -1,0 +1,113 @@
+"""A profile, its JSON file, and how two of them differ."""
+
+import dataclasses
+import json
+import math
+from dataclasses import dataclass
+from types import NoneType, UnionType
+from typing import Any, get_args, get_origin, get_type_hints
+
+from gfcore.core.errors import ArgumentError, FileError
+from gfcore.core.files import StrPath, as_path, write_atomically
+from gfcore.drawing.charts import Chart
+from gfcore.profiling.meters import Timing
+
+FORMAT, VERSION = "gfcore-profile", 1
+LEAST_CHANGE = 1.05  # two processes differ by about this much for no reason
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """One stage or search. A search adds what the middle one of its repeats found, in order of quality."""
+
+    name: str
+    seconds: Timing
+    peak_memory: int  # bytes
+    counters: dict[str, float]
+    stopped: str | None = None
+    diamonds: int | None = None
+    cost: float | None = None  # a route's cost, or the solver's seconds of play
+    gap: float | None = None  # the cost over the best route's, less 1; None if it takes fewer diamonds
+
+
+@dataclass(frozen=True)
+class Profile:
+    """Where one level's planning time goes. `best_cost` is what the gaps refer to; `optimal` says if it is proved."""
+
+    title: str
+    digest: str  # of the level and the graph's kind, to tell whether two profiles are of the same work
+    machine: str
+    best_cost: float
+    best_diamonds: int
+    optimal: bool
+    stages: list[Measurement]
+    searches: list[Measurement]
+    charts: list[Chart]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"format": FORMAT, "version": VERSION, **dataclasses.asdict(self)}
+
+    def save(self, path: StrPath) -> None:
+        write_atomically(path, json.dumps(self.to_dict(), indent=1) + "\n")
+
+    @staticmethod
+    def load(path: StrPath) -> "Profile":
+        file = as_path(path)
+        try:
+            content = json.loads(file.read_bytes())
+            if not isinstance(content, dict) or content.get("format") != FORMAT:
+                raise ValueError("it has no such format mark")
+            if content.get("version") != VERSION:
+                raise ValueError(f"it has version {content.get('version')!r}, and this release reads {VERSION}")
+            profile: Profile = _typed(Profile, content, "profile")
+        except OSError as error:
+            raise FileError(f"{path}: cannot read: {error.strerror}") from error
+        except (ValueError, OverflowError, RecursionError) as error:
+            raise FileError(f"{path}: not a gfcore profile: {error}") from error
+        return profile
+
+
+def _typed(kind: Any, value: Any, place: str) -> Any:
+    """Rebuild a value from JSON by its annotation, or say where it does not fit."""
+    origin, parts = get_origin(kind), get_args(kind)
+    if origin is UnionType:
+        return None if value is None and NoneType in parts else _typed(parts[0], value, place)
+    if isinstance(kind, type) and dataclasses.is_dataclass(kind) and isinstance(value, dict):
+        hints = get_type_hints(kind).items()
+        return kind(**{name: _typed(hint, value.get(name), f"{place}.{name}") for name, hint in hints})
+    if origin is dict and isinstance(value, dict):
+        return {key: _typed(parts[1], item, f"{place}.{key}") for key, item in value.items()}
+    if origin is list and isinstance(value, list):
+        return [_typed(parts[0], item, f"{place}[{index}]") for index, item in enumerate(value)]
+    if type(value) in (int, float) and math.isfinite(value) if kind is float else type(value) is kind:
+        return value
+    raise ValueError(f"{place} is missing or has the wrong type")
+
+
+@dataclass(frozen=True)
+class Change:
+    """A stage or search in two profiles. `before` or `after` is None if only the other profile has it."""
+
+    name: str
+    before: Measurement | None
+    after: Measurement | None
+    ratio: float | None  # of the median times, after over before
+    verdict: str  # "faster", "slower", "same", "added" or "removed"
+
+
+def compare_profiles(before: Profile, after: Profile) -> list[Change]:
+    """A time counts as changed if its median moved by 5% and the ranges from p10 to p90 do not overlap."""
+    if not isinstance(before, Profile) or not isinstance(after, Profile):
+        raise ArgumentError("expected two Profiles; Profile.load reads one from a file")
+    old, new = ({row.name: row for row in (*each.stages, *each.searches)} for each in (before, after))
+    return [_change(name, old.get(name), new.get(name)) for name in old | new]
+
+
+def _change(name: str, before: Measurement | None, after: Measurement | None) -> Change:
+    if before is None or after is None:
+        return Change(name, before, after, None, "added" if after else "removed")
+    old, new = before.seconds, after.seconds
+    slower = new.p10 > old.p90 and new.p50 > old.p50 * LEAST_CHANGE
+    faster = old.p10 > new.p90 and old.p50 > new.p50 * LEAST_CHANGE
+    verdict = "slower" if slower else "faster" if faster else "same"
+    return Change(name, before, after, new.p50 / old.p50 if old.p50 else None, verdict)

@@ -1,3 +1,0 @@
-from gfcore_ext.circle.terrain import Terrain
-
-def build(terrain: Terrain, spacing: float, speeds: int) -> tuple[bytes, bytes]: ...

@@ -1,0 +1,1 @@
+"""State estimation, and the feedback controllers that carry out plans."""

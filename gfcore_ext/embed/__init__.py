@@ -1,1 +1,0 @@
-"""Entry points for code that is compiled later, by Numba."""

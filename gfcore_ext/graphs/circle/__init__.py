@@ -1,0 +1,1 @@
+"""Where the circle can stand, and where its jumps and falls take it."""

@@ -1,0 +1,65 @@
+# The circle in the air: parabolas from bounce to bounce. Units are pixels and seconds of physics (0.0105 a frame).
+
+from libc.stdint cimport uint64_t
+
+from gfcore_ext.graphs.circle.platforms cimport Box, Platform
+
+cdef enum:
+    GRAVITY = 300
+    JUMP_SPEED = 437
+    TOP_SPEED = 200  # of rolling
+    ACCELERATION = 135  # of rolling and of braking
+    SPIN_UP = 417  # how fast the rim's speed can be changed in the air
+
+
+cdef struct Point:
+    double x, y
+
+
+cdef struct Scene:  # borrows its arrays, and is never written
+    const Box* boxes
+    const Platform* platforms  # from find_platforms, then any that are not solid
+    const Point* diamonds  # at most 64
+    int box_count, platform_count, diamond_count
+    double gravity, jump_speed
+    double graze  # how deep the circle must cut into a diamond to count on taking it
+
+
+cdef struct Motion:
+    double x, y, vx, vy
+    double rim  # spin times RADIUS, which equals vx while rolling
+
+
+cdef struct Landing:
+    int platform  # index into Scene.platforms
+    int bounces  # off walls, ceilings and corners on the way
+    int corners  # how many of those were off corners, which magnify any error
+    double x, vx, vy  # at first touch
+    double seconds
+    uint64_t diamonds  # taken on the way
+
+
+# A jump from `x` while rolling at `vx`.
+cdef Motion jump_from(const Scene* scene, const Platform* platform, double x, double vx) noexcept nogil
+
+# Where the circle leaves the corner after rolling off the end of the platform that `vx` points to.
+cdef Motion fall_from(const Scene* scene, const Platform* platform, double vx) noexcept nogil
+
+# Follows a flight. Writes a Landing for each platform that is not solid and that the circle comes down through, then
+# one for the solid platform that ends the flight, unless the circle lodges in a gap. Returns how many, at most
+# `capacity`, which must be at least 1; the last place is kept for the solid one.
+cdef int trace_flight(const Scene* scene, Motion motion, Landing* out, int capacity) noexcept nogil
+
+# Moves the circle through one parabola and the bounce that ends it, and returns the seconds taken.
+cdef double next_bounce(const Scene* scene, Motion* motion) noexcept nogil
+
+# The diamonds that the circle touches while rolling from `start` to `end` with its centre at height `y`.
+cdef uint64_t rolled_diamonds(const Scene* scene, double y, double start, double end) noexcept nogil
+
+# The distance in which a rolling circle reaches `speed` from rest, or stops from it.
+cdef inline double run_up(double speed) noexcept nogil:
+    return speed * speed / (2 * ACCELERATION)
+
+# The platform left ahead of the circle once it has stopped, if it lands with full backspin and then
+# brakes. Negative if it would drop off the platform; large if a wall stops it.
+cdef double landing_room(const Scene* scene, const Platform* platform, const Landing* landing) noexcept nogil

@@ -1,0 +1,254 @@
+"""Traces the circle's jumps and falls, with no time steps: each contact is found by solving quadratics."""
+
+from libc.math cimport INFINITY, copysign, fabs, sqrt
+
+from gfcore_ext.graphs.circle.platforms cimport ARENA_BOTTOM, ARENA_LEFT, ARENA_RIGHT, ARENA_TOP, RADIUS, platform_at
+
+cdef enum:
+    MAX_BOUNCES = 6
+    MAX_ADVANCES = 16
+
+# The means of the two shapes' coefficients, as the game takes them.
+cdef double BOUNCE = 0.35, FRICTION = 0.5
+cdef double LEAST_REBOUND = 20  # keeps a circle that rolls round a corner from making endless tiny bounces
+cdef double INSTANT = 0.004  # a contact this near in time has been found
+cdef double LANDING_SLACK = 5
+
+# A slow circle rattles down a slot that barely fits it, and comes out falling straight.
+cdef double SNUG_SLOT = 88, SNUG_SPEED = 80
+
+# A diamond is a square turned by 95 radians.
+cdef double DIAMOND_COS = 0.7301735609948197, DIAMOND_SIN = 0.683261714736121, DIAMOND_REACH = 35.4
+cdef Box DIAMOND = Box(-25, -25, 25, 25)
+
+
+cdef struct Arc:
+    double x, y, vx, vy, ax, ay
+
+
+cdef struct Contact:
+    double time
+    double nx, ny  # the unit normal, pointing at the circle
+
+
+cdef inline double time_to_close(double gap, double speed, double acceleration) noexcept nogil:
+    """When a gap that widens at `speed` and `acceleration` first closes."""
+    cdef double discriminant = speed * speed - 2 * acceleration * gap
+    if discriminant < 0 or (speed >= 0 and acceleration >= 0):
+        return INFINITY
+    return 2 * gap / (sqrt(discriminant) - speed) if speed < 0 else (speed + sqrt(discriminant)) / -acceleration
+
+
+cdef inline bint meets(const Arc* arc, const Box* box, double radius, bint hollow, Contact* first) noexcept nogil:
+    """Replace `first` if the circle meets the box sooner. Overlapping a `hollow` box counts even when leaving it.
+
+    The box lies wholly behind the tangent at its nearest point, so the circle can safely be advanced to that line.
+    That is exact for a side, and converges like Newton's method for a corner.
+    """
+    cdef double time = 0, x, y, nx, ny, distance, wait
+    for _ in range(MAX_ADVANCES):
+        x = arc.x + (arc.vx + 0.5 * arc.ax * time) * time
+        y = arc.y + (arc.vy + 0.5 * arc.ay * time) * time
+        nx = x - min(max(x, box.left), box.right)
+        ny = y - min(max(y, box.top), box.bottom)
+        distance = sqrt(nx * nx + ny * ny)
+        if distance <= (radius if hollow else 0):
+            return hollow
+        nx /= distance
+        ny /= distance
+        wait = time_to_close(
+            max(distance - radius, 0.0),
+            (arc.vx + arc.ax * time) * nx + (arc.vy + arc.ay * time) * ny,
+            arc.ax * nx + arc.ay * ny,
+        )
+        time += wait
+        if not time < first.time:
+            return False
+        if wait < INSTANT:
+            first[0] = Contact(time, nx, ny)
+            return True
+    return False
+
+
+cdef inline double height_at(const Arc* arc, double time) noexcept nogil:
+    return arc.y + (arc.vy + 0.5 * arc.ay * time) * time
+
+
+cdef inline bint may_reach(const Arc* arc, double pace, double end, const Box* box, double reach) noexcept nogil:
+    """A cheap test that rules out most boxes: the heights passed while level with the box. `pace` is 1 / vx."""
+    cdef double enter = (box.left - reach - arc.x) * pace, leave = (box.right + reach - arc.x) * pace
+    enter, leave = max(min(enter, leave), 0.0), min(max(enter, leave), end)
+    if enter > leave or max(height_at(arc, enter), height_at(arc, leave)) < box.top - reach:
+        return False
+    return height_at(arc, min(max(-arc.vy / arc.ay, enter), leave)) <= box.bottom + reach
+
+
+cdef inline double pace_of(const Arc* arc) noexcept nogil:
+    return 1 / arc.vx if fabs(arc.vx) > 1e-9 else 1e9
+
+
+cdef inline Contact first_contact(const Scene* scene, const Arc* arc) noexcept nogil:
+    cdef Contact first = Contact(time_to_close(max(ARENA_BOTTOM - RADIUS - arc.y, 0.0), -arc.vy, -arc.ay), 0, -1)
+    cdef double pace = pace_of(arc)
+    cdef double time = time_to_close(max(arc.y - ARENA_TOP - RADIUS, 0.0), arc.vy, arc.ay)
+    cdef int i
+    if time < first.time:
+        first = Contact(time, 0, 1)
+    time = max(((ARENA_RIGHT - RADIUS if pace > 0 else ARENA_LEFT + RADIUS) - arc.x) * pace, 0.0)
+    if time < first.time and arc.vx != 0:
+        first = Contact(time, -copysign(1, pace), 0)
+    for i in range(scene.box_count):
+        if may_reach(arc, pace, first.time, &scene.boxes[i], RADIUS):
+            meets(arc, &scene.boxes[i], RADIUS, False, &first)
+    return first
+
+
+cdef inline bint touches(const Scene* scene, const Arc* arc, double end, Point diamond) noexcept nogil:
+    cdef double c = DIAMOND_COS, s = DIAMOND_SIN, x = arc.x - diamond.x, y = arc.y - diamond.y
+    cdef Arc turned = Arc(
+        x * c + y * s, y * c - x * s, arc.vx * c + arc.vy * s, arc.vy * c - arc.vx * s, arc.ay * s, arc.ay * c
+    )
+    cdef Contact first = Contact(end, 0, 0)
+    return meets(&turned, &DIAMOND, RADIUS - scene.graze, True, &first)
+
+
+cdef inline uint64_t swept_diamonds(const Scene* scene, const Arc* arc, double end) noexcept nogil:
+    cdef uint64_t taken = 0
+    cdef double pace = pace_of(arc)
+    cdef Point diamond
+    cdef Box spot
+    cdef int i
+    for i in range(scene.diamond_count):
+        diamond = scene.diamonds[i]
+        spot = Box(diamond.x, diamond.y, diamond.x, diamond.y)
+        if may_reach(arc, pace, end, &spot, RADIUS + DIAMOND_REACH) and touches(scene, arc, end, diamond):
+            taken |= <uint64_t>1 << i
+    return taken
+
+
+cdef inline void rebound(Motion* motion, const Contact* contact) noexcept nogil:
+    """Bounce, with friction trading speed along the surface against spin."""
+    cdef double tx = -contact.ny, ty = contact.nx
+    cdef double approach = -(motion.vx * contact.nx + motion.vy * contact.ny)
+    cdef double push = max(approach + max(BOUNCE * approach, LEAST_REBOUND), 0.0)
+    cdef double grip = (motion.rim - (motion.vx * tx + motion.vy * ty)) / 3
+    grip = min(max(grip, -FRICTION * push), FRICTION * push)
+    motion.vx += push * contact.nx + grip * tx
+    motion.vy += push * contact.ny + grip * ty
+    motion.rim -= 2 * grip
+
+
+cdef inline Landing landing_after(
+    const Scene* scene, const Arc* arc, double time, const Landing* before
+) noexcept nogil:
+    return Landing(
+        -1,
+        before.bounces,
+        before.corners,
+        arc.x + arc.vx * time,
+        arc.vx,
+        arc.vy + arc.ay * time,
+        before.seconds + time,
+        before.diamonds | swept_diamonds(scene, arc, time),
+    )
+
+
+cdef inline int note_crossings(
+    const Scene* scene, const Arc* arc, double end, const Landing* before, Landing* out, int capacity
+) noexcept nogil:
+    """Write a landing for each platform that is not solid and that the arc comes down through."""
+    cdef const Platform* platform
+    cdef double squared_speed, time
+    cdef int i = scene.platform_count - 1, count = 0
+    while i >= 0 and count < capacity and not scene.platforms[i].solid:
+        platform = &scene.platforms[i]
+        squared_speed = arc.vy * arc.vy + 2 * arc.ay * (platform.y - arc.y)
+        if squared_speed > 0:
+            time = (sqrt(squared_speed) - arc.vy) / arc.ay
+            if 0 < time <= end and platform.left <= arc.x + arc.vx * time <= platform.right:
+                out[count] = landing_after(scene, arc, time, before)
+                out[count].platform = i
+                count += 1
+        i -= 1
+    return count
+
+
+cdef int trace_flight(const Scene* scene, Motion motion, Landing* out, int capacity) noexcept nogil:
+    cdef Landing flown = Landing(-1, 0, 0, 0, 0, 0, 0, 0)
+    cdef Contact contact
+    cdef Arc arc
+    cdef int count = 0
+    while flown.bounces <= MAX_BOUNCES:
+        arc = Arc(motion.x, motion.y, motion.vx, motion.vy, 0, scene.gravity)
+        contact = first_contact(scene, &arc)
+        count += note_crossings(scene, &arc, contact.time, &flown, out + count, capacity - 1 - count)
+        flown = landing_after(scene, &arc, contact.time, &flown)
+        motion.x, motion.y, motion.vy = flown.x, height_at(&arc, contact.time), flown.vy
+        if contact.ny < -0.9:
+            flown.platform = platform_at(scene.platforms, scene.platform_count, motion.x, motion.y, LANDING_SLACK)
+            if flown.platform >= 0:
+                out[count] = flown
+                return count + 1
+        rebound(&motion, &contact)
+        flown.bounces += 1
+        flown.corners += contact.nx != 0 and contact.ny != 0
+    return count
+
+
+cdef double next_bounce(const Scene* scene, Motion* motion) noexcept nogil:
+    cdef Arc arc = Arc(motion.x, motion.y, motion.vx, motion.vy, 0, scene.gravity)
+    cdef Contact contact = first_contact(scene, &arc)
+    motion.x += arc.vx * contact.time
+    motion.y = height_at(&arc, contact.time)
+    motion.vy += arc.ay * contact.time
+    rebound(motion, &contact)
+    return contact.time
+
+
+cdef Motion jump_from(const Scene* scene, const Platform* platform, double x, double vx) noexcept nogil:
+    return Motion(x, platform.y, vx, -scene.jump_speed, vx)
+
+
+cdef inline double slot_width(const Scene* scene, double edge, double top, double side) noexcept nogil:
+    """The clear width beside a platform's edge, level with its surface."""
+    cdef double width = ARENA_RIGHT - edge if side > 0 else edge - ARENA_LEFT, gap
+    cdef int i
+    for i in range(scene.box_count):
+        gap = scene.boxes[i].left - edge if side > 0 else edge - scene.boxes[i].right
+        if gap > 0 and scene.boxes[i].top <= top < scene.boxes[i].bottom:
+            width = min(width, gap)
+    return width
+
+
+cdef Motion fall_from(const Scene* scene, const Platform* platform, double vx) noexcept nogil:
+    cdef double side = copysign(1, vx), edge = platform.right if vx > 0 else platform.left
+    cdef double slot = slot_width(scene, edge, platform.y + RADIUS, side)
+    if 2 * RADIUS <= slot <= SNUG_SLOT and fabs(vx) <= SNUG_SPEED:
+        return Motion(edge + side * slot / 2, platform.y + RADIUS, 0, SNUG_SPEED, 0)
+
+    # A slow disc pivots on the corner, gaining speed, until gravity can no longer hold it to the curve.
+    cdef double hold = scene.gravity * RADIUS
+    cdef double cosine = min((3 * vx * vx / hold + 4) / 7, 1.0), sine = sqrt(1 - cosine * cosine)
+    cdef double speed = max(sqrt(hold * cosine), fabs(vx))
+    cdef double clear = RADIUS + 0.5  # so that the flight does not begin with a contact
+    return Motion(
+        edge + side * clear * sine,
+        platform.y + RADIUS - clear * cosine,
+        side * speed * cosine,
+        speed * sine,
+        side * speed,
+    )
+
+
+cdef uint64_t rolled_diamonds(const Scene* scene, double y, double start, double end) noexcept nogil:
+    cdef Arc arc = Arc(start, y, end - start, 0, 0, 1e-9)
+    return swept_diamonds(scene, &arc, 1)
+
+
+cdef double landing_room(const Scene* scene, const Platform* platform, const Landing* landing) noexcept nogil:
+    cdef double speed = fabs(landing.vx), ahead
+    if not (platform.open_right if landing.vx > 0 else platform.open_left):
+        return ARENA_RIGHT
+    ahead = platform.right - landing.x if landing.vx > 0 else landing.x - platform.left
+    speed = max(speed - min((speed + TOP_SPEED) / 3, FRICTION * (1 + BOUNCE) * landing.vy), 0.0)
+    return ahead - speed * 2 * BOUNCE * landing.vy / scene.gravity - run_up(speed)

@@ -1,0 +1,3 @@
+from gfcore_ext.graphs.circle.terrain import Terrain
+
+def build(terrain: Terrain, spacing: float, speeds: int) -> tuple[bytes, bytes]: ...

@@ -1,0 +1,11 @@
+from gfcore_ext.graphs.circle.flight cimport Point, Scene
+from gfcore_ext.graphs.circle.platforms cimport Box, Platform
+
+
+cdef class Terrain:  # owns the arrays of one Scene, and never changes
+    cdef Scene scene
+    cdef Box* boxes
+    cdef Platform* found
+    cdef Point diamonds[64]
+
+    cdef const Platform* platform(self, int index) except NULL

@@ -1,0 +1,7 @@
+from collections.abc import Iterable
+
+from gfcore_ext.graphs.rectangle.footing import Footing
+
+def build(
+    footing: Footing, start: tuple[float, float], diamonds: Iterable[tuple[float, float]]
+) -> tuple[bytes, bytes]: ...

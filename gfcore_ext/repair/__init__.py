@@ -1,1 +1,0 @@
-"""Keeping to a plan in a world that strays from the simulator."""

@@ -1,0 +1,213 @@
+import itertools
+import math
+import pickle
+
+import numpy as np
+import pytest
+
+from gfcore.core.errors import ArgumentError
+from gfcore.graphs import build_graph
+from gfcore.graphs.cooperative import (
+    NOWHERE,
+    WAITS,
+    Kind,
+    PlaceKind,
+    Survey,
+    build_cooperative_graph,
+    edge_paths,
+    find_node,
+)
+from gfcore.levels import Level, Obstacle, generate, load
+from gfcore.search import METHODS, find_route
+from gfcore_ext.graphs.cooperative.atlas import Atlas
+from gfcore_ext.graphs.cooperative.joint import joint_records
+from tests.graphs import scenes
+from tests.shared import SHARED, needs_shared
+
+GENERATED = [generate("both", seed=seed, obstacles=3 + seed) for seed in range(8)]
+HEIGHTS = (52, 62, 76, 100, 123, 146, 169, 192)
+
+
+@pytest.mark.parametrize(
+    ("level", "kind"),
+    [
+        (scenes.TILT, Kind.TILT),
+        (scenes.BOOSTED_TILT, Kind.BOOSTED_TILT),
+        (scenes.FERRY, Kind.RIDE_ACROSS),
+        (scenes.DROP, Kind.DROP),
+    ],
+)
+def test_routes_use_the_move_that_a_level_needs(level, kind):
+    graph = build_graph(level)
+    route = find_route(graph)
+    assert len(route.diamonds) == len(level.diamonds)
+    assert kind in scenes.kinds_along(graph, route)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_every_search_lifts_the_circle_to_a_high_diamond(method):
+    graph = build_graph(scenes.LIFT)
+    route = find_route(graph, method, iterations=500)
+    assert route.diamonds == (0,)
+    assert graph.nodes["riding"][list(route.nodes)].any()
+
+
+def test_a_diamond_far_from_any_lift_is_out_of_reach():
+    walled_in = scenes.scene((200, 720), (1100, 710), [(200, 90)], Obstacle(900, 40, 32, 720, "rectangle"))
+    assert not build_graph(walled_in).edges["diamonds"].any()
+
+
+def test_a_step_too_high_for_a_boost_is_not_offered():
+    assert find_route(build_graph(scenes.step_up(240))).diamonds == ()
+
+
+def test_characters_move_at_the_same_time_when_they_need_no_help():
+    graph = build_graph(scenes.SWAP)
+    (edge,) = graph.edges[list(find_route(graph).edges)]
+    assert WAITS not in (edge["circle_move"], edge["rectangle_move"])
+
+
+def fits(level, x, floor, height):
+    """The plain twin of the ledges' test of a shape."""
+    reach, top = 5000 / height - 0.5, floor - height + 0.5 - (3 if height > HEIGHTS[0] else 0)
+    boxes = [o for o in level.obstacles if o.blocks != "circle"]
+    return min(x - reach, top) >= 40 and x + reach <= 1240 and not any(
+        o.left < x + reach and o.right > x - reach and o.bottom > top and o.top < floor - 2.5 for o in boxes
+    )  # fmt: skip
+
+
+@pytest.mark.parametrize("level", GENERATED)
+def test_ledges_cover_the_columns_of_the_floor_where_some_shape_fits(level):
+    ledges = [place for place in Survey(level).places if place.kind == PlaceKind.LEDGE and place.y == 760]
+    covered = {x for ledge in ledges for x in range(int(ledge.left), int(ledge.right) + 1, 8)}
+    assert covered == {x for x in range(0, 1280, 8) if any(fits(level, x, 760, height) for height in HEIGHTS)}
+
+
+def plain_successors(survey, circle, ledge):
+    """Where one character's move leads while the other waits or helps, by the paper's rules of compatibility."""
+    riding = survey.places[circle].kind == PlaceKind.SEAT
+    for source, target, helper in set(survey.moves[["source", "target", "helper"]].tolist()):
+        place = survey.places[target]
+        if source == circle and place.kind == PlaceKind.PLATFORM:
+            yield target, ledge
+        elif source == circle and (riding or place.ledge == ledge):
+            yield target, place.ledge
+        elif source == ledge and not riding and helper in (NOWHERE, circle):
+            yield circle, target
+
+
+@pytest.mark.parametrize("level", [*GENERATED, scenes.FERRY, scenes.BOOSTED_TILT])
+def test_the_joint_search_reaches_what_a_plain_one_does(level):
+    graph = build_graph(level)
+    pairs = graph.nodes[["circle_place", "rectangle_place"]].tolist()
+    reached, frontier = set(), {pairs[0]}
+    while frontier:
+        reached |= frontier
+        frontier = {pair for node in frontier for pair in plain_successors(graph.info, *node)} - reached
+    assert sorted(pairs[1:]) == sorted(reached)
+
+
+@pytest.mark.parametrize("level", [*GENERATED, scenes.BOOSTED_TILT])
+def test_only_moves_that_need_no_help_are_paired(level):
+    graph = build_graph(level)
+    paired = graph.edges[(graph.edges["circle_move"] != WAITS) & (graph.edges["rectangle_move"] != WAITS)]
+    assert not graph.nodes["riding"][paired["source"]].any()
+    assert not graph.nodes["riding"][paired["target"]].any()
+    assert Kind.BOOSTED_TILT not in graph.info.moves["kind"][paired["rectangle_move"]]
+
+
+@pytest.mark.parametrize("level", GENERATED[:4])
+def test_no_lone_move_is_dominated(level):
+    graph = build_graph(level)
+    lone = graph.edges[graph.edges["rectangle_move"] == WAITS].tolist()
+    for _, group in itertools.groupby(sorted(lone), key=lambda edge: edge[:2]):
+        for cheaper, dearer in itertools.combinations(group, 2):
+            assert dearer[3] & ~cheaper[3]
+
+
+def test_find_node_tells_riding_from_standing():
+    graph = build_graph(scenes.LIFT)
+    assert not graph.nodes["riding"][find_node(graph, (200, 720), (900, 710))]
+    assert graph.nodes["riding"][find_node(graph, (910, 600), (900, 710))]
+    assert find_node(graph, (200, 720), (900, 2000)) is None
+
+
+def test_a_route_can_start_from_any_position():
+    graph = build_graph(scenes.LIFT)
+    aboard = find_route(graph, start=(640, 620, 640, 710))
+    assert (len(aboard.edges), aboard.diamonds) == (1, (0,))
+    assert aboard.cost < find_route(graph).cost
+
+
+def test_penalties_steer_routes_and_infinite_ones_remove_moves():
+    survey, level = Survey(scenes.TILT), scenes.TILT
+    penalties = np.where(survey.moves["kind"] == Kind.TILT, 50.0, 0.0)
+    graph = survey.graph_from(level.circle, level.rectangle, penalties=penalties)
+    assert Kind.BOOSTED_TILT in scenes.kinds_along(graph, find_route(graph))
+    penalties[survey.moves["kind"] >= Kind.TILT] = math.inf
+    assert find_route(survey.graph_from(level.circle, level.rectangle, penalties=penalties)).diamonds == ()
+
+
+def test_diamonds_under_the_start_are_taken_by_falling():
+    graph = build_graph(scenes.scene((200, 100), (900, 100), [(900, 400), (200, 400), (600, 700)]))
+    assert graph.nodes["diamonds"][0] == 0b011
+
+
+def test_paths_join_an_edges_nodes_and_stay_on_screen():
+    graph = build_graph(load("cooperative")[7])
+    for index, edge in enumerate(graph.edges):
+        circle, rectangle = edge_paths(graph, index)
+        assert np.array_equal(circle[[0, -1]], graph.positions[[edge["source"], edge["target"]]])
+        assert (np.abs(np.vstack([circle, rectangle]) - (640, 400)) <= (600, 360)).all()
+
+
+def test_a_pickled_graph_can_still_replan():
+    graph = pickle.loads(pickle.dumps(build_graph(scenes.LIFT)))
+    assert find_route(graph, start=((300, 720), (500, 710))).diamonds == (0,)
+
+
+def test_crowded_and_hopeless_levels_still_give_graphs():
+    assert len(build_graph(generate("both", seed=1, diamonds=64, obstacles=512)).edges) > 0
+    buried = scenes.scene((200, 720), (900, 710), [(600, 100)], Obstacle(0, 0, 1280, 800))
+    assert find_route(build_graph(buried)).diamonds == ()
+
+
+def test_bad_arguments_are_explained():
+    graph = build_graph(scenes.LIFT)
+    point = (300, 700)
+    for call in (
+        lambda: build_cooperative_graph(None),
+        lambda: build_cooperative_graph(Level(circle=point)),
+        lambda: graph.starting_at(point),
+        lambda: graph.starting_at((1, 2, 3, math.nan)),
+        lambda: find_node(graph, point, None),
+        lambda: find_node("graph", point, point),
+        lambda: edge_paths(graph, len(graph.edges)),
+        lambda: graph.info.graph_from(point, point, places=(2, 0)),
+        lambda: graph.info.graph_from(point, point, penalties=np.zeros(3)),
+        lambda: graph.info.graph_from(point, point, penalties=np.full(len(graph.info.moves), math.nan)),
+    ):
+        with pytest.raises(ArgumentError):
+            call()
+
+
+def test_kernels_refuse_bad_arguments():
+    survey = Survey(scenes.LIFT)
+    for call in (
+        lambda: Atlas(None, []),
+        lambda: Atlas.__new__(Atlas),
+        lambda: Atlas(survey.terrain, [(0, 0, math.inf, 1)]),
+        lambda: survey.atlas.alternatives(len(survey.moves), 0, 0, 0),
+        lambda: joint_records(None, (0, 0, 0, 0), (0, 2), 0, np.zeros(1)),
+        lambda: joint_records(survey.atlas, (0, 0, 0, 0), (0, 99), 0, np.zeros(len(survey.moves))),
+    ):
+        with pytest.raises((TypeError, ValueError, IndexError)):
+            call()
+    assert survey.atlas.settle(*[math.nan] * 4) == (NOWHERE, NOWHERE)
+
+
+@needs_shared
+@pytest.mark.parametrize("world", ["cooperative-2013", "cooperative-2017"])
+def test_every_official_diamond_is_on_the_route(world):
+    for level in load(SHARED / "levels" / f"{world}.xml").values():
+        assert len(find_route(build_graph(level)).diamonds) == len(level.diamonds)

@@ -1,0 +1,64 @@
+"""Builds the manual's outside Cython extension against whichever gfcore is installed."""
+
+import os
+import re
+from pathlib import Path
+
+from tests.interop.embedding.processes import run_python
+
+PAGE = Path(__file__).resolve().parents[3] / "docs" / "embedding.md"
+
+
+def block(name, page=PAGE):
+    """The code block of the page that begins with the comment `# name`."""
+    return re.search(rf"```\w+\n(# {re.escape(name)}\n.*?)```", page.read_text(), re.DOTALL)[1]
+
+
+def test_an_outside_extension_builds_and_steps_the_simulator(tmp_path):
+    for name in "rolling.pyx", "setup.py":
+        (tmp_path / name).write_text(block(name))
+    include = run_python(
+        tmp_path,
+        """
+        import subprocess, sys
+        subprocess.run([sys.executable, "setup.py", "-q", "build_ext", "--inplace"], check=True)
+
+        import gfcore
+        from rolling import frames_to_a_diamond
+
+        simulator = gfcore.Simulator(gfcore.Level(circle=(100, 720), diamonds=[(600, 720), (600, 100)]))
+        state, twin = simulator.start(), simulator.start()
+        frames = frames_to_a_diamond(simulator.world, state)
+        simulator.step(twin, circle=gfcore.Move.ROLL_RIGHT, frames=frames)
+        assert state == twin and state.taken == 1
+        print(gfcore.get_include())
+        """,
+        CFLAGS="-O0",
+    )
+    kernels = Path(include) / "gfcore_ext"
+    assert (kernels / "physics" / "frame.pxd").is_file()
+    if os.environ.get("GFCORE_EXPECT_WHEEL"):
+        checkout = PAGE.parents[1] / "gfcore_ext"
+        assert "site-packages" in kernels.parts
+        for header in [*checkout.rglob("*.pxd"), *checkout.rglob("*.h")]:
+            assert (kernels / header.relative_to(checkout)).is_file()
+
+
+def test_an_outside_extension_finds_routes(tmp_path):
+    (tmp_path / "planning.pyx").write_text(block("planning.pyx", PAGE.with_name("embedding-routes.md")))
+    (tmp_path / "setup.py").write_text(block("setup.py").replace("rolling", "planning"))
+    same = run_python(
+        tmp_path,
+        """
+        import subprocess, sys
+        subprocess.run([sys.executable, "setup.py", "-q", "build_ext", "--inplace"], check=True)
+
+        import gfcore
+        from planning import best_cost
+
+        graph = gfcore.build_graph(gfcore.load("rectangle")[4])
+        print(best_cost(graph, gfcore.Workspace()) == gfcore.find_route(graph).cost)
+        """,
+        CFLAGS="-O0",
+    )
+    assert same == "True"
