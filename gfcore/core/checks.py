@@ -4,11 +4,15 @@ import importlib
 import math
 import numbers
 import os
+from collections.abc import Collection
 from types import ModuleType
+from typing import TypeVar, cast
 
 from gfcore.core.errors import ArgumentError, MissingExtraError
 
 MAX_THREADS = 256
+
+Choice = TypeVar("Choice", bound=str)
 
 
 def whole_number(name: str, value: object, low: int = 0, high: int = 2**63 - 1) -> int:
@@ -30,6 +34,20 @@ def real_number(name: str, value: object, low: float = -math.inf, high: float = 
             return number
     span = f" from {low:g} to {high:g}" if high < math.inf else f" of at least {low:g}" if low > -math.inf else ""
     raise ArgumentError(f"{name} must be a finite number{span}, not {value!r}")
+
+
+def one_of(name: str, value: object, choices: Collection[Choice]) -> Choice:
+    """Return `value`, if it is one of the names in `choices`."""
+    if not isinstance(value, str) or value not in choices:
+        raise ArgumentError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
+    return cast("Choice", value)
+
+
+def flag(name: str, value: object) -> bool:
+    """Return `value` as a bool, if it is a single truth value. An array is not, and "false" would be true."""
+    if isinstance(value, str | bytes) or getattr(value, "ndim", 0):
+        raise ArgumentError(f"{name} must be True or False, not {value!r}")
+    return bool(value)
 
 
 def thread_count(threads: object) -> int:

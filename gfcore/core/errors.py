@@ -21,5 +21,9 @@ class UnsupportedLevelError(LevelError):
     """A level is valid but cannot be planned or simulated, for instance because it has moving parts."""
 
 
+class MissingCharacterError(LevelError, ArgumentError):
+    """A call needs a character that does not play in the level. The fault may lie with either, so it is both errors."""
+
+
 class MissingExtraError(GfcoreError, ImportError):
     """A feature needs an optional dependency that is not installed."""

@@ -1,13 +1,16 @@
-"""Writing files so that a failure never leaves half of one."""
+"""Reading files within a limit, and writing them so that a failure never leaves half of one."""
 
 import os
 import secrets
 import shutil
+import stat
 from pathlib import Path
 
 from gfcore.core.errors import ArgumentError, FileError
 
 StrPath = str | os.PathLike[str]
+
+MAX_STREAM_BYTES = 64 * 2**20  # a pipe or a device does not say how long it is, and may never end
 
 
 def as_path(path: StrPath) -> Path:
@@ -15,6 +18,23 @@ def as_path(path: StrPath) -> Path:
     if not isinstance(path, str | os.PathLike) or "\0" in str(path):
         raise ArgumentError(f"expected a file path, not {path!r}")
     return Path(path)
+
+
+def read_bytes(path: StrPath, limit: int) -> bytes:
+    """The content of a file, if it is no longer than `limit` bytes."""
+    try:
+        with as_path(path).open("rb") as file:
+            status = os.fstat(file.fileno())
+            if stat.S_ISREG(status.st_mode):
+                content = file.read() if status.st_size <= limit else None
+            else:
+                limit = min(limit, MAX_STREAM_BYTES)
+                content = file.read(limit + 1)
+    except OSError as error:
+        raise FileError(f"{path}: cannot read: {error.strerror}") from error
+    if content is None or len(content) > limit:
+        raise FileError(f"{path}: the file is larger than the limit of {limit >> 20} MB")
+    return content
 
 
 def write_atomically(path: StrPath, content: str | bytes) -> None:

@@ -1,17 +1,19 @@
 """The immutable description of a level."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
-from gfcore.core.checks import real_number, whole_number
-from gfcore.core.errors import ArgumentError, LevelError, UnsupportedLevelError
+from gfcore.core.checks import flag, one_of, real_number, whole_number
+from gfcore.core.errors import ArgumentError, LevelError, MissingCharacterError, UnsupportedLevelError
+from gfcore_ext.core import constants
 
 Point = tuple[float, float]
 Character = Literal["circle", "rectangle", "both"]
+Checked = TypeVar("Checked")
 
-WIDTH, HEIGHT, FRAME = 1280, 800, 40
-MAX_DIAMONDS, MAX_OBSTACLES = 64, 512
+WIDTH, HEIGHT, FRAME = constants.ARENA_WIDTH, constants.ARENA_HEIGHT, constants.WALL
+MAX_DIAMONDS, MAX_OBSTACLES = constants.MAX_DIAMONDS, constants.MAX_OBSTACLES
 MAX_COORDINATE = 10_000  # official levels park a character as far out as -5000
 MAX_TIME_LIMIT = 1_000_000
 PARKED: Point = (-1000.0, -1000.0)
@@ -32,9 +34,8 @@ class Obstacle:
     centered: bool = False
 
     def __post_init__(self) -> None:
-        if not isinstance(self.blocks, str) or self.blocks not in OBSTACLE_ORDER:
-            raise LevelError(f"blocks must be 'both', 'rectangle' or 'circle', not {self.blocks!r}")
-        if self.centered not in (True, False):
+        _checked(one_of, "blocks", self.blocks, OBSTACLE_ORDER)
+        if _checked(flag, "centered", self.centered) != self.centered:
             raise LevelError(f"centered must be True or False, not {self.centered!r}")
         _settle(
             self,
@@ -64,6 +65,11 @@ class Obstacle:
     @property
     def bottom(self) -> float:
         return self.top + self.height
+
+    @property
+    def bounds(self) -> tuple[float, float, float, float]:
+        """Left, top, right and bottom."""
+        return self.left, self.top, self.right, self.bottom
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -115,6 +121,17 @@ class Level:
     def track(self) -> Character:
         return "both" if self.has_circle and self.has_rectangle else "circle" if self.has_circle else "rectangle"
 
+    def obstacles_blocking(self, character: Character) -> tuple[Obstacle, ...]:
+        """The obstacles that stop "circle" or "rectangle", or that stop "both" of them, in the game's order."""
+        blocking = ("both", one_of("character", character, OBSTACLE_ORDER))
+        return tuple([obstacle for obstacle in self.obstacles if obstacle.blocks in blocking])
+
+    def require_characters(self, character: Character) -> None:
+        """Refuse a level in which "circle", "rectangle" or one of "both" does not play."""
+        for name, plays in (("rectangle", self.has_rectangle), ("circle", self.has_circle)):
+            if character in (name, "both") and not plays:
+                raise MissingCharacterError(f"{self.origin or 'this level'} has no {name}")
+
     def require_static(self) -> None:
         """Refuse a level whose moving parts gfcore cannot plan or simulate."""
         if self.moving_parts:
@@ -130,15 +147,18 @@ def require_level(level: object) -> Level:
 
 
 def coordinate(name: str, value: object) -> float:
-    try:
-        return real_number(name, value, -MAX_COORDINATE, MAX_COORDINATE)
-    except ArgumentError as error:
-        raise LevelError(str(error)) from None
+    return _checked(real_number, name, value, -MAX_COORDINATE, MAX_COORDINATE)
 
 
 def _whole(name: str, value: object, high: int) -> int:
+    number = int(value) if isinstance(value, float) and value.is_integer() else value
+    return _checked(whole_number, name, number, 1, high)
+
+
+def _checked(check: Callable[..., Checked], *arguments: object) -> Checked:
+    """Apply an argument check to a part of a level."""
     try:
-        return whole_number(name, int(value) if isinstance(value, float) and value.is_integer() else value, 1, high)
+        return check(*arguments)
     except ArgumentError as error:
         raise LevelError(str(error)) from None
 

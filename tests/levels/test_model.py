@@ -55,3 +55,12 @@ def test_a_level_survives_json():
 def test_bad_json_data_is_refused(data):
     with pytest.raises(LevelError):
         level_from_dict(data)
+
+
+def test_a_level_names_the_obstacles_that_block_each_character():
+    black, green, yellow = (Obstacle(100, 200, 10, 20, blocks) for blocks in ("both", "rectangle", "circle"))
+    level = Level(obstacles=(yellow, green, black))
+    assert level.obstacles_blocking("circle") == (black, yellow)
+    assert level.obstacles_blocking("rectangle") == (black, green)
+    assert level.obstacles_blocking("both") == (black,)
+    assert black.bounds == (100, 200, 110, 220)
