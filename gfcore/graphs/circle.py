@@ -13,10 +13,13 @@ from gfcore.core.errors import ArgumentError
 from gfcore.graphs.graph import Graph, as_point
 from gfcore.graphs.records import Records, edge_dtype, node_dtype
 from gfcore.levels import Level, require_level
+from gfcore_ext.core import constants
+from gfcore_ext.graphs.circle import flight, moves
 from gfcore_ext.graphs.circle.graph import build
-from gfcore_ext.graphs.circle.terrain import PHYSICS, Terrain
+from gfcore_ext.graphs.circle.terrain import Terrain
 
-GRAVITY, JUMP_SPEED, TOP_SPEED, ACCELERATION, SPIN_UP = PHYSICS
+GRAVITY, JUMP_SPEED = constants.GRAVITY, constants.JUMP_SPEED
+TOP_SPEED, ACCELERATION, SPIN_UP = flight.TOP_SPEED, flight.ACCELERATION, flight.SPIN_UP
 IN_THE_AIR = -1
 
 CIRCLE_NODE = node_dtype(platform="i4")
@@ -28,9 +31,9 @@ _POINTS_PER_ARC = 16
 class Kind(IntEnum):
     """What the circle does along an edge."""
 
-    ROLL = 0
-    JUMP = 1
-    FALL = 2
+    ROLL = moves.ROLL
+    JUMP = moves.JUMP
+    FALL = moves.FALL
 
 
 class Platform(NamedTuple):
@@ -88,8 +91,26 @@ def build_circle_graph(
 ) -> Graph:
     """Build the circle's graph. Costs are seconds, with penalties for moves that may go wrong.
 
-    Jumps are tried at most `spacing` pixels apart, at rest and at `speeds` speeds in each direction. A replan may start
-    from (x, y) or from (x, y, vx, vy).
+    A replan on it may start from (x, y) or from (x, y, vx, vy).
+
+    Args:
+        level: A level with a circle and no moving parts.
+        spacing: The most pixels between the places from which jumps are tried.
+        speeds: How many speeds are tried in each direction, besides rest.
+        gravity: In px/s², for a model fitted to another engine.
+        jump_speed: In px/s, likewise.
+
+    Returns:
+        A graph with `CIRCLE_NODE` and `CIRCLE_EDGE` records, whose `info` is a `FlightModel`.
+
+    Raises:
+        GfcoreError: The level has no circle or has moving parts, or a setting is out of range.
+
+    Example:
+        >>> import gfcore
+        >>> graph = build_circle_graph(gfcore.load("circle")[2], spacing=8)
+        >>> len(gfcore.find_route(graph).diamonds) == graph.diamond_count
+        True
     """
     require_level(level)
     level.require_static()

@@ -17,6 +17,7 @@ _ROLLS = {-1: Move.ROLL_LEFT, 0: Move.NOTHING, 1: Move.ROLL_RIGHT}
 _SPACING = 8
 _TEETERING = 12  # how far below its platform a circle on the corner can still be steered
 _JUMP_FRAMES = 300
+_ESCAPE_FRAMES = 20, 150  # the range of the roll before a random jump
 _STUCK_FRAMES, _STUCK_DISTANCE = 200, 12
 
 
@@ -120,7 +121,7 @@ class OonishiAgent:
         roll = self._random.choice([Move.ROLL_LEFT, Move.ROLL_RIGHT])
         # A lodged circle jumps straight up, so it is the spin on coming down that kicks it clear.
         follow_through = 0 if self._tracker.platform >= 0 else _JUMP_FRAMES
-        self._escape = deque([*[roll] * self._random.randrange(20, 150), Move.JUMP, *[roll] * follow_through])
+        self._escape = deque([*[roll] * self._random.randrange(*_ESCAPE_FRAMES), Move.JUMP, *[roll] * follow_through])
         self._frames_near_anchor = 0
 
 

@@ -4,8 +4,9 @@ from math import copysign, sqrt
 
 from gfcore.agents.oonishi.planning import Step
 from gfcore.agents.oonishi.rolling import stopping_distance
-from gfcore.agents.oonishi.tracking import FRAME_SECONDS, Motion
+from gfcore.agents.oonishi.tracking import Motion
 from gfcore.graphs.circle import ACCELERATION, SPIN_UP, TOP_SPEED, FlightModel, Kind, Landing
+from gfcore_ext.core.constants import FRAME_SECONDS
 
 _CHOICES = 7
 _HOPS = 0.7  # the hop after a landing lasts this times vy / gravity

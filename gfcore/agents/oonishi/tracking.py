@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 from gfcore.graphs.circle import SPIN_UP, TOP_SPEED, FlightModel
 from gfcore.physics import CircleReading, Move
-
-FRAME_SECONDS = 0.0105  # of physics; the game's clock counts 0.01
+from gfcore_ext.core.constants import FRAME_SECONDS
 
 DIRECTIONS = {Move.ROLL_LEFT: -1, Move.ROLL_RIGHT: 1}
 
@@ -13,6 +12,7 @@ _TRUST = 0.3  # the weight of a new reading of position against the prediction
 _SURPRISE = 15  # a change of vertical speed that gravity cannot explain
 _HOP_HEIGHT, _HOP_SPEED = 6, 50  # rolling is a series of hops smaller than these
 _STILL = 5  # a vertical speed, or a change of it, that may be only the sensors' jitter
+_SETTLED_HEIGHT = 1.5  # px above its platform, within which a still circle is touching it
 _LONGEST_LAG = 8
 _JUMP_WINDOW = 13  # frames after seeing a contact; the game allows 20 after the contact itself
 
@@ -57,7 +57,8 @@ class Tracker:
         x += _TRUST * (seen.x - x)
         self.platform = terrain.platform_at(x, seen.y, _HOP_HEIGHT) if abs(seen.vy) < _HOP_SPEED else -1
 
-        settled = self.platform >= 0 and abs(seen.vy) < _STILL and seen.y > self._model.platforms[self.platform].y - 1.5
+        low = self.platform >= 0 and seen.y > self._model.platforms[self.platform].y - _SETTLED_HEIGHT
+        settled = low and abs(seen.vy) < _STILL
         self._frames_in_air = 0 if settled or seen.vy < old.vy - _STILL else self._frames_in_air + 1
 
         rim = old.rim

@@ -5,12 +5,12 @@ from numpy.typing import NDArray
 
 import gfcore.physics.jit  # noqa: F401  (teaches Numba the simulator's types)
 from gfcore.agents.oonishi.table import OFFSET_STEP, REACH, SHAPE, SPEED_STEP, TARGET_STEP, Table
-from gfcore.agents.oonishi.tracking import FRAME_SECONDS
 from gfcore.core.checks import whole_number
 from gfcore.core.jit import jitted
 from gfcore.graphs.circle import TOP_SPEED
 from gfcore.levels import Level
 from gfcore.physics import Move, Simulator, State
+from gfcore_ext.core.constants import FRAME_SECONDS
 
 EMPTY_FLOOR = Level(circle=(640, 720), diamonds=((80, 80),))  # without a diamond the level would end at once
 ROAM = 500  # an episode ends this far from the middle, short of the walls
@@ -23,6 +23,8 @@ HELD_FRAMES = 4
 ARRIVAL_REWARD, STEP_REWARD, DISCOUNT = 200.0, -1.0, 0.995
 FIRST_RATE, LAST_RATE = 0.5, 0.01
 OFFSET_TOLERANCE, SPEED_TOLERANCE = 3.0, 8.0
+EXPLORATION = 0.1  # the chance of rolling the other way
+CHASE_END, CHASE_RANGE = 0.02, 1.3  # the chance of a new speed to chase, and its limit in units of TOP_SPEED
 
 
 def train(seed: int = 0, steps: int = STEPS) -> Table:
@@ -70,9 +72,9 @@ def learn_values(simulator: Simulator, resting: State, random: np.random.Generat
             state.restore(resting)
         before = state.circle
         # Chasing one random speed after another visits the fast states, which a random walk would seldom reach.
-        if abs(before.vx - wanted) < SPEED_STEP or random.random() < 0.02:
-            wanted = random.uniform(-1.3, 1.3) * TOP_SPEED
-        forward = int((before.vx < wanted) != (random.random() < 0.1))
+        if abs(before.vx - wanted) < SPEED_STEP or random.random() < CHASE_END:
+            wanted = random.uniform(-CHASE_RANGE, CHASE_RANGE) * TOP_SPEED
+        forward = int((before.vx < wanted) != (random.random() < EXPLORATION))
         simulator.step(state, circle=Move.ROLL_RIGHT if forward else Move.ROLL_LEFT, frames=HELD_FRAMES)
         after = state.circle
 

@@ -1,15 +1,19 @@
-# The circle in the air: parabolas from bounce to bounce. Units are pixels and seconds of physics (0.0105 a frame).
+# Public header. The circle in the air: parabolas from bounce to bounce.
+#
+# Units are pixels and seconds of physics, of which a frame is FRAME_SECONDS.
 
 from libc.stdint cimport uint64_t
 
+# GRAVITY and JUMP_SPEED are part of this header too.
+from gfcore_ext.core.constants cimport (  # no-cython-lint
+    CIRCLE_MASS, CIRCLE_RADIUS, GRAVITY, JUMP_SPEED, ROLL_SPEED, ROLL_TORQUE,
+)
 from gfcore_ext.graphs.circle.platforms cimport Box, Platform
 
-cdef enum:
-    GRAVITY = 300
-    JUMP_SPEED = 437
-    TOP_SPEED = 200  # of rolling
-    ACCELERATION = 135  # of rolling and of braking
-    SPIN_UP = 417  # how fast the rim's speed can be changed in the air
+cpdef enum:
+    TOP_SPEED = ROLL_SPEED
+    ACCELERATION = 135  # px/s², of rolling and of braking, as measured; a disc that never hopped would have SPIN_UP / 3
+    SPIN_UP = 1 + 2 * ROLL_TORQUE // (CIRCLE_MASS * CIRCLE_RADIUS)  # px/s², of the rim in the air, rounded up
 
 
 cdef struct Point:

@@ -1,1 +1,5 @@
-"""C functions only: see flight.pxd."""
+"""The C functions are in flight.pxd."""
+
+TOP_SPEED: int
+ACCELERATION: int
+SPIN_UP: int

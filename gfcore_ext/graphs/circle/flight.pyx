@@ -1,7 +1,11 @@
-"""Traces the circle's jumps and falls, with no time steps: each contact is found by solving quadratics."""
+"""Traces the circle's jumps and falls with no time steps, finding each contact by conservative advancement."""
 
-from libc.math cimport INFINITY, copysign, fabs, sqrt
+from libc.math cimport INFINITY, copysign, cos, fabs, sin, sqrt
 
+from gfcore_ext.core.bits cimport bit
+from gfcore_ext.core.constants cimport (
+    CHARACTER_RESTITUTION, CIRCLE_FRICTION, DIAMOND_ANGLE, DIAMOND_SIDE, OBSTACLE_FRICTION, OBSTACLE_RESTITUTION,
+)
 from gfcore_ext.graphs.circle.platforms cimport ARENA_BOTTOM, ARENA_LEFT, ARENA_RIGHT, ARENA_TOP, RADIUS, platform_at
 
 cdef enum:
@@ -9,17 +13,21 @@ cdef enum:
     MAX_ADVANCES = 16
 
 # The means of the two shapes' coefficients, as the game takes them.
-cdef double BOUNCE = 0.35, FRICTION = 0.5
+cdef double RESTITUTION = (CHARACTER_RESTITUTION + OBSTACLE_RESTITUTION) / 2
+cdef double FRICTION = (CIRCLE_FRICTION + OBSTACLE_FRICTION) / 2
 cdef double LEAST_REBOUND = 20  # keeps a circle that rolls round a corner from making endless tiny bounces
 cdef double INSTANT = 0.004  # a contact this near in time has been found
-cdef double LANDING_SLACK = 5
+cdef double LANDING_SLACK = 5  # px by which a landing may miss its platform
+cdef double LANDING_NORMAL = -0.9  # a contact whose normal's y is below this may be a landing
+cdef double CORNER_CLEARANCE = 0.5  # px, so that a fall does not begin with a contact
+cdef double TINY = 1e-9  # stands for a speed or an acceleration of 0 that would be divided by
 
 # A slow circle rattles down a slot that barely fits it, and comes out falling straight.
 cdef double SNUG_SLOT = 88, SNUG_SPEED = 80
 
-# A diamond is a square turned by 95 radians.
-cdef double DIAMOND_COS = 0.7301735609948197, DIAMOND_SIN = 0.683261714736121, DIAMOND_REACH = 35.4
-cdef Box DIAMOND = Box(-25, -25, 25, 25)
+# A diamond is a turned square, with its corners just within DIAMOND_REACH of its centre.
+cdef double DIAMOND_COS = cos(DIAMOND_ANGLE), DIAMOND_SIN = sin(DIAMOND_ANGLE), DIAMOND_REACH = 0.708 * DIAMOND_SIDE
+cdef Box DIAMOND = Box(-0.5 * DIAMOND_SIDE, -0.5 * DIAMOND_SIDE, 0.5 * DIAMOND_SIDE, 0.5 * DIAMOND_SIDE)
 
 
 cdef struct Arc:
@@ -70,6 +78,10 @@ cdef inline bint meets(const Arc* arc, const Box* box, double radius, bint hollo
     return False
 
 
+cdef inline Arc arc_of(const Scene* scene, const Motion* motion) noexcept nogil:
+    return Arc(x=motion.x, y=motion.y, vx=motion.vx, vy=motion.vy, ax=0, ay=scene.gravity)
+
+
 cdef inline double height_at(const Arc* arc, double time) noexcept nogil:
     return arc.y + (arc.vy + 0.5 * arc.ay * time) * time
 
@@ -84,7 +96,7 @@ cdef inline bint may_reach(const Arc* arc, double pace, double end, const Box* b
 
 
 cdef inline double pace_of(const Arc* arc) noexcept nogil:
-    return 1 / arc.vx if fabs(arc.vx) > 1e-9 else 1e9
+    return 1 / arc.vx if fabs(arc.vx) > TINY else 1 / TINY
 
 
 cdef inline Contact first_contact(const Scene* scene, const Arc* arc) noexcept nogil:
@@ -122,7 +134,7 @@ cdef inline uint64_t swept_diamonds(const Scene* scene, const Arc* arc, double e
         diamond = scene.diamonds[i]
         spot = Box(diamond.x, diamond.y, diamond.x, diamond.y)
         if may_reach(arc, pace, end, &spot, RADIUS + DIAMOND_REACH) and touches(scene, arc, end, diamond):
-            taken |= <uint64_t>1 << i
+            taken |= bit(i)
     return taken
 
 
@@ -130,7 +142,7 @@ cdef inline void rebound(Motion* motion, const Contact* contact) noexcept nogil:
     """Bounce, with friction trading speed along the surface against spin."""
     cdef double tx = -contact.ny, ty = contact.nx
     cdef double approach = -(motion.vx * contact.nx + motion.vy * contact.ny)
-    cdef double push = max(approach + max(BOUNCE * approach, LEAST_REBOUND), 0.0)
+    cdef double push = max(approach + max(RESTITUTION * approach, LEAST_REBOUND), 0.0)
     cdef double grip = (motion.rim - (motion.vx * tx + motion.vy * ty)) / 3
     grip = min(max(grip, -FRICTION * push), FRICTION * push)
     motion.vx += push * contact.nx + grip * tx
@@ -142,14 +154,14 @@ cdef inline Landing landing_after(
     const Scene* scene, const Arc* arc, double time, const Landing* before
 ) noexcept nogil:
     return Landing(
-        -1,
-        before.bounces,
-        before.corners,
-        arc.x + arc.vx * time,
-        arc.vx,
-        arc.vy + arc.ay * time,
-        before.seconds + time,
-        before.diamonds | swept_diamonds(scene, arc, time),
+        platform=-1,
+        bounces=before.bounces,
+        corners=before.corners,
+        x=arc.x + arc.vx * time,
+        vx=arc.vx,
+        vy=arc.vy + arc.ay * time,
+        seconds=before.seconds + time,
+        diamonds=before.diamonds | swept_diamonds(scene, arc, time),
     )
 
 
@@ -174,17 +186,17 @@ cdef inline int note_crossings(
 
 
 cdef int trace_flight(const Scene* scene, Motion motion, Landing* out, int capacity) noexcept nogil:
-    cdef Landing flown = Landing(-1, 0, 0, 0, 0, 0, 0, 0)
+    cdef Landing flown = Landing(platform=-1, bounces=0, corners=0, x=0, vx=0, vy=0, seconds=0, diamonds=0)
     cdef Contact contact
     cdef Arc arc
     cdef int count = 0
     while flown.bounces <= MAX_BOUNCES:
-        arc = Arc(motion.x, motion.y, motion.vx, motion.vy, 0, scene.gravity)
+        arc = arc_of(scene, &motion)
         contact = first_contact(scene, &arc)
         count += note_crossings(scene, &arc, contact.time, &flown, out + count, capacity - 1 - count)
         flown = landing_after(scene, &arc, contact.time, &flown)
         motion.x, motion.y, motion.vy = flown.x, height_at(&arc, contact.time), flown.vy
-        if contact.ny < -0.9:
+        if contact.ny < LANDING_NORMAL:
             flown.platform = platform_at(scene.platforms, scene.platform_count, motion.x, motion.y, LANDING_SLACK)
             if flown.platform >= 0:
                 out[count] = flown
@@ -196,7 +208,7 @@ cdef int trace_flight(const Scene* scene, Motion motion, Landing* out, int capac
 
 
 cdef double next_bounce(const Scene* scene, Motion* motion) noexcept nogil:
-    cdef Arc arc = Arc(motion.x, motion.y, motion.vx, motion.vy, 0, scene.gravity)
+    cdef Arc arc = arc_of(scene, motion)
     cdef Contact contact = first_contact(scene, &arc)
     motion.x += arc.vx * contact.time
     motion.y = height_at(&arc, contact.time)
@@ -206,7 +218,7 @@ cdef double next_bounce(const Scene* scene, Motion* motion) noexcept nogil:
 
 
 cdef Motion jump_from(const Scene* scene, const Platform* platform, double x, double vx) noexcept nogil:
-    return Motion(x, platform.y, vx, -scene.jump_speed, vx)
+    return Motion(x=x, y=platform.y, vx=vx, vy=-scene.jump_speed, rim=vx)
 
 
 cdef inline double slot_width(const Scene* scene, double edge, double top, double side) noexcept nogil:
@@ -224,24 +236,24 @@ cdef Motion fall_from(const Scene* scene, const Platform* platform, double vx) n
     cdef double side = copysign(1, vx), edge = platform.right if vx > 0 else platform.left
     cdef double slot = slot_width(scene, edge, platform.y + RADIUS, side)
     if 2 * RADIUS <= slot <= SNUG_SLOT and fabs(vx) <= SNUG_SPEED:
-        return Motion(edge + side * slot / 2, platform.y + RADIUS, 0, SNUG_SPEED, 0)
+        return Motion(x=edge + side * slot / 2, y=platform.y + RADIUS, vx=0, vy=SNUG_SPEED, rim=0)
 
     # A slow disc pivots on the corner, gaining speed, until gravity can no longer hold it to the curve.
     cdef double hold = scene.gravity * RADIUS
     cdef double cosine = min((3 * vx * vx / hold + 4) / 7, 1.0), sine = sqrt(1 - cosine * cosine)
     cdef double speed = max(sqrt(hold * cosine), fabs(vx))
-    cdef double clear = RADIUS + 0.5  # so that the flight does not begin with a contact
+    cdef double clear = RADIUS + CORNER_CLEARANCE
     return Motion(
-        edge + side * clear * sine,
-        platform.y + RADIUS - clear * cosine,
-        side * speed * cosine,
-        speed * sine,
-        side * speed,
+        x=edge + side * clear * sine,
+        y=platform.y + RADIUS - clear * cosine,
+        vx=side * speed * cosine,
+        vy=speed * sine,
+        rim=side * speed,
     )
 
 
 cdef uint64_t rolled_diamonds(const Scene* scene, double y, double start, double end) noexcept nogil:
-    cdef Arc arc = Arc(start, y, end - start, 0, 0, 1e-9)
+    cdef Arc arc = Arc(x=start, y=y, vx=end - start, vy=0, ax=0, ay=TINY)
     return swept_diamonds(scene, &arc, 1)
 
 
@@ -250,5 +262,5 @@ cdef double landing_room(const Scene* scene, const Platform* platform, const Lan
     if not (platform.open_right if landing.vx > 0 else platform.open_left):
         return ARENA_RIGHT
     ahead = platform.right - landing.x if landing.vx > 0 else landing.x - platform.left
-    speed = max(speed - min((speed + TOP_SPEED) / 3, FRICTION * (1 + BOUNCE) * landing.vy), 0.0)
-    return ahead - speed * 2 * BOUNCE * landing.vy / scene.gravity - run_up(speed)
+    speed = max(speed - min((speed + TOP_SPEED) / 3, FRICTION * (1 + RESTITUTION) * landing.vy), 0.0)
+    return ahead - speed * 2 * RESTITUTION * landing.vy / scene.gravity - run_up(speed)

@@ -14,5 +14,5 @@ cdef struct Edge:
     double cost
     uint64_t diamonds
     double takeoff_x, speed, rim  # as in a moves.Leap; 0 for a roll
-    uint8_t kind  # a moves.Kind
+    uint8_t kind  # ROLL, JUMP or FALL
     uint8_t bounces

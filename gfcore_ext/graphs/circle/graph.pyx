@@ -3,11 +3,11 @@
 from libc.math cimport fabs, rint
 from libc.stdlib cimport bsearch, qsort
 
+from gfcore_ext.core.bits cimport bit
 from gfcore_ext.graphs.circle.flight cimport TOP_SPEED, Scene, rolled_diamonds
 from gfcore_ext.graphs.circle.moves cimport ROLL, Lattice, Leap, find_leaps, leap_capacity
 from gfcore_ext.graphs.circle.platforms cimport Platform
 from gfcore_ext.graphs.circle.terrain cimport Terrain
-from gfcore_ext.core.bits cimport bit
 
 cdef enum:
     DIAMOND_REACH = 76  # no circle further than this from a diamond's centre touches it
@@ -24,7 +24,7 @@ def build(Terrain terrain not None, double spacing, int speeds):
     if not (1 <= spacing <= 1e6 and 1 <= speeds <= TOP_SPEED):
         raise ValueError("spacing or speeds is out of range")
     cdef const Scene* scene = &terrain.scene
-    cdef bytearray links = find_links(scene, Lattice(spacing, speeds))
+    cdef bytearray links = find_links(scene, Lattice(spacing=spacing, speeds=speeds))
     cdef const Link* link = <Link*><char*>links
     cdef Py_ssize_t link_count = len(links) // sizeof(Link), node_count, edge_count
     cdef Py_ssize_t most_nodes = 2 * (link_count + scene.platform_count * (1 + scene.diamond_count))

@@ -2,10 +2,10 @@
 
 from gfcore_ext.graphs.circle.flight cimport Landing, Scene
 
-cdef enum Kind:
-    ROLL = 0
-    JUMP = 1
-    FALL = 2
+cpdef enum:  # the kinds of move
+    ROLL
+    JUMP
+    FALL
 
 
 cdef struct Lattice:  # the take-offs that are tried
@@ -14,7 +14,7 @@ cdef struct Lattice:  # the take-offs that are tried
 
 
 cdef struct Leap:
-    Kind kind
+    int kind
     double start  # where a run-up from rest begins
     double x, vx  # at take-off
     double rim  # the speed that the rim should have by the first bounce

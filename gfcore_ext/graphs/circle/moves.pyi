@@ -1,1 +1,5 @@
-"""C functions only: see moves.pxd."""
+"""The C functions are in moves.pxd."""
+
+ROLL: int
+JUMP: int
+FALL: int

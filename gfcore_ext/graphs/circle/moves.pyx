@@ -3,20 +3,12 @@
 from libc.math cimport ceil, copysign, fabs
 from libc.stdint cimport uint64_t
 
+from gfcore_ext.core.constants cimport ARENA_LEFT, ARENA_RIGHT
 from gfcore_ext.graphs.circle.flight cimport (
-    ACCELERATION,
-    SPIN_UP,
-    TOP_SPEED,
-    Motion,
-    fall_from,
-    jump_from,
-    landing_room,
-    next_bounce,
-    rolled_diamonds,
-    run_up,
+    ACCELERATION, SPIN_UP, TOP_SPEED, Motion, fall_from, jump_from, landing_room, next_bounce, rolled_diamonds, run_up,
     trace_flight,
 )
-from gfcore_ext.graphs.circle.platforms cimport ARENA_LEFT, ARENA_RIGHT, Platform
+from gfcore_ext.graphs.circle.platforms cimport Platform
 
 cdef enum:
     NO_RUN_UP = -2  # values of Landing.platform for a take-off that gives no flight
@@ -26,7 +18,8 @@ cdef double INSET = 3  # take-offs keep this far from a platform's ends
 cdef double SLOWEST_FALL = 20
 # Near TOP_SPEED the circle skips along on its corners and gains speed slowly, so run-ups grow longer.
 cdef double EASY_SPEED = 170, FASTEST = 190, EXCESS_RUN_UP = 0.07
-cdef double SAFE_ROOM = 25
+cdef double SAFE_ROOM = 25  # px of platform to spare, behind a run-up or beyond a stop
+cdef double WORST_SHORTFALL = 4  # in units of SAFE_ROOM
 cdef double ROUGHNESS = 60  # the circle is a polygon, so it bounces as if its rim's speed were off by up to this
 cdef double SETTLING = 0.0012  # seconds lost in hops, for each px/s of the landing
 
@@ -44,7 +37,7 @@ cdef int leap_capacity(Lattice lattice) noexcept nogil:
 
 
 cdef inline void attempt(
-    const Scene* scene, const Platform* platform, Kind kind, double x, double vx, Leap* leap
+    const Scene* scene, const Platform* platform, int kind, double x, double vx, Leap* leap
 ) noexcept nogil:
     cdef double speed = min(fabs(vx), FASTEST), excess = max(speed - EASY_SPEED, 0.0)
     vx = copysign(speed, vx)
@@ -85,7 +78,7 @@ cdef inline bint falls_short(const Leap* leap, const Leap* neighbour) noexcept n
 
 
 cdef inline double shortfall(double room) noexcept nogil:
-    return min(max(1 - room / SAFE_ROOM, 0.0), 4.0)
+    return min(max(1 - room / SAFE_ROOM, 0.0), WORST_SHORTFALL)
 
 
 cdef inline double price(const Scene* scene, const Platform* source, const Leap* leap) noexcept nogil:

@@ -1,11 +1,12 @@
-# Where the circle can stand. Lengths are pixels, and y grows downwards. The level's frame is implied, never listed.
+# Public header. Where the circle can stand.
+#
+# Lengths are pixels, and y grows downwards. The level's frame is implied, never listed.
+
+# The arena's bounds are part of this header too.
+from gfcore_ext.core.constants cimport ARENA_BOTTOM, ARENA_LEFT, ARENA_RIGHT, ARENA_TOP, CIRCLE_RADIUS  # no-cython-lint
 
 cdef enum:
-    RADIUS = 40
-    ARENA_LEFT = 40
-    ARENA_TOP = 40
-    ARENA_RIGHT = 1240
-    ARENA_BOTTOM = 760
+    RADIUS = CIRCLE_RADIUS
     MAX_SPANS = 32  # the most platforms that one surface is cut into
 
 

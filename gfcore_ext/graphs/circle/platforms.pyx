@@ -1,4 +1,4 @@
-"""Finds the stretches that the circle can roll along."""
+"""Finds the circle's platforms: each surface, less the intervals that obstacles block, merged with its neighbours."""
 
 from libc.math cimport fabs, sqrt
 
@@ -35,7 +35,9 @@ cdef int clear_spans(
     cdef double y = top - RADIUS, rise, reach
     cdef double first = ARENA_LEFT + RADIUS, last = ARENA_RIGHT - RADIUS
     cdef int i, count = 1
-    out[0] = Platform(max(left, first), min(right, last), y, left > first, right < last, solid)
+    out[0] = Platform(
+        left=max(left, first), right=min(right, last), y=y, open_left=left > first, open_right=right < last, solid=solid
+    )
     if not (ARENA_TOP + RADIUS <= y <= ARENA_BOTTOM - RADIUS and out.left <= out.right):
         return 0
     for i in range(box_count):

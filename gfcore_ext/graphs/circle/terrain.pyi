@@ -3,8 +3,6 @@ from collections.abc import Iterable, Sequence
 _Landing = tuple[int, float, float, float, float, int, int, int, float]
 _Motion = tuple[float, float, float, float, float]
 
-PHYSICS: tuple[int, int, int, int, int]
-
 class Terrain:
     def __init__(
         self,

@@ -3,36 +3,25 @@
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.math cimport fabs
 
+from gfcore_ext.core.constants cimport GRAVITY, JUMP_SPEED
 from gfcore_ext.graphs.circle.flight cimport (
-    ACCELERATION,
-    GRAVITY,
-    JUMP_SPEED,
-    SPIN_UP,
-    TOP_SPEED,
-    Landing,
-    Motion,
-    fall_from,
-    jump_from,
-    landing_room,
-    next_bounce,
-    trace_flight,
+    Landing, Motion, fall_from, jump_from, landing_room, next_bounce, trace_flight,
 )
 from gfcore_ext.graphs.circle.platforms cimport MAX_SPANS, RADIUS, find_platforms, platform_at
 
 cdef enum:
     MAX_BOXES = 4096
-
-PHYSICS = GRAVITY, JUMP_SPEED, TOP_SPEED, ACCELERATION, SPIN_UP
+    GRAZE = 4  # px: the default of Scene.graze
 
 
 cdef class Terrain:
     """Platforms and flights among `boxes` (left, top, right, bottom) and `diamonds` (x, y)."""
 
-    def __cinit__(self, boxes, diamonds, double gravity=GRAVITY, double jump_speed=JUMP_SPEED, double graze=4):
+    def __cinit__(self, boxes, diamonds, double gravity=GRAVITY, double jump_speed=JUMP_SPEED, double graze=GRAZE):
         cdef int i
         boxes, diamonds = tuple(boxes), tuple(diamonds)
-        if len(boxes) > MAX_BOXES or len(diamonds) > 64:
-            raise ValueError(f"at most {MAX_BOXES} boxes and 64 diamonds")
+        if len(boxes) > MAX_BOXES or len(diamonds) > MAX_DIAMONDS:
+            raise ValueError(f"at most {MAX_BOXES} boxes and {MAX_DIAMONDS} diamonds")
         if not (1 <= gravity <= 1e6 and 0 <= jump_speed <= 1e6 and -RADIUS < graze < RADIUS):
             raise ValueError("gravity, jump speed or graze is out of range")
         self.boxes = <Box*>PyMem_Malloc((len(boxes) + 1) * sizeof(Box))
@@ -44,7 +33,15 @@ cdef class Terrain:
         for i, (x, y) in enumerate(diamonds):
             self.diamonds[i] = Point(finite(x), finite(y))
         self.scene = Scene(
-            self.boxes, self.found, &self.diamonds[0], len(boxes), 0, len(diamonds), gravity, jump_speed, graze
+            boxes=self.boxes,
+            platforms=self.found,
+            diamonds=&self.diamonds[0],
+            box_count=len(boxes),
+            platform_count=0,
+            diamond_count=len(diamonds),
+            gravity=gravity,
+            jump_speed=jump_speed,
+            graze=graze,
         )
         with nogil:
             self.scene.platform_count = find_platforms(self.boxes, self.scene.box_count, self.found)
