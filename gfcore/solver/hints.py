@@ -6,13 +6,13 @@ from gfcore.levels import Level
 from gfcore.physics import State
 from gfcore.search import find_route
 from gfcore.solver.orders import Order, choices, players
-from gfcore_ext.solver.heuristic.relaxed_model import Chart
+from gfcore_ext.solver.heuristic.relaxed_model import RelaxedModel
 
 ROUTE_ITERATIONS = 20_000  # a count and not a time, so that searches repeat
 MOST_OBSTACLES, MOST_DIAMONDS = 48, 12  # beyond these a route may take longer than a short budget allows
 
 
-def route_order(chart: Chart, level: Level, start: State) -> Order | None:
+def route_order(chart: RelaxedModel, level: Level, start: State) -> Order | None:
     """The diamonds in the order of the best route through the level's graph, then any that the route leaves."""
     if len(level.obstacles) > MOST_OBSTACLES or len(level.diamonds) - start.diamonds > MOST_DIAMONDS:
         return None

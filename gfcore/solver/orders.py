@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from gfcore.levels import Level
 from gfcore.physics import State
-from gfcore_ext.solver.heuristic.relaxed_model import Chart
+from gfcore_ext.solver.heuristic.relaxed_model import RelaxedModel
 
 MOUNTING = 250  # frames for the circle to get onto the rectangle
 LEGS_WEIGHED = 2500  # bounds the work of ranking orders, whatever the number of diamonds
@@ -14,7 +14,7 @@ WIDEST = 48
 Motion = tuple[float, float, float]  # x, y, vx
 
 
-class Errand(NamedTuple):
+class Subgoal(NamedTuple):
     diamond: int
     rectangle: bool
     frames: float
@@ -23,7 +23,7 @@ class Errand(NamedTuple):
 class Order(NamedTuple):
     """Errands in turn, with where and when the circle and the rectangle are expected to be after them."""
 
-    errands: tuple[Errand, ...]
+    subgoals: tuple[Subgoal, ...]
     taken: int
     motions: tuple[Motion, Motion]
     clocks: tuple[float, float]
@@ -40,16 +40,16 @@ class Order(NamedTuple):
 
     @property
     def key(self) -> tuple[tuple[int, bool], ...]:
-        return tuple(errand[:2] for errand in self.errands)
+        return tuple(subgoal[:2] for subgoal in self.subgoals)
 
-    def bound(self, chart: Chart) -> float:
+    def bound(self, chart: RelaxedModel) -> float:
         """With the farthest diamond still to take, which shows at once if one has been left behind for good.
 
         It is discounted a little, so that a diamond that is out of reach in any order is put last.
         """
         return self.frames + 0.9 * chart.farthest(self.taken, *self.motions[0][:2], *self.motions[1][:2])
 
-    def then(self, chart: Chart, diamond: int, rectangle: bool) -> "Order":
+    def then(self, chart: RelaxedModel, diamond: int, rectangle: bool) -> "Order":
         (circle_at, rectangle_at), (circle_clock, rectangle_clock) = self.motions, self.clocks
         frames, end, lift = chart.leg(rectangle, diamond, *self.motions[rectangle])
         if rectangle:
@@ -60,8 +60,8 @@ class Order(NamedTuple):
             rectangle_clock += chart.lift_leg(*lift, *rectangle_at)
             rectangle_at = (*lift, 0.0)
             circle_clock = rectangle_clock = max(circle_clock, rectangle_clock + frames / 2) + MOUNTING
-        errands = (*self.errands, Errand(diamond, rectangle, frames))
-        return Order(errands, self.taken | 1 << diamond, (circle_at, rectangle_at), (circle_clock, rectangle_clock))
+        subgoals = (*self.subgoals, Subgoal(diamond, rectangle, frames))
+        return Order(subgoals, self.taken | 1 << diamond, (circle_at, rectangle_at), (circle_clock, rectangle_clock))
 
 
 def players(level: Level) -> list[bool]:
@@ -73,7 +73,7 @@ def choices(level: Level, taken: int) -> Iterator[tuple[int, bool]]:
     return ((d, who) for d in range(len(level.diamonds)) if not taken >> d & 1 for who in players(level))
 
 
-def best_orders(chart: Chart, level: Level, start: State) -> Generator[int, None, list[Order]]:
+def best_orders(chart: RelaxedModel, level: Level, start: State) -> Generator[int, None, list[Order]]:
     """Promising orders of the diamonds that are left, the best first, by beam search. Pauses after each diamond."""
     left = len(level.diamonds) - start.diamonds
     width = max(min(2 * LEGS_WEIGHED // max(left * left * len(players(level)), 1), WIDEST), 1)

@@ -7,25 +7,25 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
-from gfcore.solver.solutions import Line, Pool
+from gfcore.solver.solutions import ElitePool, Solution
 from gfcore.solver.strategy import Strategy
 
 ROUND = 16_384  # frames that each thread simulates between exchanges, when the search must be reproducible
 HEARTBEAT = 0.1  # seconds
 
 
-class Crew:
+class Portfolio:
     """`report` gets the best line on the caller's thread, whenever that improves and every so often besides.
 
     It returns True to stop the search.
     """
 
-    def __init__(self, strategies: Sequence[Strategy], deadline: float, report: Callable[[Line], bool]) -> None:
+    def __init__(self, strategies: Sequence[Strategy], deadline: float, report: Callable[[Solution], bool]) -> None:
         self.strategies, self._deadline, self._report = strategies, deadline, report
-        self.pool = Pool(strategies[0].pool.best)
+        self.pool = ElitePool(strategies[0].pool.best)
         self._works = [strategy.work() for strategy in strategies]
         self._stopping, self._lock = threading.Event(), threading.Lock()
-        self._news: queue.SimpleQueue[Line | None] = queue.SimpleQueue()
+        self._news: queue.SimpleQueue[Solution | None] = queue.SimpleQueue()
 
     @property
     def frames(self) -> int:
@@ -51,7 +51,7 @@ class Crew:
         futures = [threads.submit(self._work, index, math.inf) for index in range(len(self.strategies))]
         for future in futures:
             future.add_done_callback(lambda _: self._news.put(None))
-        line: Line | None = self.pool.best
+        line: Solution | None = self.pool.best
         while line and not self._report(line):
             try:
                 line = self._news.get(timeout=HEARTBEAT)
@@ -82,7 +82,7 @@ class Crew:
             if frames == math.inf and seen != (own.changes, self.pool.changes):
                 seen = self._exchange(own)
 
-    def _exchange(self, own: Pool) -> tuple[int, int]:
+    def _exchange(self, own: ElitePool) -> tuple[int, int]:
         with self._lock:
             best = self.pool.best
             self.pool.merge(own)

@@ -15,10 +15,10 @@ from gfcore.core.stats import Stop
 from gfcore.levels import Level
 from gfcore.physics import Run, Simulator, State
 from gfcore.physics.moves import digits, paired_codes
-from gfcore.solver.heuristics import Atlas
-from gfcore.solver.portfolio import Crew
-from gfcore.solver.solutions import Line
-from gfcore.solver.strategy import DARINGS, Strategy
+from gfcore.solver.heuristics import HeuristicCache
+from gfcore.solver.portfolio import Portfolio
+from gfcore.solver.solutions import Solution
+from gfcore.solver.strategy import REACH_SCALES, Strategy
 
 SOLVER_HEURISTIC = "float64(CPointer(float32), uint64)"
 DEFAULT_BUDGET, DEFAULT_MEMORY = 5.0, 10**9
@@ -81,53 +81,55 @@ def solve(
     if not (level.has_circle or level.has_rectangle):
         raise LevelError(f"{level.origin or 'the level'}: there is no character to play")
     start, first = _beginning(simulator, start, earlier)
-    atlas = Atlas(simulator, start or simulator.start(), address)
+    atlas = HeuristicCache(simulator, start or simulator.start(), address)
     threads, thread_memory = _share_memory(level, thread_count(threads), memory)
 
-    reported: Line = first
+    reported: Solution = first
     shown: Run | None = None
 
-    def vouch(line: Line, **stats: float | str) -> Run:
+    def replay(line: Solution, **stats: float | str) -> Run:
         circle, rectangle = (digits(np.frombuffer(moves, np.uint8)) for moves in (line.circle, line.rectangle))
-        stats |= {"seconds": time.perf_counter() - began, "frames": crew.frames, "seed": seed, "threads": threads}
+        stats |= {"seconds": time.perf_counter() - began, "frames": portfolio.frames, "seed": seed, "threads": threads}
         return Run.simulate(level, circle, rectangle, start=start, max_seconds=max_seconds, agent="solver", stats=stats)
 
-    def is_enough(line: Line) -> bool:
+    def is_enough(line: Solution) -> bool:
         return atlas.start.done or (line.diamonds == len(level.diamonds) and (line.frames <= 1 or not polish))
 
-    def report(line: Line) -> bool:
+    def report(line: Solution) -> bool:
         nonlocal reported, shown
         if line.rank < reported.rank:
             reported, shown = line, None
             if on_improve:
-                on_improve(shown := vouch(line))
+                on_improve(shown := replay(line))
         if on_progress:
-            on_progress(Progress(shown := shown or vouch(line), time.perf_counter() - began, crew.frames))
+            on_progress(Progress(shown := shown or replay(line), time.perf_counter() - began, portfolio.frames))
         return is_enough(line)
 
     strategies = [Strategy(atlas, first, seed, thread, thread_memory) for thread in range(threads)]
-    crew = Crew(strategies, began + seconds - min(WIND_DOWN + seconds / 200, seconds / 10), report)
+    portfolio = Portfolio(strategies, began + seconds - min(WIND_DOWN + seconds / 200, seconds / 10), report)
     try:
         if not is_enough(first):
-            crew.search(frames)
-        report(crew.pool.best)
-        out_of_frames = frames is not None and crew.frames >= frames
-        stopped = Stop.FINISHED.value if is_enough(crew.pool.best) else "frames" if out_of_frames else Stop.TIME.value
+            portfolio.search(frames)
+        report(portfolio.pool.best)
+        out_of_frames = frames is not None and portfolio.frames >= frames
+        stopped = (
+            Stop.FINISHED.value if is_enough(portfolio.pool.best) else "frames" if out_of_frames else Stop.TIME.value
+        )
     except KeyboardInterrupt:
         if not catch_ctrl_c:
             raise
         stopped = "interrupted"
     if effort:
         effort(_effort_points(np.sum([strategy.effort for strategy in strategies], axis=0)))
-    return vouch(
-        crew.pool.best,
+    return replay(
+        portfolio.pool.best,
         stopped=stopped,
         attempts=sum(strategy.attempts for strategy in strategies),
         expanded=sum(strategy.candidates for strategy in strategies),
     )
 
 
-def _beginning(simulator: Simulator, start: State | None, earlier: Run | None) -> tuple[State | None, Line]:
+def _beginning(simulator: Simulator, start: State | None, earlier: Run | None) -> tuple[State | None, Solution]:
     """The state to search from, if it is not the level's start, and the line to beat."""
     if not isinstance(earlier, Run | None):
         raise ArgumentError(f"earlier must be a Run, not {type(earlier).__name__}")
@@ -145,13 +147,13 @@ def _beginning(simulator: Simulator, start: State | None, earlier: Run | None) -
         skip = max(state.frame - earlier.first_frame, 0)
         circle, rectangle = paired_codes(earlier.circle[skip:] or "0", earlier.rectangle[skip:])
     played = simulator.run(state, circle, rectangle)
-    return start, Line(circle[:played].tobytes(), rectangle[:played].tobytes(), state.diamonds)
+    return start, Solution(circle[:played].tobytes(), rectangle[:played].tobytes(), state.diamonds)
 
 
 def _share_memory(level: Level, threads: int, memory: int) -> tuple[int, int]:
     """As many of the threads as the memory allows, and the bytes left for each one's search."""
     diamonds, pair = len(level.diamonds), level.track == "both"
-    charts = len(DARINGS) * FIELD_BYTES * (2 * diamonds + LEDGE_FIELDS if pair else diamonds + 1)
+    charts = len(REACH_SCALES) * FIELD_BYTES * (2 * diamonds + LEDGE_FIELDS if pair else diamonds + 1)
     per_thread = 2 * FIELD_BYTES * diamonds + LEAST_THREAD_BYTES
     if memory < charts + 2 * per_thread:
         raise ArgumentError(f"memory must be at least {charts + 2 * per_thread} bytes for this level, not {memory}")

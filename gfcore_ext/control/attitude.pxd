@@ -6,9 +6,9 @@ from gfcore_ext.physics.types cimport Character
 from gfcore_ext.physics.world cimport CompiledWorld
 
 cdef enum:
-    GUESSES = 24
+    PARTICLES = 24
 
-cdef struct Guess:
+cdef struct Particle:
     float angle, spin
     float doubt          # how badly it has foretold the readings, the latest counting most
 
@@ -18,8 +18,8 @@ cdef class AttitudeFilter:
     cdef Random random
     cdef Stepper* stepper
     cdef char* states
-    cdef Job jobs[GUESSES]
-    cdef Guess guesses[GUESSES]      # the best first
+    cdef Job jobs[PARTICLES]
+    cdef Particle particles[PARTICLES]      # the best first
 
     cdef double weigh(self, const Character* seen, double noise) noexcept nogil
     cdef void renew(self, const Character* seen, double surprise) noexcept nogil

@@ -5,7 +5,7 @@ from libc.stdint cimport int64_t, uint8_t
 from gfcore_ext.core.random cimport Random
 from gfcore_ext.physics.batch cimport Job, Stepper
 from gfcore_ext.physics.types cimport State, World
-from gfcore_ext.control.trajectory cimport Course
+from gfcore_ext.control.trajectory cimport Trajectory
 from gfcore_ext.control.edits cimport MAX_LEGS, Leg
 
 cdef enum:
@@ -20,8 +20,8 @@ cdef struct Trial:
     int first, played    # the legs from `first` to before `played` have been simulated
 
 
-cdef class Steering:
-    cdef Course course
+cdef class TrackingMpc:
+    cdef Trajectory course
     cdef const World* world
     cdef Random random
     cdef Stepper* stepper

@@ -29,10 +29,10 @@ cdef double HASTE = 0.5  # the cost of a frame
 cdef double FADING = 0.7, TRUST_AFTER_KNOCK = 0.35, LEAST_TRUST = 0.1
 
 
-cdef class Steering:
+cdef class TrackingMpc:
     """Follows `course` from its frame `first`, looking `horizon` frames ahead."""
 
-    def __cinit__(self, Course course not None, int first, int horizon, uint64_t seed):
+    def __cinit__(self, Trajectory course not None, int first, int horizon, uint64_t seed):
         cdef int index
         cdef size_t size
         if course.world == NULL or not 0 <= first <= course.length or not LEG <= horizon <= LEG * MAX_LEGS:

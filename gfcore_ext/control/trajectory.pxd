@@ -16,7 +16,7 @@ cdef enum:
     LONG_CALM = 40
 
 
-cdef class Course:
+cdef class Trajectory:
     cdef CompiledWorld owner
     cdef const World* world
     cdef Waypoint* waypoints     # length + 1 of them, never written once built

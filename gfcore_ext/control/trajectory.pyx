@@ -19,8 +19,8 @@ cdef enum:
     LOOSE_ENTRY = 14     # and with LONG_CALM
 
 
-cdef class Course:
-    """Get one from `Course.play`, or from parts of others."""
+cdef class Trajectory:
+    """Get one from `Trajectory.play`, or from parts of others."""
 
     def __dealloc__(self):
         free(self.waypoints)
@@ -38,7 +38,7 @@ cdef class Course:
     ):
         """The course that these move codes make. Steps `state` in place."""
         cdef State* live = state.open_in(&world.world)
-        cdef Course course = Course()
+        cdef Trajectory course = Trajectory()
         cdef Waypoint* waypoint
         cdef int frame = 0
         if len(circle) != len(rectangle) or max(circle + rectangle, default=0) > FLATTER:
@@ -54,9 +54,9 @@ cdef class Course:
         course.mark_events()
         return course
 
-    def then(self, Course other not None, int first=0):
+    def then(self, Trajectory other not None, int first=0):
         """This course, and then another from its frame `first`."""
-        cdef Course joined = Course()
+        cdef Trajectory joined = Trajectory()
         if self.world == NULL or other.world != self.world or not 0 <= first <= other.length:
             raise ValueError("the courses must be of one level, and the frame must be one of the second's")
         joined.reserve(self.owner, self.length + other.length - first)

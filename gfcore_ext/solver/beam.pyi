@@ -1,19 +1,19 @@
 from gfcore_ext.physics.states import CompiledState
 from gfcore_ext.solver.ghost import Ghost
-from gfcore_ext.solver.heuristic.estimate import Guide
-from gfcore_ext.solver.search import Attempt
+from gfcore_ext.solver.heuristic.estimate import Heuristic
+from gfcore_ext.solver.search import PhysicsSearch
 
-class Beam(Attempt):
+class Beam(PhysicsSearch):
     def __init__(
         self,
-        guide: Guide,
+        guide: Heuristic,
         start: CompiledState,
         seed: int,
         width: int,
         horizon: int,
         crowding: float,
-        boredom: float,
-        grain: float,
+        visit_penalty: float,
+        cell_scale: float,
         ghost: Ghost | None = None,
-        loyalty: float = 0,
+        reference_weight: float = 0,
     ) -> None: ...

@@ -15,8 +15,8 @@ from gfcore_ext.solver.actions cimport STRIDE
 from gfcore_ext.solver.search cimport MAX_WAVE, ROOT
 from gfcore_ext.solver.cells cimport REGIONS
 from gfcore_ext.solver.ghost cimport Ghost
-from gfcore_ext.solver.heuristic.estimate cimport Guide
-from gfcore_ext.solver.count_table cimport clear_tally, entry, new_tally
+from gfcore_ext.solver.heuristic.estimate cimport Heuristic
+from gfcore_ext.solver.count_table cimport clear_count_table, entry, new_count_table
 
 cdef enum:
     BROOD = 3          # children for each parent, on average
@@ -26,25 +26,25 @@ cdef enum:
     REMEMBERED_REGIONS = 1 << 16
 
 
-cdef class Beam(Attempt):
-    """Gives up after `horizon` frames. `crowding` and `boredom` are the mark-downs, in frames."""
+cdef class Beam(PhysicsSearch):
+    """Gives up after `horizon` frames. `crowding` and `visit_penalty` are the mark-downs, in frames."""
 
     def __cinit__(
-        self, Guide guide not None, CompiledState start not None, seed, int width, int horizon,
-        double crowding, double boredom, double grain, Ghost ghost=None, double loyalty=0,
+        self, Heuristic guide not None, CompiledState start not None, seed, int width, int horizon,
+        double crowding, double visit_penalty, double cell_scale, Ghost ghost=None, double reference_weight=0,
     ):
         cdef State* state = start.open_in(guide.chart.world)
         cdef size_t index, size = guide.chart.world.state_size
-        if not (4 <= width <= MAX_WIDTH and horizon > 0 and 0 <= crowding <= 1e4 and 0 <= boredom <= 1e4):
-            raise ValueError("width, horizon, crowding or boredom is out of range")
-        if not (0.01 <= grain <= 100 and 0 <= loyalty <= 1):
-            raise ValueError("grain or loyalty is out of range")
-        self.ghost, self.loyalty = ghost, loyalty
-        self.width, self.crowding, self.boredom, self.grain = width, crowding, boredom, grain
+        if not (4 <= width <= MAX_WIDTH and horizon > 0 and 0 <= crowding <= 1e4 and 0 <= visit_penalty <= 1e4):
+            raise ValueError("width, horizon, crowding or visit_penalty is out of range")
+        if not (0.01 <= cell_scale <= 100 and 0 <= reference_weight <= 1):
+            raise ValueError("cell_scale or reference_weight is out of range")
+        self.ghost, self.reference_weight = ghost, reference_weight
+        self.width, self.crowding, self.visit_penalty, self.cell_scale = width, crowding, visit_penalty, cell_scale
         self.states = <char*>malloc(2 * width * size)
         self.candidates = self.children = <Candidate*>calloc(2 * width, sizeof(Candidate))
         self.parents = <Candidate**>calloc(width, sizeof(Candidate*))
-        self.crowds, self.visits = new_tally(5 * width), new_tally(REMEMBERED_REGIONS)
+        self.crowds, self.visits = new_count_table(5 * width), new_count_table(REMEMBERED_REGIONS)
         if not (
             self.states and self.candidates and self.parents and self.crowds.slots and self.visits.slots
             and heap_reserve(&self.by_estimate, width + 1) and heap_reserve(&self.by_merit, width + 1)
@@ -69,18 +69,18 @@ cdef class Beam(Attempt):
 
     cdef double merit(self, const Candidate* child) noexcept nogil:
         """Lower is better. Call it for the children in order of their estimates."""
-        cdef int32_t* crowd = entry(&self.crowds, child.marks.cell)
-        cdef double merit = child.outlook.frames + 4 * self.crowding * crowd[0], weight
+        cdef int32_t* crowd = entry(&self.crowds, child.keys.cell)
+        cdef double merit = child.estimate.frames + 4 * self.crowding * crowd[0], weight
         cdef int index
         crowd[0] += 1
         if crowd[0] > 1:
             merit += TWIN
         for index in range(REGIONS):
-            if child.marks.regions[index]:
-                weight = 1 if index == 2 or not child.marks.regions[2] else 0.3
-                merit += weight * self.boredom * entry(&self.visits, child.marks.regions[index])[0]
-                merit += weight * self.crowding * entry(&self.crowds, child.marks.regions[index])[0]
-                entry(&self.crowds, child.marks.regions[index])[0] += crowd[0] == 1
+            if child.keys.regions[index]:
+                weight = 1 if index == 2 or not child.keys.regions[2] else 0.3
+                merit += weight * self.visit_penalty * entry(&self.visits, child.keys.regions[index])[0]
+                merit += weight * self.crowding * entry(&self.crowds, child.keys.regions[index])[0]
+                entry(&self.crowds, child.keys.regions[index])[0] += crowd[0] == 1
         crowd = entry(&self.crowds, child.state.taken)
         crowd[0] += 1
         return -1e9 if child.faithful else merit + <double>SAME_DIAMONDS * crowd[0] / self.width
@@ -88,11 +88,11 @@ cdef class Beam(Attempt):
     cdef void select(self) noexcept nogil:
         cdef Candidate* child
         cdef int index
-        clear_tally(&self.crowds)
+        clear_count_table(&self.crowds)
         heap_clear(&self.by_merit)
         for index in range(self.child_count):
             if self.children[index].alive:
-                heap_push(&self.by_estimate, self.children[index].outlook.frames, index)
+                heap_push(&self.by_estimate, self.children[index].estimate.frames, index)
         while self.by_estimate.size:
             index = heap_pop(&self.by_estimate).item
             heap_push(&self.by_merit, self.merit(&self.children[index]), index)
@@ -102,7 +102,7 @@ cdef class Beam(Attempt):
             self.parent_count += 1
             self.record(child)
             for index in range(REGIONS):
-                entry(&self.visits, child.marks.regions[index])[0] += 1
+                entry(&self.visits, child.keys.regions[index])[0] += 1
         self.children = self.candidates + (self.width if self.children == self.candidates else 0)
         self.over |= self.parent_count == 0 or self.best_diamonds == self.world.diamond_count
 

@@ -10,24 +10,24 @@ cdef struct Slot:
     uint32_t check
     int32_t value
 
-cdef struct Tally:
+cdef struct CountTable:
     Slot* slots    # release with free()
     size_t mask
 
 
-cdef inline Tally new_tally(size_t entries) noexcept nogil:
+cdef inline CountTable new_count_table(size_t entries) noexcept nogil:
     """Its slots are NULL if memory ran out."""
     cdef size_t size = 64
     while size < 2 * entries:
         size *= 2
-    return Tally(<Slot*>calloc(size, sizeof(Slot)), size - 1)
+    return CountTable(<Slot*>calloc(size, sizeof(Slot)), size - 1)
 
 
-cdef inline void clear_tally(Tally* tally) noexcept nogil:
+cdef inline void clear_count_table(CountTable* tally) noexcept nogil:
     memset(tally.slots, 0, (tally.mask + 1) * sizeof(Slot))
 
 
-cdef inline int32_t* entry(Tally* tally, uint64_t key) noexcept nogil:
+cdef inline int32_t* entry(CountTable* tally, uint64_t key) noexcept nogil:
     """The number for a key, which starts at 0."""
     cdef uint64_t hashed = scramble(key)
     cdef uint32_t check = <uint32_t>(hashed >> 32) | 1

@@ -3,8 +3,8 @@
 from libc.stdint cimport int32_t, uint64_t
 
 from gfcore_ext.core.heap cimport Heap
-from gfcore_ext.solver.search cimport Attempt, Candidate
-from gfcore_ext.solver.count_table cimport Tally
+from gfcore_ext.solver.search cimport PhysicsSearch, Candidate
+from gfcore_ext.solver.count_table cimport CountTable
 
 cdef enum:
     MAX_WALKERS = 64
@@ -21,14 +21,14 @@ cdef struct Group:
     int tries
 
 
-cdef class Explorer(Attempt):
-    cdef double haste, boredom
+cdef class Explorer(PhysicsSearch):
+    cdef double g_weight, visit_penalty
     cdef char* states                # the cells', then the walkers'
     cdef Cell* cells
     cdef int cell_count, capacity
     cdef Group groups[MAX_GROUPS]
     cdef int group_count
-    cdef Tally cell_numbers, group_numbers, visits
+    cdef CountTable cell_numbers, group_numbers, visits
     cdef int walker_count
     cdef Candidate walkers[MAX_WALKERS]
     cdef int strides_left[MAX_WALKERS]

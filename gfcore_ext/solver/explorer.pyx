@@ -16,8 +16,8 @@ from gfcore_ext.solver.actions cimport chance
 from gfcore_ext.solver.search cimport ROOT
 from gfcore_ext.solver.cells cimport REGIONS
 from gfcore_ext.solver.ghost cimport Ghost
-from gfcore_ext.solver.heuristic.estimate cimport Guide
-from gfcore_ext.solver.count_table cimport entry, new_tally
+from gfcore_ext.solver.heuristic.estimate cimport Heuristic
+from gfcore_ext.solver.count_table cimport entry, new_count_table
 
 cdef enum:
     STEADY = 28            # percent of walkers that mostly hold their course, which is how run-ups are found
@@ -26,26 +26,27 @@ cdef enum:
     BYTES_PER_CELL = 400   # besides its state: the cell, its steps, and its share of the tables and queues
 
 
-cdef class Explorer(Attempt):
-    """`haste` weighs the frames spent against those to go. `boredom` is the frames that a try adds to its region."""
+cdef class Explorer(PhysicsSearch):
+    """`g_weight` weighs the frames spent against those to go."""
 
     def __cinit__(
-        self, Guide guide not None, CompiledState start not None, seed, size_t memory,
-        double haste, double boredom, double grain, Ghost ghost=None, double loyalty=0, int walkers=32,
+        self, Heuristic guide not None, CompiledState start not None, seed, size_t memory,
+        double g_weight, double visit_penalty, double cell_scale,
+        Ghost ghost=None, double reference_weight=0, int walkers=32,
     ):
         cdef State* state = start.open_in(guide.chart.world)
         cdef int index, size = guide.chart.world.state_size
-        if not (0 <= haste <= 10 and 0 <= boredom <= 1e4 and 0.01 <= grain <= 100):
-            raise ValueError("haste, boredom or grain is out of range")
-        if not (0 <= loyalty <= 1 and 1 <= walkers <= MAX_WALKERS):
-            raise ValueError("loyalty or walkers is out of range")
-        self.haste, self.boredom, self.grain = haste, boredom, grain
-        self.ghost, self.loyalty, self.walker_count = ghost, loyalty, walkers
+        if not (0 <= g_weight <= 10 and 0 <= visit_penalty <= 1e4 and 0.01 <= cell_scale <= 100):
+            raise ValueError("g_weight, visit_penalty or cell_scale is out of range")
+        if not (0 <= reference_weight <= 1 and 1 <= walkers <= MAX_WALKERS):
+            raise ValueError("reference_weight or walkers is out of range")
+        self.g_weight, self.visit_penalty, self.cell_scale = g_weight, visit_penalty, cell_scale
+        self.ghost, self.reference_weight, self.walker_count = ghost, reference_weight, walkers
         self.capacity = max(min(memory // (size + BYTES_PER_CELL), <size_t>(1 << 24)), <size_t>1)
         self.states = <char*>malloc(<size_t>(self.capacity + walkers) * size)
         self.cells = <Cell*>calloc(self.capacity, sizeof(Cell))
-        self.cell_numbers, self.visits = new_tally(self.capacity), new_tally(self.capacity)
-        self.group_numbers = new_tally(MAX_GROUPS)
+        self.cell_numbers, self.visits = new_count_table(self.capacity), new_count_table(self.capacity)
+        self.group_numbers = new_count_table(MAX_GROUPS)
         if not (
             self.states and self.cells and self.cell_numbers.slots and self.visits.slots and self.group_numbers.slots
         ):
@@ -70,14 +71,14 @@ cdef class Explorer(Attempt):
 
     cdef double priority(self, const Cell* cell) noexcept nogil:
         cdef double visits = cell.tries, weight = 1
-        cdef const uint64_t* regions = &cell.earliest.marks.regions[0]
+        cdef const uint64_t* regions = &cell.earliest.keys.regions[0]
         cdef int index
         for index in range(REGIONS):
             if regions[REGIONS - 1]:
                 weight = 0.6 if index == REGIONS - 1 else 0.4
             if regions[index]:
                 visits += weight * entry(&self.visits, regions[index])[0]
-        return cell.earliest.outlook.frames + self.haste * cell.earliest.state.frame + self.boredom * visits
+        return cell.earliest.estimate.frames + self.g_weight * cell.earliest.state.frame + self.visit_penalty * visits
 
     cdef void enqueue(self, Group* group, int number) noexcept nogil:
         cdef Cell* cell = &self.cells[number]
@@ -86,7 +87,7 @@ cdef class Explorer(Attempt):
 
     cdef bint file(self, const Candidate* candidate) noexcept nogil:
         """Keep a recorded candidate if it is the first or the earliest in its cell."""
-        cdef int32_t* number = entry(&self.cell_numbers, candidate.marks.cell)
+        cdef int32_t* number = entry(&self.cell_numbers, candidate.keys.cell)
         cdef int32_t* group = entry(&self.group_numbers, candidate.state.taken)
         cdef Cell* cell
         if number[0] == 0:
@@ -118,7 +119,7 @@ cdef class Explorer(Attempt):
         for index in range(self.group_count):
             group = &self.groups[index]
             if group.queue.size:
-                key = group.queue.entries[0].key + self.boredom * 0.6 * sqrt(group.tries)
+                key = group.queue.entries[0].key + self.visit_penalty * 0.6 * sqrt(group.tries)
                 if key < least:
                     best, least = group, key
         while best != NULL and best.queue.size:
@@ -131,7 +132,7 @@ cdef class Explorer(Attempt):
                 continue
             cell.tries, best.tries = cell.tries + 1, best.tries + 1
             for index in range(REGIONS):
-                entry(&self.visits, cell.earliest.marks.regions[index])[0] += 1
+                entry(&self.visits, cell.earliest.keys.regions[index])[0] += 1
             self.enqueue(best, top.item)
             return cell
         return NULL if best == NULL else self.choose()

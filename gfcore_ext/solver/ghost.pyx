@@ -107,12 +107,12 @@ cdef class Ghost:
         return end - place[0] + 1.2 * sqrt(nearest)
 
     @property
-    def errands(self):
+    def subgoals(self):
         """(diamond, whether the rectangle took it, frame), in the order taken."""
         return sorted(
             [
                 (index, self.takes[RECTANGLE] & bit(index) != 0, self.taken_at[index])
                 for index in range(64) if (self.takes[CIRCLE] | self.takes[RECTANGLE]) & bit(index)
             ],
-            key=lambda errand: errand[2],
+            key=lambda subgoal: subgoal[2],
         )

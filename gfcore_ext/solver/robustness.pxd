@@ -5,7 +5,7 @@ from libc.stdint cimport uint8_t
 from gfcore_ext.physics.batch cimport Job, Stepper
 from gfcore_ext.physics.types cimport State, World
 from gfcore_ext.physics.world cimport CompiledWorld
-from gfcore_ext.control.trajectory cimport Course
+from gfcore_ext.control.trajectory cimport Trajectory
 from gfcore_ext.control.distance cimport Moment
 from gfcore_ext.solver.search cimport MAX_WAVE
 
@@ -17,11 +17,11 @@ cdef struct Probe:
     double risk          # in frames
 
 
-cdef class Caution:
+cdef class RobustnessCheck:
     cdef CompiledWorld owner
     cdef const World* world
     cdef double margin
-    cdef Course course               # to rejoin; may be None
+    cdef Trajectory course               # to rejoin; may be None
     cdef int barred, allowed
     cdef bint taken                  # by a search
     cdef char* memory

@@ -45,14 +45,16 @@ cdef inline bint lands_elsewhere(const State* twin, const State* true) noexcept 
     )
 
 
-cdef class Caution:
+cdef class RobustnessCheck:
     """For one search. `margin` is the twins' offset, in pixels.
 
     With a `course`, a state that could be steered along it counts as finishing when the course does. The course's
     frames from `barred` to before `allowed` are no way in.
     """
 
-    def __cinit__(self, CompiledWorld world not None, double margin, Course course=None, int barred=0, int allowed=0):
+    def __cinit__(
+        self, CompiledWorld world not None, double margin, Trajectory course=None, int barred=0, int allowed=0
+    ):
         cdef int index
         if not 0 <= margin <= 100 or course is not None and course.world != &world.world:
             raise ValueError("the margin is out of range, or the course is of another level")

@@ -6,9 +6,9 @@ from gfcore_ext.core.random cimport Random
 from gfcore_ext.physics.batch cimport Job, Stepper
 from gfcore_ext.physics.types cimport State, World
 from gfcore_ext.solver.actions cimport STRIDE, Action
-from gfcore_ext.solver.cells cimport Marks
+from gfcore_ext.solver.cells cimport CellKeys
 from gfcore_ext.solver.ghost cimport Ghost
-from gfcore_ext.solver.heuristic.estimate cimport Guide, Outlook
+from gfcore_ext.solver.heuristic.estimate cimport Heuristic, Estimate
 
 cdef enum:
     MAX_WAVE = 128         # candidates stepped in one call
@@ -29,17 +29,17 @@ cdef struct Candidate:
     bint faithful          # it has done just what the ghost did
     int32_t recorded       # the index of that step, once it is in the trail
     bint alive             # still running, and early enough to beat the bound
-    Outlook outlook
-    Marks marks
+    Estimate estimate
+    CellKeys keys
 
 
-cdef class Attempt:
-    cdef Guide guide
+cdef class PhysicsSearch:
+    cdef Heuristic guide
     cdef Ghost ghost                     # may be None
-    cdef double loyalty                  # the ghost's share in an estimate
+    cdef double reference_weight                  # the ghost's share in an estimate
     cdef const World* world
     cdef Random random
-    cdef double grain                    # scales the cells
+    cdef double cell_scale                    # scales the cells
     cdef int bound                       # only a finish before this frame is wanted
     cdef int first_frame
     cdef bint busy, over
@@ -53,7 +53,7 @@ cdef class Attempt:
     cdef int64_t frames, expanded
     cdef int64_t effort[EFFORT_ROWS * EFFORT_COLUMNS]
 
-    cdef int begin(self, Guide guide, State* start, seed, size_t trail_capacity) except -1
+    cdef int begin(self, Heuristic guide, State* start, seed, size_t trail_capacity) except -1
     cdef void appraise(self, Candidate* candidate) noexcept nogil
     cdef void record(self, Candidate* candidate) noexcept nogil
     # Make `child` a copy of `parent`, which must be recorded and may be the same, with an action still to play.

@@ -1,7 +1,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-class Attempt:
+class PhysicsSearch:
     def advance(self, frames: int, bound: int) -> bool: ...
     @property
     def progress(self) -> tuple[int, int, int, int]: ...

@@ -9,18 +9,18 @@ from gfcore_ext.core.random cimport random_below
 from gfcore_ext.physics.batch cimport new_stepper, run_jobs
 from gfcore_ext.physics.types cimport CIRCLE, COMPLETE, RECTANGLE, RUNNING, TIME_UP, Body
 from gfcore_ext.solver.actions cimport chance, draw_action, spell, steadied
-from gfcore_ext.solver.cells cimport marks_of
+from gfcore_ext.solver.cells cimport keys_of
 
 cdef enum:
     IMITATING = 30  # percent of children that copy the ghost's moves, a few frames early or late
 
 
-cdef class Attempt:
+cdef class PhysicsSearch:
     def __dealloc__(self):
         free(self.stepper)
         free(self.trail)
 
-    cdef int begin(self, Guide guide, State* start, seed, size_t trail_capacity) except -1:
+    cdef int begin(self, Heuristic guide, State* start, seed, size_t trail_capacity) except -1:
         if guide.built != guide.count:
             raise ValueError("the guide is not built")
         self.random.state = <uint64_t>seed
@@ -35,14 +35,14 @@ cdef class Attempt:
 
     cdef void appraise(self, Candidate* candidate) noexcept nogil:
         cdef float circle, rectangle
-        candidate.outlook = self.guide.judge(candidate.state)
+        candidate.estimate = self.guide.judge(candidate.state)
         if self.ghost is not None:
             circle = self.ghost.frames_to_go(candidate.state, CIRCLE, &candidate.places[CIRCLE])
             rectangle = self.ghost.frames_to_go(candidate.state, RECTANGLE, &candidate.places[RECTANGLE])
-            candidate.outlook.frames += self.loyalty * (
-                max(circle, rectangle) + min(circle, rectangle) / 2 - candidate.outlook.frames
+            candidate.estimate.frames += self.reference_weight * (
+                max(circle, rectangle) + min(circle, rectangle) / 2 - candidate.estimate.frames
             )
-        candidate.marks = marks_of(self.world, candidate.state, &candidate.outlook, self.grain)
+        candidate.keys = keys_of(self.world, candidate.state, &candidate.estimate, self.cell_scale)
 
     cdef void record(self, Candidate* candidate) noexcept nogil:
         if self.trail_count == self.trail_capacity:
@@ -61,7 +61,7 @@ cdef class Attempt:
         if steady:
             child.action = steadied(parent.action)
         else:
-            child.action = draw_action(&self.random, self.world, parent.state, parent.action, &parent.outlook)
+            child.action = draw_action(&self.random, self.world, parent.state, parent.action, &parent.estimate)
         child.step.before, child.faithful = parent.recorded, False
         spell(child.action.gestures[CIRCLE], circle)
         spell(child.action.gestures[RECTANGLE], rectangle)

@@ -1,13 +1,13 @@
-# The solver's two searches, with each wave vetted by a Caution.
+# The solver's two searches, with each wave vetted by a RobustnessCheck.
 
-from gfcore_ext.solver.robustness cimport Caution
+from gfcore_ext.solver.robustness cimport RobustnessCheck
 from gfcore_ext.solver.beam cimport Beam
 from gfcore_ext.solver.explorer cimport Explorer
 
 
 cdef class WaryExplorer(Explorer):
-    cdef Caution caution
+    cdef RobustnessCheck caution
 
 
 cdef class WaryBeam(Beam):
-    cdef Caution caution
+    cdef RobustnessCheck caution

@@ -1,28 +1,28 @@
-"""The solver's searches, made wary. Each takes its parent's arguments, and is as bold until it heeds a Caution."""
+"""The solver's searches, made wary."""
 
 from gfcore_ext.core.bits cimport popcount
 from gfcore_ext.physics.types cimport COMPLETE, RUNNING, TIME_UP, State
-from gfcore_ext.solver.search cimport Attempt, Candidate, Step
+from gfcore_ext.solver.search cimport PhysicsSearch, Candidate, Step
 
 
-cdef Caution accept(Attempt attempt, Caution caution):
+cdef RobustnessCheck accept(PhysicsSearch attempt, RobustnessCheck caution):
     if attempt.busy or attempt.world == NULL or caution.world != attempt.world or caution.taken:
         raise ValueError("the search is not ready, or the caution is of another level or another search")
     caution.taken = True
     return caution
 
 
-cdef void play_warily(Attempt attempt, Caution caution, Candidate* candidates, int count) noexcept nogil:
+cdef void play_warily(PhysicsSearch attempt, RobustnessCheck caution, Candidate* candidates, int count) noexcept nogil:
     """Play a wave, and choose the best run again once the caution has charged and refused what it will."""
     cdef Step best = attempt.best_step
     cdef int diamonds = attempt.best_diamonds, frame = attempt.best_frame, bound = attempt.bound, index
     cdef const State* state
     if caution is None:
-        Attempt.play_wave(attempt, candidates, count)
+        PhysicsSearch.play_wave(attempt, candidates, count)
         return
     for index in range(count):
         caution.note_start(index, candidates[index].state)
-    Attempt.play_wave(attempt, candidates, count)
+    PhysicsSearch.play_wave(attempt, candidates, count)
     attempt.frames += caution.vet(attempt.stepper, attempt.jobs, count, bound)
     for index in range(count):
         state = candidates[index].state
@@ -35,7 +35,7 @@ cdef void play_warily(Attempt attempt, Caution caution, Candidate* candidates, i
 
 
 cdef class WaryExplorer(Explorer):
-    def heed(self, Caution caution not None):
+    def heed(self, RobustnessCheck caution not None):
         self.caution = accept(self, caution)
 
     cdef void play_wave(self, Candidate* candidates, int count) noexcept nogil:
@@ -43,11 +43,11 @@ cdef class WaryExplorer(Explorer):
 
 
 cdef class WaryBeam(Beam):
-    def heed(self, Caution caution not None):
+    def heed(self, RobustnessCheck caution not None):
         self.caution = accept(self, caution)
 
     cdef void play_wave(self, Candidate* candidates, int count) noexcept nogil:
         cdef int index
         play_warily(self, self.caution, candidates, count)
         for index in range(count):  # a layer's clocks differ by their charges
-            candidates[index].outlook.frames += 0.7 * candidates[index].state.frame
+            candidates[index].estimate.frames += 0.7 * candidates[index].state.frame

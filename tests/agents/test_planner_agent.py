@@ -4,7 +4,7 @@ import pytest
 
 import gfcore
 from gfcore.agents.planner import GfcoreAgent
-from gfcore.agents.planner.allowance import Allowance
+from gfcore.agents.planner.allowance import Budget
 from gfcore.core.errors import ArgumentError
 from gfcore.levels import Level
 
@@ -108,5 +108,5 @@ def test_an_allowance_stops_before_a_slice_that_would_not_fit(monkeypatch):
             clock[0] += 3
             yield 1
 
-    Allowance(seconds=10).work_on(slices())
+    Budget(seconds=10).work_on(slices())
     assert clock == [6]

@@ -11,9 +11,9 @@ from gfcore.control.tracker import Tracker
 from gfcore.levels import Level, Obstacle
 from gfcore.physics import Simulator, State, make_engine
 from gfcore_ext.control.attitude import AttitudeFilter
-from gfcore_ext.control.tracking_mpc import Steering
-from gfcore_ext.control.trajectory import Course
-from gfcore_ext.solver.robustness import Caution
+from gfcore_ext.control.tracking_mpc import TrackingMpc
+from gfcore_ext.control.trajectory import Trajectory
+from gfcore_ext.solver.robustness import RobustnessCheck
 
 JUMP = Level(circle=(200, 720), diamonds=((600, 420),))
 RUN_UP_AND_JUMP = bytes([2] * 110 + [3] + [0] * 200)
@@ -50,7 +50,7 @@ def test_a_course_in_pieces_matches_the_simulator_on_every_frame():
 @pytest.mark.parametrize("shift", [-25, 0, 25])
 def test_steering_makes_up_for_a_wrong_start(shift):
     plan = plan_of(JUMP, RUN_UP_AND_JUMP)
-    simulator, state, steering = plan.simulator, plan.simulator.start(), Steering(plan.course, 0, 240, 1)
+    simulator, state, steering = plan.simulator, plan.simulator.start(), TrackingMpc(plan.course, 0, 240, 1)
     simulator.place(state, circle=state.circle._replace(x=200 + shift))
     while state.circle.vy > -300:
         steering.rehearse(state)
@@ -62,7 +62,7 @@ def test_steering_makes_up_for_a_wrong_start(shift):
 
 def test_steering_sees_a_miss_coming():
     plan = plan_of(JUMP, RUN_UP_AND_JUMP)
-    state, steering = state_after(plan, 120), Steering(plan.course, 120, 240, 1)
+    state, steering = state_after(plan, 120), TrackingMpc(plan.course, 120, 240, 1)
     steering.rehearse(state)
     assert (steering.mean_gap(), steering.frames_until_astray(40)) == (0, None)
     plan.simulator.nudge(state, circle=(-40, 0))
@@ -82,7 +82,7 @@ def test_wary_runs_survive_errors_that_bold_ones_do_not():
         return state.done
 
     def outcomes(margin):
-        finds = [explore(plan, simulator.start(), Caution(simulator.world, margin), seed) for seed in range(10)]
+        finds = [explore(plan, simulator.start(), RobustnessCheck(simulator.world, margin), seed) for seed in range(10)]
         return [survives(list(find.circle), shift) for find in finds if find.diamonds for shift in (-3, 3)]
 
     wary = outcomes(3)
@@ -95,7 +95,7 @@ def test_a_search_can_end_on_a_course():
     plan = plan_of(Level(circle=(100, 720), diamonds=((1200, 720),)), bytes([2] * 700))
     start = plan.simulator.start()
     plan.simulator.nudge(start, circle=(0, -150))
-    caution = Caution(plan.simulator.world, 3, plan.course, 0, 50)
+    caution = RobustnessCheck(plan.simulator.world, 3, plan.course, 0, 50)
     find = explore(plan, start, caution, 0)
     plan.simulator.run(start, list(find.circle))
     entry = caution.entry(start)
@@ -115,8 +115,8 @@ def test_the_estimator_follows_a_tumble_better_than_the_tracker():
             game, estimator = make_engine("pymunk", level), estimator_of(Simulator(level))
             state = game.start()
             for move in [7] * 16 + [6] * 330:
-                guess = estimator.observe(game.sense(state))
-                total += abs(math.remainder(guess.rectangle.angle - state.rectangle.angle, math.tau))
+                particle = estimator.observe(game.sense(state))
+                total += abs(math.remainder(particle.rectangle.angle - state.rectangle.angle, math.tau))
                 estimator.advance(0, move)
                 game.step(state, 0, move)
         return total
@@ -128,21 +128,21 @@ def test_kernels_refuse_what_does_not_fit():
     plan, other = plan_of(JUMP, RUN_UP_AND_JUMP), plan_of(Level(rectangle=(200, 710), diamonds=((9, 9),)), b"\0")
     world, start = plan.simulator.world, plan.simulator.start()
     for call in (
-        lambda: Course.play(world, start, b"\x09", b"\0"),
-        lambda: Course.play(world, start, b"\0\0", b"\0"),
-        lambda: Course.play(world, other.end, b"", b""),
-        lambda: Course().then(Course()),
-        lambda: Course().nearest(start),
+        lambda: Trajectory.play(world, start, b"\x09", b"\0"),
+        lambda: Trajectory.play(world, start, b"\0\0", b"\0"),
+        lambda: Trajectory.play(world, other.end, b"", b""),
+        lambda: Trajectory().then(Trajectory()),
+        lambda: Trajectory().nearest(start),
         lambda: plan.course.then(other.course),
         lambda: plan.course.then(plan.course, 10_000),
         lambda: plan.course.gap_at(-1, start),
-        lambda: Steering(Course(), 0, 60, 0),
-        lambda: Steering(plan.course, 0, 10_000, 0),
-        lambda: Steering(plan.course, 0, 60, 0).improve(1),
-        lambda: Steering(plan.course, 0, 60, 0).rehearse(State()),
-        lambda: Caution(world, math.nan),
-        lambda: Caution(world, 3, other.course),
-        lambda: explore(plan, start, Caution(other.simulator.world, 3), 0),
+        lambda: TrackingMpc(Trajectory(), 0, 60, 0),
+        lambda: TrackingMpc(plan.course, 0, 10_000, 0),
+        lambda: TrackingMpc(plan.course, 0, 60, 0).improve(1),
+        lambda: TrackingMpc(plan.course, 0, 60, 0).rehearse(State()),
+        lambda: RobustnessCheck(world, math.nan),
+        lambda: RobustnessCheck(world, 3, other.course),
+        lambda: explore(plan, start, RobustnessCheck(other.simulator.world, 3), 0),
         lambda: AttitudeFilter(world, other.end, 0),
         lambda: AttitudeFilter(world, start, 0).refine(start, b"\0", b"", start, 0),
         lambda: AttitudeFilter(world, None, 0),

@@ -5,26 +5,26 @@ import pytest
 
 import gfcore
 from gfcore import Level, Obstacle, Simulator
-from gfcore.solver.solutions import MOST_LINES, Line, Pool
+from gfcore.solver.solutions import MOST_LINES, ElitePool, Solution
 from gfcore_ext.solver.beam import Beam
 from gfcore_ext.solver.explorer import Explorer
 from gfcore_ext.solver.ghost import Ghost
-from gfcore_ext.solver.heuristic.estimate import Guide
-from gfcore_ext.solver.heuristic.relaxed_model import Chart
-from gfcore_ext.solver.search import Attempt
+from gfcore_ext.solver.heuristic.estimate import Heuristic
+from gfcore_ext.solver.heuristic.relaxed_model import RelaxedModel
+from gfcore_ext.solver.search import PhysicsSearch
 
 
 def chart_of(level):
     simulator = Simulator(level)
-    chart = Chart(simulator.world, simulator.start(), 1)
+    chart = RelaxedModel(simulator.world, simulator.start(), 1)
     for diamond in range(len(level.diamonds)):
         chart.measure(False, diamond)
         chart.measure(True, diamond)
     return simulator, chart
 
 
-def guide_of(chart, errands):
-    guide = Guide(chart, errands)
+def guide_of(chart, subgoals):
+    guide = Heuristic(chart, subgoals)
     while not guide.build():
         pass
     return guide
@@ -68,14 +68,14 @@ def test_a_high_diamond_calls_for_a_lift_near_it():
 
 @pytest.mark.parametrize("seed", range(6))
 def test_what_a_search_claims_is_what_plain_stepping_gives(seed):
-    dice = random.Random(seed)
+    rng = random.Random(seed)
     level = gfcore.generate(("circle", "rectangle", "both")[seed % 3], seed=seed)
     simulator, chart = chart_of(level)
     guide = guide_of(chart, [(index, level.has_rectangle, 100) for index in range(len(level.diamonds))])
     start = simulator.start()
     for attempt in (
-        Explorer(guide, start, seed, dice.choice((1, 10**5, 10**7)), 0.3, 30, 1.5, walkers=dice.randint(1, 64)),
-        Beam(guide, start, seed, dice.randint(4, 150), 300, 2, 0.3, 0.6),
+        Explorer(guide, start, seed, rng.choice((1, 10**5, 10**7)), 0.3, 30, 1.5, walkers=rng.randint(1, 64)),
+        Beam(guide, start, seed, rng.randint(4, 150), 300, 2, 0.3, 0.6),
     ):
         attempt.advance(15_000, 10**6)
         state = simulator.start()
@@ -89,8 +89,8 @@ def test_even_the_narrowest_beam_keeps_up_with_its_ghost():
     simulator, chart = chart_of(level)
     start = simulator.start()
     ghost = Ghost(simulator.world, start, *(bytes(map(int, moves)) for moves in (run.circle, run.rectangle)))
-    assert ghost.errands[-1][1:] == (True, run.frames)
-    beam = Beam(guide_of(chart, ghost.errands), start, 0, 4, run.frames, 2, 0, 1, ghost, 0.5)
+    assert ghost.subgoals[-1][1:] == (True, run.frames)
+    beam = Beam(guide_of(chart, ghost.subgoals), start, 0, 4, run.frames, 2, 0, 1, ghost, 0.5)
     beam.advance(10**6, run.frames + 1)
     assert beam.progress[0] == run.diamonds and beam.progress[1] <= run.frames
 
@@ -101,17 +101,17 @@ def test_the_kernels_refuse_what_they_cannot_use():
     start, foreign = simulator.start(), Simulator(gfcore.load("circle")[3]).start()
     guide = guide_of(chart, [(0, False, 0)])
     for call in (
-        lambda: Chart(simulator.world, foreign, 1),
-        lambda: Chart(simulator.world, start, float("nan")),
+        lambda: RelaxedModel(simulator.world, foreign, 1),
+        lambda: RelaxedModel(simulator.world, start, float("nan")),
         lambda: chart.leg(False, 64, 0, 0, 0),
         lambda: chart.lift_leg(0, 0, 0, 0, 0),
-        lambda: Guide(chart, [(0, False, 0)] * 2),
-        lambda: Explorer(Guide(chart, [(0, False, 0)]), start, 0, 10**6, 0.3, 30, 1),
+        lambda: Heuristic(chart, [(0, False, 0)] * 2),
+        lambda: Explorer(Heuristic(chart, [(0, False, 0)]), start, 0, 10**6, 0.3, 30, 1),
         lambda: Explorer(guide, foreign, 0, 10**6, 0.3, 30, 1),
         lambda: Explorer(guide, start, 0, 10**6, 0.3, 30, 1, walkers=65),
         lambda: Beam(guide, start, 0, 0, 100, 1, 1, 1),
-        lambda: Attempt().advance(100, 100),
-        lambda: Attempt().best_moves(),
+        lambda: PhysicsSearch().advance(100, 100),
+        lambda: PhysicsSearch().best_moves(),
     ):
         with pytest.raises((ValueError, IndexError)):
             call()
@@ -119,9 +119,9 @@ def test_the_kernels_refuse_what_they_cannot_use():
 
 
 def test_the_pool_keeps_the_best_of_each_family_and_drops_the_worst_families():
-    pool = Pool(Line(b"0", b"0", 0))
+    pool = ElitePool(Solution(b"0", b"0", 0))
     for family in range(1, 20):
         for frames in (200 + family, 100 + family, 300):
-            pool.add(Line(bytes(frames), bytes(frames), 2, (0, family)))
+            pool.add(Solution(bytes(frames), bytes(frames), 2, (0, family)))
     assert sorted(line.frames for line in pool.lines) == list(range(101, 101 + MOST_LINES))
     assert pool.best.frames == 101

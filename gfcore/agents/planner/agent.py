@@ -5,7 +5,7 @@ import functools
 import math
 from concurrent.futures import ThreadPoolExecutor
 
-from gfcore.agents.planner.allowance import Allowance, finish
+from gfcore.agents.planner.allowance import Budget, finish
 from gfcore.agents.planner.estimation import Estimator
 from gfcore.agents.planner.margin import MarginSearch
 from gfcore.agents.planner.pilot import UNEASY, Moves, Pilot
@@ -65,7 +65,7 @@ class GfcoreAgent:
         return self._pilot.detours if self._pilot else 0
 
     def setup(self, level: Level, time_limit: float, seed: int) -> None:
-        allowance = Allowance(math.inf if self._budget is None else self._budget)
+        allowance = Budget(math.inf if self._budget is None else self._budget)
         self._seed = whole_number("seed", seed) % 2**64
         run, frames_left = self._solve(level, time_limit, allowance)
         # Wary searches charge risk to a state's clock, which must not run out on that account.
@@ -79,13 +79,13 @@ class GfcoreAgent:
     def act(self, sensors: Sensors) -> tuple[Move, Move]:
         if self._estimator is None:
             raise ArgumentError("call setup before act")
-        allowance = Allowance(*self._each_frame)
+        allowance = Budget(*self._each_frame)
         circle, rectangle = self._choose(self._estimator.observe(sensors), allowance)
         self._estimator.advance(circle, rectangle)
         self._frame += 1
         return Move(circle), Move(rectangle)
 
-    def _solve(self, level: Level, time_limit: float, allowance: Allowance) -> tuple[Run, float]:
+    def _solve(self, level: Level, time_limit: float, allowance: Budget) -> tuple[Run, float]:
         """The solver's run, and the frames left. Finishing comes first, so a hard level takes from the margin."""
         search = functools.partial(
             solve, level, seed=self._seed, threads=self._threads, max_seconds=time_limit, catch_ctrl_c=False
@@ -102,13 +102,13 @@ class GfcoreAgent:
     def _find_margin(self, seconds: float, frames: float) -> Plan | None:
         if not self._margin or not self._fastest.end.diamonds:
             return None
-        allowances = [Allowance(seconds, frames / self._threads) for _ in range(self._threads)]
+        allowances = [Budget(seconds, frames / self._threads) for _ in range(self._threads)]
         searches = [MarginSearch(self._fastest, self._guides, f"{self._seed} {n}") for n in range(self._threads)]
         with ThreadPoolExecutor(self._threads, "gfcore-margin") as threads:
-            list(threads.map(Allowance.work_on, allowances, [search.work() for search in searches]))
+            list(threads.map(Budget.work_on, allowances, [search.work() for search in searches]))
         return min(searches, key=lambda search: search.cost).plan
 
-    def _choose(self, state: State, allowance: Allowance) -> Moves:
+    def _choose(self, state: State, allowance: Budget) -> Moves:
         if self._pilot is None:
             if not self.drifted and self._frame < self._fastest.course.length:
                 return self._fastest.course.moves_at(self._frame)

@@ -9,7 +9,7 @@ UNSIMULATED_SLICE = 500  # the frames that a slice of other work counts as
 CAUTION = 1.6  # a slice may take this much longer than the longest so far
 
 
-class Allowance:
+class Budget:
     """Starts when it is made. Limiting only `frames` makes the work repeatable."""
 
     def __init__(self, seconds: float = math.inf, frames: float = math.inf) -> None:

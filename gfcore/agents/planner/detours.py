@@ -7,7 +7,7 @@ from gfcore.agents.planner.plan import Plan
 from gfcore.agents.planner.searches import MARGIN, NO_BOUND, Guides, new_explorer, search
 from gfcore.physics import State
 from gfcore.solver.heuristics import Sliced
-from gfcore_ext.solver.robustness import Caution
+from gfcore_ext.solver.robustness import RobustnessCheck
 
 GHOST_FRAMES = 400
 # The walkers whose wave fits in a few milliseconds, and the frames of patience that each failure adds.
@@ -16,7 +16,7 @@ MARGINS = (1, 1, 1, 0.5, 0.5, 0, 1, 0.3, 0, 0)  # shares of the full margin, by 
 DESPAIR = 8  # failures after which some of the diamonds will do
 
 
-class Mishap(NamedTuple):
+class Deviation(NamedTuple):
     """Where the plan was left. Its frames in `barred` are no way back, and `repeats` counts earlier mishaps there."""
 
     frame: int
@@ -34,9 +34,9 @@ class Detour(NamedTuple):
 class DetourSearch:
     """Searches for ever. Each failure brings more patience, less margin and other orders; each success a bound."""
 
-    def __init__(self, plan: Plan, mishap: Mishap, guides: Guides, dice: random.Random) -> None:
+    def __init__(self, plan: Plan, mishap: Deviation, guides: Guides, rng: random.Random) -> None:
         self.best: Detour | None = None
-        self._plan, self._mishap, self._guides, self._dice = plan, mishap, guides, dice
+        self._plan, self._mishap, self._guides, self._rng = plan, mishap, guides, rng
         self._failures, self._bound = 0, NO_BOUND
 
     def work(self, root: State) -> Sliced[None]:
@@ -47,17 +47,17 @@ class DetourSearch:
     def _attempts(self, root: State) -> Sliced[None]:
         ghost = self._plan.ghost(self._mishap.frame, GHOST_FRAMES)
         yield GHOST_FRAMES
-        plan, dice, first = self._plan, self._dice, self._failures == 0 and self._mishap.repeats < 2
+        plan, rng, first = self._plan, self._rng, self._failures == 0 and self._mishap.repeats < 2
         course = plan.course if plan.end.taken & ~root.taken else None
         walkers, patience = PACES[plan.simulator.level.track]
         while True:
             guide = self._guides.usual
-            if not first and dice.random() < 0.4:
-                guide = yield from self._guides.fresh(root, dice)
-            haunted = first or (guide is self._guides.usual and dice.random() < 0.5)
-            haste = 0.6 if self._failures < 2 or self.best else dice.uniform(0, 0.5)
-            explorer = new_explorer(guide, root, dice, haste, ghost if haunted else None, walkers)
-            caution = Caution(plan.simulator.world, self._margin(), course, *self._mishap.barred)
+            if not first and rng.random() < 0.4:
+                guide = yield from self._guides.fresh(root, rng)
+            haunted = first or (guide is self._guides.usual and rng.random() < 0.5)
+            g_weight = 0.6 if self._failures < 2 or self.best else rng.uniform(0, 0.5)
+            explorer = new_explorer(guide, root, rng, g_weight, ghost if haunted else None, walkers)
+            caution = RobustnessCheck(plan.simulator.world, self._margin(), course, *self._mishap.barred)
             find = yield from search(explorer, caution, self._bound, patience * (1 + min(self._failures, 10)))
             finished, first = find.diamonds == len(plan.simulator.level.diamonds), False
             if find.cost < self._bound if finished else self._will_do(find.diamonds, root):

@@ -7,8 +7,8 @@ import random
 from gfcore.agents.planner.plan import Plan
 from gfcore.agents.planner.searches import MARGIN, NO_BOUND, Find, Guides, new_beam, new_explorer, search
 from gfcore.solver.heuristics import Sliced
-from gfcore_ext.solver.heuristic.estimate import Guide
-from gfcore_ext.solver.robustness import Caution
+from gfcore_ext.solver.heuristic.estimate import Heuristic
+from gfcore_ext.solver.robustness import RobustnessCheck
 
 NARROWEST_BEAM, WIDEST_BEAM = 32, 1024
 WALKERS = 32
@@ -23,7 +23,7 @@ class MarginSearch:
         self.plan: Plan | None = None
         self.cost = NO_BOUND
         self._fastest, self._guides, self._guide = fastest, guides, guides.usual
-        self._dice, self._spent, self._margin = random.Random(seed), 0, MARGIN
+        self._rng, self._spent, self._margin = random.Random(seed), 0, MARGIN
 
     def work(self) -> Sliced[None]:
         for frames in self._attempts():
@@ -43,23 +43,23 @@ class MarginSearch:
         start, guide, ghost = self._fastest.states[0], self._guides.usual, None
         if tries % 4 == 2:
             ghost = self._fastest.ghost()
-        elif self._dice.random() < 0.5:
-            guide = yield from self._guides.fresh(start, self._dice)
-        explorer = new_explorer(guide, start, self._dice, 0.5, ghost, WALKERS)
+        elif self._rng.random() < 0.5:
+            guide = yield from self._guides.fresh(start, self._rng)
+        explorer = new_explorer(guide, start, self._rng, 0.5, ghost, WALKERS)
         find = yield from search(explorer, self._caution(), NO_BOUND, PATIENCE + self._spent / 10)
         yield from self._keep(find, guide)
 
-    def _race(self, plan: Plan, guide: Guide) -> Sliced[None]:
+    def _race(self, plan: Plan, guide: Heuristic) -> Sliced[None]:
         width = min(NARROWEST_BEAM + self._spent // (16 * plan.course.length + 1), WIDEST_BEAM)
         bound = min(self.cost, 3 * plan.course.length + 1000)
-        find = yield from search(new_beam(guide, plan, self._dice, width), self._caution(), bound, math.inf)
+        find = yield from search(new_beam(guide, plan, self._rng, width), self._caution(), bound, math.inf)
         yield from self._keep(find, guide)
 
-    def _keep(self, find: Find, guide: Guide) -> Sliced[None]:
+    def _keep(self, find: Find, guide: Heuristic) -> Sliced[None]:
         fastest = self._fastest
         if find.diamonds >= fastest.end.diamonds and find.cost < self.cost:
             self.plan = yield from Plan.play(fastest.simulator, fastest.states[0], find.circle, find.rectangle)
             self.cost, self._guide = find.cost, guide
 
-    def _caution(self) -> Caution:
-        return Caution(self._fastest.simulator.world, self._margin)
+    def _caution(self) -> RobustnessCheck:
+        return RobustnessCheck(self._fastest.simulator.world, self._margin)

@@ -2,13 +2,13 @@
 
 import random
 
-from gfcore.agents.planner.allowance import Allowance
-from gfcore.agents.planner.detours import Detour, DetourSearch, Mishap
+from gfcore.agents.planner.allowance import Budget
+from gfcore.agents.planner.detours import Detour, DetourSearch, Deviation
 from gfcore.agents.planner.plan import Plan
 from gfcore.agents.planner.searches import Guides
 from gfcore.physics import Move, Simulator, State
-from gfcore_ext.control.tracking_mpc import Steering
-from gfcore_ext.control.trajectory import Course
+from gfcore_ext.control.tracking_mpc import TrackingMpc
+from gfcore_ext.control.trajectory import Trajectory
 
 Moves = tuple[int, int]
 
@@ -29,30 +29,30 @@ class Pilot:
 
     def __init__(self, plan: Plan, frame: int, refuge: Plan, guides: Guides, seed: int) -> None:
         self.detours = 0
-        self._simulator, self._plan, self._guides, self._dice = plan.simulator, refuge, guides, random.Random(seed)
+        self._simulator, self._plan, self._guides, self._rng = plan.simulator, refuge, guides, random.Random(seed)
         self._horizon = RECTANGLE_HORIZON if plan.simulator.level.has_rectangle else CIRCLE_HORIZON
         self._mishaps: list[tuple[int, float]] = []  # the diamonds taken, and x
         self._pause: _Pause | None = None
         self._follow(plan.course, frame)
 
-    def choose(self, state: State, allowance: Allowance) -> Moves:
+    def choose(self, state: State, allowance: Budget) -> Moves:
         """The moves for this frame, from the estimate of the present."""
         if self._pause is None:
             astray = self._steer(state, allowance)
             if astray is None:
                 return self._steering.next_moves()
-            search = DetourSearch(self._plan, self._note_mishap(state, astray), self._guides, self._dice)
+            search = DetourSearch(self._plan, self._note_mishap(state, astray), self._guides, self._rng)
             self._pause = _Pause(self._simulator, state, min(max(astray - 60, SHORTEST_PAUSE), LONGEST_PAUSE), search)
         elif detour := self._pause.wait(state, allowance):
             self._take(detour, self._pause)
             return self._steering.next_moves()
         return _brake(state)
 
-    def _follow(self, course: Course, frame: int) -> None:
-        self._steering = Steering(course, frame, self._horizon, self._dice.getrandbits(64))
+    def _follow(self, course: Trajectory, frame: int) -> None:
+        self._steering = TrackingMpc(course, frame, self._horizon, self._rng.getrandbits(64))
         self._last_frame, self._failing, self._resting = course.length + OVERRUN, 0, 0
 
-    def _steer(self, state: State, allowance: Allowance) -> int | None:
+    def _steer(self, state: State, allowance: Budget) -> int | None:
         """Mend the moves ahead. Returns the frames until the course is lost, once that cannot be helped."""
         steering = self._steering
         if steering.frame >= self._last_frame:
@@ -80,12 +80,12 @@ class Pilot:
             self._simulator.step(ahead, frames=12)
         return ahead.frame - state.frame
 
-    def _note_mishap(self, state: State, astray: int) -> Mishap:
+    def _note_mishap(self, state: State, astray: int) -> Deviation:
         level, frame = self._simulator.level, self._plan.course.nearest(state)
         x = state.rectangle.x if level.has_rectangle else state.circle.x
         repeats = sum(taken == state.taken and abs(x - then_x) < SAME_PLACE for taken, then_x in self._mishaps)
         self._mishaps.append((state.taken, x))
-        return Mishap(frame, (frame - 20 if repeats < 2 else 0, frame + astray + 12), repeats)
+        return Deviation(frame, (frame - 20 if repeats < 2 else 0, frame + astray + 12), repeats)
 
     def _take(self, detour: Detour, pause: "_Pause") -> None:
         course = pause.course.then(detour.way.course)
@@ -113,10 +113,10 @@ class _Pause:
             self._simulator.step(root, *moves)
             circle.append(moves[0])
             rectangle.append(moves[1])
-        self.course = Course.play(self._simulator.world, state.copy(), bytes(circle), bytes(rectangle))
+        self.course = Trajectory.play(self._simulator.world, state.copy(), bytes(circle), bytes(rectangle))
         self.frame, self._frames, self._work = 0, frames, self._search.work(root)
 
-    def wait(self, state: State, allowance: Allowance) -> Detour | None:
+    def wait(self, state: State, allowance: Budget) -> Detour | None:
         """Search for one frame more. A character that has come to rest can wait for as long as it takes."""
         self.frame = min(self.frame + 1, self.course.length)
         if self.frame == self.course.length:

@@ -5,7 +5,7 @@ from typing import Self
 
 from gfcore.physics import Simulator, State
 from gfcore.solver.heuristics import Sliced
-from gfcore_ext.control.trajectory import Course
+from gfcore_ext.control.trajectory import Trajectory
 from gfcore_ext.solver.ghost import Ghost
 
 PIECE = 100  # frames between saved states
@@ -18,18 +18,18 @@ class Plan:
     simulator: Simulator
     circle: bytes
     rectangle: bytes
-    course: Course
+    course: Trajectory
     states: list[State]
     end: State
 
     @classmethod
     def play(cls, simulator: Simulator, start: State, circle: bytes, rectangle: bytes) -> Sliced[Self]:
         state, states = start.copy(), []
-        course = Course.play(simulator.world, state, b"", b"")
+        course = Trajectory.play(simulator.world, state, b"", b"")
         for first in range(0, len(circle) + 1, PIECE):
             states.append(state.copy())
             piece = slice(first, first + PIECE)
-            course = course.then(Course.play(simulator.world, state, circle[piece], rectangle[piece]))
+            course = course.then(Trajectory.play(simulator.world, state, circle[piece], rectangle[piece]))
             yield PIECE
         return cls(simulator, circle[: course.length], rectangle[: course.length], course, states, state)
 

@@ -26,7 +26,7 @@ cdef struct Way:
     uint8_t limits[2]  # the next that the way puts on the rectangle's width or height, in pixels, or 0
     uint8_t to_limit   # steps until then
 
-cdef struct Field:
+cdef struct CostField:
     Way ways[POINTS]
 
 
@@ -34,10 +34,10 @@ cdef inline Way way_at(int end, float frames) noexcept nogil:
     return Way(frames, 0, end, NO_POINT, False, False, [0, 0], 0)
 
 
-cdef void clear_field(Field* field) noexcept nogil
+cdef void clear_field(CostField* field) noexcept nogil
 
 # Work out every way, given those at the goals. False if memory ran out.
-cdef bint spread(const Lattice* lattice, const Pace* pace, Field* field) noexcept nogil
+cdef bint spread(const Lattice* lattice, const Pace* pace, CostField* field) noexcept nogil
 
 
 cdef inline double run_seconds(const Pace* pace, double length, double speed, bint stops) noexcept nogil:
@@ -65,7 +65,7 @@ cdef inline float frames_from(const Pace* pace, const Way* way, float velocity) 
     return way.frames + delay(pace, way.run * SPACING, velocity, way.stops)
 
 
-cdef inline float frames_at(const Pace* pace, const Field* field, float x, float y, float velocity) noexcept nogil:
+cdef inline float frames_at(const Pace* pace, const CostField* field, float x, float y, float velocity) noexcept nogil:
     """Blends the four points around a place, so that a pixel's progress shows."""
     cdef float across = along(x, COLUMNS), down = along(y, ROWS), least = UNREACHED
     cdef float frames[4]

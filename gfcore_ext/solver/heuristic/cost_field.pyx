@@ -18,7 +18,7 @@ cdef enum:
     NARROW = 160          # pixels
 
 
-cdef void clear_field(Field* field) noexcept nogil:
+cdef void clear_field(CostField* field) noexcept nogil:
     cdef int point
     for point in range(POINTS):
         field.ways[point] = way_at(NO_POINT, UNREACHED)
@@ -63,7 +63,7 @@ cdef inline Way way_through(
     return way
 
 
-cdef bint spread(const Lattice* lattice, const Pace* pace, Field* field) noexcept nogil:
+cdef bint spread(const Lattice* lattice, const Pace* pace, CostField* field) noexcept nogil:
     cdef Heap heap = empty_heap()
     cdef HeapEntry entry
     cdef Way way

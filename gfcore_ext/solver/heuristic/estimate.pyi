@@ -1,7 +1,9 @@
 from collections.abc import Iterable
 
-from gfcore_ext.solver.heuristic.relaxed_model import Chart
+from gfcore_ext.solver.heuristic.relaxed_model import RelaxedModel
 
-class Guide:
-    def __init__(self, chart: Chart, errands: Iterable[tuple[int, bool, float]], heuristic: int = 0) -> None: ...
+class Heuristic:
+    def __init__(
+        self, chart: RelaxedModel, subgoals: Iterable[tuple[int, bool, float]], heuristic: int = 0
+    ) -> None: ...
     def build(self) -> bool: ...

@@ -31,52 +31,52 @@ cdef inline float misfit(const State* state, const Way* way, int* morph) noexcep
     return 0.6 * excess
 
 
-cdef inline float ask(Heuristic heuristic, const State* state) noexcept nogil:
+cdef inline float ask(UserHeuristic heuristic, const State* state) noexcept nogil:
     cdef float row[ROW_SIZE]
     write_row(state, row)
     return 100 * heuristic(row, state.taken)
 
 
-cdef class Guide:
-    """`errands` are (diamond, whether the rectangle takes it, frames of that leg), in order.
+cdef class Heuristic:
+    """`subgoals` are (diamond, whether the rectangle takes it, frames of that leg), in order.
 
     `heuristic` is 0, or the address of a C function that replaces the estimate. Call `build` until it returns True.
     """
 
-    def __cinit__(self, Chart chart not None, errands, size_t heuristic=0):
+    def __cinit__(self, RelaxedModel chart not None, subgoals, size_t heuristic=0):
         cdef int diamond
         cdef bint rectangle
-        self.chart, self.heuristic = chart, <Heuristic>heuristic
-        for diamond, rectangle, frames in errands:
+        self.chart, self.heuristic = chart, <UserHeuristic>heuristic
+        for diamond, rectangle, frames in subgoals:
             if not 0 <= diamond < chart.world.diamond_count or (self.own[0] | self.own[1]) & bit(diamond):
-                raise ValueError("each errand must name a different diamond of the level")
-            self.errands[self.count].diamond, self.errands[self.count].who = diamond, rectangle
-            self.errands[self.count].frames = frames
+                raise ValueError("each subgoal must name a different diamond of the level")
+            self.subgoals[self.count].diamond, self.subgoals[self.count].who = diamond, rectangle
+            self.subgoals[self.count].frames = frames
             self.own[rectangle] |= bit(diamond)
             self.count += 1
 
     def __dealloc__(self):
         cdef int index
         for index in range(self.count):
-            free(self.errands[index].field)
+            free(self.subgoals[index].field)
 
     def build(self):
         """Build one more field, which takes about a millisecond. True once all are built."""
         cdef int index = self.count - 1 - self.built, later
-        cdef const Field* onward = NULL
-        cdef Field* field
+        cdef const CostField* onward = NULL
+        cdef CostField* field
         cdef bint fits
         if index < 0:
             return True
-        cdef Errand* errand = &self.errands[index]
+        cdef Subgoal* subgoal = &self.subgoals[index]
         for later in range(self.count - 1, index, -1):
-            if self.errands[later].who == errand.who:
-                onward = self.errands[later].field
-        field = <Field*>malloc(sizeof(Field))
+            if self.subgoals[later].who == subgoal.who:
+                onward = self.subgoals[later].field
+        field = <CostField*>malloc(sizeof(CostField))
         with nogil:
-            fits = field != NULL and self.chart.lead_to(errand.who, errand.diamond, onward, field)
-        if fits and errand.field == NULL:
-            errand.field = field
+            fits = field != NULL and self.chart.lead_to(subgoal.who, subgoal.diamond, onward, field)
+        if fits and subgoal.field == NULL:
+            subgoal.field = field
             self.built += 1
         else:
             free(field)
@@ -85,29 +85,29 @@ cdef class Guide:
         return self.built == self.count
 
     cdef float tour(self, int who, uint64_t taken, float x, float y, float velocity, int* first) noexcept nogil:
-        """One character's frames to go. `first` gets its next errand, or `count`."""
+        """One character's frames to go. `first` gets its next subgoal, or `count`."""
         cdef float frames = 0
         cdef int index
-        cdef const Errand* errand
+        cdef const Subgoal* subgoal
         first[0] = self.count
         for index in range(self.count):
-            errand = &self.errands[index]
-            if errand.who != who:
+            subgoal = &self.subgoals[index]
+            if subgoal.who != who:
                 continue
-            if taken & bit(errand.diamond):
+            if taken & bit(subgoal.diamond):
                 if first[0] < index:  # taken out of turn, so part of its leg is saved
-                    frames -= min(errand.frames, <float>300) / 2
+                    frames -= min(subgoal.frames, <float>300) / 2
                 continue
             frames += PER_DIAMOND
             if first[0] == self.count:
                 first[0] = index
-                frames += frames_at(&self.chart.paces[who], errand.field, x, y, velocity)
+                frames += frames_at(&self.chart.paces[who], subgoal.field, x, y, velocity)
         return frames
 
-    cdef Outlook judge(self, const State* state) noexcept nogil:
+    cdef Estimate judge(self, const State* state) noexcept nogil:
         cdef const Body* rectangle = &state.characters[RECTANGLE].body
         cdef Landing landing = Landing(0, 0, 0, 0, state.taken, False)
-        cdef Outlook outlook
+        cdef Estimate estimate
         cdef float frames[2]
         cdef int first[2]
         cdef const Way* way
@@ -116,31 +116,31 @@ cdef class Guide:
             landing = forecast(self.chart.world, &self.chart.lattices[CIRCLE], state, self.own[CIRCLE])
         if not self.chart.lattices[RECTANGLE].flags[point_at(x, y)] & FREE:
             y = rectangle.y
-        outlook = Outlook(0, [0, 0], NOTHING, landing.x, landing.y, landing.vx, landing.taken)
+        estimate = Estimate(0, [0, 0], NOTHING, landing.x, landing.y, landing.vx, landing.taken)
         frames[CIRCLE] = self.tour(CIRCLE, landing.taken, landing.x, landing.y, landing.vx, &first[CIRCLE])
         frames[CIRCLE] += 0.9 * landing.frames  # a little under, since a field underrates the jumps still to come
         frames[RECTANGLE] = self.tour(RECTANGLE, landing.taken, x, y, rectangle.vx, &first[RECTANGLE])
 
-        # Whichever character's errand comes first may call on the other for help.
+        # Whichever character's subgoal comes first may call on the other for help.
         if first[RECTANGLE] < self.count:
-            way = &self.errands[first[RECTANGLE]].field.ways[point_at(x, y)]
-            outlook.headings[RECTANGLE] = sign_of(way.run)
-            frames[RECTANGLE] += misfit(state, way, &outlook.morph)
+            way = &self.subgoals[first[RECTANGLE]].field.ways[point_at(x, y)]
+            estimate.headings[RECTANGLE] = sign_of(way.run)
+            frames[RECTANGLE] += misfit(state, way, &estimate.morph)
             if way.lift != NO_POINT and first[RECTANGLE] < first[CIRCLE]:
                 frames[CIRCLE] += (fabs(x_of(way.lift) - landing.x) + fabs(y_of(way.lift) - landing.y)) / 2
         if first[CIRCLE] < self.count:
-            way = &self.errands[first[CIRCLE]].field.ways[point_at(landing.x, landing.y)]
-            outlook.headings[CIRCLE] = sign_of(way.run)
+            way = &self.subgoals[first[CIRCLE]].field.ways[point_at(landing.x, landing.y)]
+            estimate.headings[CIRCLE] = sign_of(way.run)
             if way.lift != NO_POINT and not landing.riding:
                 frames[CIRCLE] += MOUNTING
             if way.lift != NO_POINT and first[CIRCLE] < first[RECTANGLE]:
                 frames[RECTANGLE] += self.chart.frames_to_lift(way.lift, x, y, rectangle.vx)
-                outlook.headings[RECTANGLE] = sign_of(x_of(way.lift) - x)
+                estimate.headings[RECTANGLE] = sign_of(x_of(way.lift) - x)
 
         # Both count, so that the one with time to spare still gets on with its work.
-        outlook.frames = max(frames[0], frames[1]) + 0.7 * min(frames[0], frames[1])
+        estimate.frames = max(frames[0], frames[1]) + 0.7 * min(frames[0], frames[1])
         if self.heuristic != NULL:
-            outlook.frames = ask(self.heuristic, state)
-        if not -UNREACHED < outlook.frames < UNREACHED:
-            outlook.frames = UNREACHED
-        return outlook
+            estimate.frames = ask(self.heuristic, state)
+        if not -UNREACHED < estimate.frames < UNREACHED:
+            estimate.frames = UNREACHED
+        return estimate

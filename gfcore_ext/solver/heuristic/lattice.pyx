@@ -1,4 +1,4 @@
-"""Marks a lattice of points with what one character can do at each."""
+"""CellKeys a lattice of points with what one character can do at each."""
 
 from libc.math cimport fabs, hypot
 from libc.string cimport memset

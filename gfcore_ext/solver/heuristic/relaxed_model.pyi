@@ -1,8 +1,8 @@
 from gfcore_ext.physics.states import CompiledState
 from gfcore_ext.physics.world import CompiledWorld
 
-class Chart:
-    def __init__(self, world: CompiledWorld, start: CompiledState, daring: float) -> None: ...
+class RelaxedModel:
+    def __init__(self, world: CompiledWorld, start: CompiledState, reach_scale: float) -> None: ...
     def measure(self, rectangle: bool, diamond: int) -> None: ...
     def leg(
         self, rectangle: bool, diamond: int, x: float, y: float, velocity: float

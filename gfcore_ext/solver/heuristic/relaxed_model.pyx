@@ -51,15 +51,15 @@ cdef inline void limit_shape(Way* way, double across, double down) noexcept nogi
     way.limits[across <= down] = way.to_limit = 0
 
 
-cdef class Chart:
-    """`daring`, near 1, scales how high and far the characters are thought to get."""
+cdef class RelaxedModel:
+    """`reach_scale`, near 1, scales how high and far the characters are thought to get."""
 
-    def __cinit__(self, CompiledWorld world not None, CompiledState start not None, float daring):
+    def __cinit__(self, CompiledWorld world not None, CompiledState start not None, float reach_scale):
         cdef const State* state = start.open_in(&world.world)
         cdef const Body* rectangle = &state.characters[RECTANGLE].body
-        if not 0 < daring < 10:
-            raise ValueError("daring must be between 0 and 10")
-        cdef float jump = DOUBLE_JUMP * daring ** 0.5
+        if not 0 < reach_scale < 10:
+            raise ValueError("reach_scale must be between 0 and 10")
+        cdef float jump = DOUBLE_JUMP * reach_scale ** 0.5
         self.owner, self.world = world, &world.world
         self.paces[CIRCLE] = Pace(
             top_speed=200, acceleration=135, braking=160, up=3, down=2.5, takeoff=80, wants_a_step=False
@@ -68,8 +68,8 @@ cdef class Chart:
             top_speed=420, acceleration=145, braking=270, up=6, down=2.5, takeoff=20,
             wants_a_step=self.world.plays[CIRCLE],
         )
-        survey(self.world, CIRCLE, Abilities(39, jump, 120 * daring, 260 * daring), &self.lattices[CIRCLE])
-        survey(self.world, RECTANGLE, Abilities(25, 72 * daring, 0, 104 * daring), &self.lattices[RECTANGLE])
+        survey(self.world, CIRCLE, Abilities(39, jump, 120 * reach_scale, 260 * reach_scale), &self.lattices[CIRCLE])
+        survey(self.world, RECTANGLE, Abilities(25, 72 * reach_scale, 0, 104 * reach_scale), &self.lattices[RECTANGLE])
         if self.world.plays[CIRCLE] and self.world.plays[RECTANGLE]:
             self.find_lifts(point_at(rectangle.x, rectangle.y), jump)
 
@@ -82,9 +82,9 @@ cdef class Chart:
 
     cdef int find_lifts(self, int start, float climb) except -1:
         cdef const Lattice* lattice = &self.lattices[RECTANGLE]
-        cdef Field* field
+        cdef CostField* field
         cdef int first, last, point, count = 0
-        self.ledges = <Field*>calloc(MAX_LEDGES, sizeof(Field))
+        self.ledges = <CostField*>calloc(MAX_LEDGES, sizeof(CostField))
         if self.ledges == NULL:
             raise MemoryError
         with nogil:
@@ -104,7 +104,7 @@ cdef class Chart:
                     count += 1
         return 0
 
-    cdef bint lead_to(self, int who, int diamond, const Field* onward, Field* field) noexcept nogil:
+    cdef bint lead_to(self, int who, int diamond, const CostField* onward, CostField* field) noexcept nogil:
         cdef const Shape* goal = &self.world.shapes[FIRST_DIAMOND + diamond]
         cdef int first = point_at(goal.x - FARTHEST_GRASP, goal.y - FARTHEST_GRASP)
         cdef int last = point_at(goal.x + FARTHEST_GRASP, goal.y + FARTHEST_GRASP)
@@ -126,7 +126,7 @@ cdef class Chart:
 
     cdef float frames_to_lift(self, int lift, float x, float y, float velocity) noexcept nogil:
         cdef const Pace* pace = &self.paces[RECTANGLE]
-        cdef const Field* field = &self.ledges[self.ledge_of[lift]]
+        cdef const CostField* field = &self.ledges[self.ledge_of[lift]]
         cdef const Way* way = &field.ways[point_at(x, y)]
         cdef float rest = x_of(lift) - (x_of(way.end) if way.run else x)
         return (
@@ -136,11 +136,11 @@ cdef class Chart:
 
     def measure(self, bint rectangle, int diamond):
         """Work out a character's ways to a diamond, for `leg`."""
-        cdef Field* field
+        cdef CostField* field
         cdef bint fits
         if not 0 <= diamond < self.world.diamond_count:
             raise IndexError("no such diamond")
-        field = <Field*>malloc(sizeof(Field))
+        field = <CostField*>malloc(sizeof(CostField))
         with nogil:
             fits = field != NULL and self.lead_to(rectangle, diamond, NULL, field)
         if fits and self.diamonds[rectangle][diamond] == NULL:
