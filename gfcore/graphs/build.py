@@ -1,17 +1,36 @@
 """Chooses the builder for a level and a character."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from gfcore.core.errors import ArgumentError, LevelError
 from gfcore.graphs.graph import Graph
 from gfcore.graphs.rectangle import build_rectangle_graph, build_rectangle_graphs
 from gfcore.levels.model import Character, Level, require_level
 
+Track = Character | Literal["cooperative"]
 
-def build_graph(level: Level, character: Character | None = None, *, extended: bool = False) -> Graph:
-    """Build the graph of a level for `character`: "rectangle", "circle" or "both". The default is the level's track.
 
-    The rectangle's graph is the thesis's, unless `extended` asks for the one with the moves that the thesis lacks.
+def build_graph(level: Level, character: Track | None = None, *, extended: bool = False) -> Graph:
+    """Build the graph on which a level's routes are found.
+
+    Args:
+        level: The level to build for.
+        character: "rectangle", "circle", or "both" (also spelt "cooperative"). The default is the level's track.
+        extended: For the rectangle, build the graph that follows the physics in place of the thesis's.
+
+    Returns:
+        The graph. Its costs are pixels if it is the thesis's, and otherwise seconds.
+
+    Raises:
+        ArgumentError: The character is unknown, or is not the rectangle though `extended` is set.
+        LevelError: The level lacks the character, or has moving parts.
+
+    Example:
+        >>> import gfcore
+        >>> level = gfcore.Level(rectangle=(100, 710), diamonds=[(600, 700)])
+        >>> gfcore.build_graph(level).diamond_count
+        1
     """
     character = _playing(level, character)
     if character == "rectangle" and not extended:
@@ -32,19 +51,21 @@ def build_graph(level: Level, character: Character | None = None, *, extended: b
     return build_cooperative_graph(level)
 
 
-def build_graphs(levels: Sequence[Level], character: Character | None = None, *, extended: bool = False) -> list[Graph]:
+def build_graphs(levels: Sequence[Level], character: Track | None = None, *, extended: bool = False) -> list[Graph]:
     """`build_graph` for each level."""
     if not extended and all(_playing(level, character) == "rectangle" for level in levels):
         return build_rectangle_graphs(levels)
     return [build_graph(level, character, extended=extended) for level in levels]
 
 
-def _playing(level: Level, character: Character | None) -> Character:
+def _playing(level: Level, character: Track | None) -> Character:
     require_level(level).require_static()
     if character is None:
         character = level.track
-    elif not isinstance(character, str) or character not in ("rectangle", "circle", "both"):
-        raise ArgumentError(f'character must be "rectangle", "circle" or "both", not {character!r}')
+    elif not isinstance(character, str) or character not in ("rectangle", "circle", "both", "cooperative"):
+        raise ArgumentError(f'character must be "rectangle", "circle", "both" or "cooperative", not {character!r}')
+    elif character == "cooperative":
+        character = "both"
     if character != "circle" and not level.has_rectangle:
         raise LevelError("this level has no rectangle")
     if character != "rectangle" and not level.has_circle:

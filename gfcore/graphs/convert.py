@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from gfcore.core.checks import import_extra
 from gfcore.core.errors import ArgumentError
 from gfcore.graphs.records import EDGE, NODE, Records
-from gfcore.levels.model import MAX_DIAMONDS
+from gfcore_ext.core.constants import MAX_DIAMONDS
 
 MAX_NODES = 2**26  # a stray huge index must not be taken as a request for that many nodes
 

@@ -1,31 +1,20 @@
 """The rectangle's graph with what the thesis leaves to future work: rising moves, in-between shapes and tipping."""
 
-from enum import IntEnum
-
 import numpy as np
 
 from gfcore.graphs.graph import Graph, as_point
 from gfcore.graphs.grid import compress
 from gfcore.graphs.records import Records, edge_dtype, node_dtype
 from gfcore.levels.model import Level, Point
-from gfcore_ext.graphs.rectangle.builder import build
+from gfcore_ext.core.constants import FLAT_HEIGHT
+from gfcore_ext.graphs.rectangle.builder import SLIDING_SPEED, build
 from gfcore_ext.graphs.rectangle.footing import Footing
+from gfcore_ext.graphs.rectangle.moves import Kind as Kind
 
 EXTENDED_NODE = node_dtype(stretch="i4", height="u1")
 EXTENDED_EDGE = edge_dtype(speed="f4", kind="u1", height="u1")
 
-SLIDING_SPEED = 200  # as in the kernel's costs
-FLAT_HEIGHT = 52
 OVERHANG = 26  # the narrowest shape's half width
-
-
-class Kind(IntEnum):
-    """The values of an edge's `kind` field."""
-
-    SLIDE = 0
-    TIP = 1  # tall, into a step or over a wide gap, to fall flat on the far side
-    LEAP = 2  # off a ledge
-    DROP = 3  # down from rest: through a gap, or from the start
 
 
 def build_extended_graph(level: Level) -> Graph:

@@ -14,6 +14,8 @@ from gfcore.graphs.records import EDGE, NODE, Records, frozen_records
 from gfcore.levels.model import Character, Level, require_level
 from gfcore_ext.graphs.adjacency import Adjacency
 
+MAX_COORDINATE = 1e100  # so that a squared distance stays finite
+
 Join = Callable[["Graph", Any], tuple[Records, Records]]
 """Links a position to a graph. Returns new nodes, of which the first is the start, and new edges, in the graph's own
 dtypes. The new nodes are numbered on from the graph's last."""
@@ -26,8 +28,17 @@ class Graph:
     Their `diamonds` fields are bitmasks, so a node or an edge may carry several, and a diamond may lie on many.
     Parallel edges and self-loops are allowed. Edges keep the order they are given in.
 
-    A builder also passes the `level` and `character` that the graph is for, a `join` function for replanning from any
-    position, and whatever else it wants to keep as `info`.
+    Args:
+        nodes: A record for each node.
+        edges: A record for each edge.
+        start: The node where routes begin.
+        level: The level that the graph is for, if any.
+        character: The character that it is for.
+        join: Links any position to the graph, for replanning. The default is a straight edge to the nearest node.
+        info: Whatever else the builder wants to keep.
+
+    Raises:
+        ArgumentError: The records have the wrong dtype, a node is unknown, or a cost is negative or not finite.
     """
 
     def __init__(
@@ -68,8 +79,25 @@ class Graph:
     ) -> "Graph":
         """A graph with an edge from each of `sources` to the matching target.
 
-        `costs` default to the edges' lengths if there are `positions`, and to 1 if not. Diamond i lies on node
-        `diamond_nodes[i]`; for anything richer, `node_diamonds` and `edge_diamonds` hold a bitmask for each.
+        Args:
+            sources: The node that each edge leaves.
+            targets: The node that each edge enters.
+            costs: Of the edges. The default is their lengths if there are `positions`, and 1 if not.
+            positions: An (n, 2) array of the nodes' x and y.
+            diamond_nodes: Diamond i lies on node `diamond_nodes[i]`.
+            node_diamonds: For anything richer, a bitmask for each node.
+            edge_diamonds: A bitmask for each edge.
+            start: The node where routes begin.
+
+        Returns:
+            The graph.
+
+        Raises:
+            ArgumentError: The lengths disagree, a value is out of range, or there are more than 64 diamonds.
+
+        Example:
+            >>> Graph.from_arrays([0, 1], [1, 2], diamond_nodes=[2])
+            <Graph of 3 nodes, 2 edges and 1 diamonds>
         """
         records = convert.from_arrays(sources, targets, costs, positions, diamond_nodes, node_diamonds, edge_diamonds)
         return cls(*records, start=start)
@@ -188,7 +216,7 @@ def as_point(position: Any) -> tuple[float, float]:
     """Return `position` as two finite floats."""
     try:
         x, y = position
-        if abs(x) < 1e100 and abs(y) < 1e100:
+        if abs(x) < MAX_COORDINATE and abs(y) < MAX_COORDINATE:
             return float(x), float(y)
     except (TypeError, ValueError):
         pass

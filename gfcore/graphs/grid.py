@@ -6,7 +6,8 @@ from numpy.typing import NDArray
 from gfcore.core.checks import real_number
 from gfcore.core.errors import ArgumentError
 from gfcore.graphs.graph import as_point
-from gfcore.levels.model import HEIGHT, WIDTH, Character, Level, Point, require_level
+from gfcore.levels.model import Character, Level, Point, require_level
+from gfcore_ext.core.constants import ARENA_HEIGHT, ARENA_WIDTH
 from gfcore_ext.graphs.grid import OccupancyGrid
 
 
@@ -23,9 +24,21 @@ def compress(level: Level, character: Character) -> OccupancyGrid:
 
 
 class Grid:
-    """A level's occupancy grid, stored as bands of equal rows. The frame and all beyond it are solid.
+    """A level's occupancy grid, stored as bands of equal rows. The walls and all beyond it are solid.
 
     Coordinates are rounded down to whole pixels.
+
+    Args:
+        level: The level whose obstacles are filled in.
+        character: Whose obstacles count: "rectangle", "circle", or "both" for those that stop either.
+
+    Raises:
+        ArgumentError: The character is unknown.
+
+    Example:
+        >>> import gfcore
+        >>> gfcore.graphs.Grid(gfcore.Level(rectangle=(100, 710))).landing((100, 100))
+        759
     """
 
     def __init__(self, level: Level, character: Character = "rectangle") -> None:
@@ -34,6 +47,7 @@ class Grid:
         self._grid = compress(require_level(level), character)
 
     def is_free(self, point: Point) -> bool:
+        """Whether the pixel that holds `point` is free."""
         return self._grid.is_free(*as_point(point))
 
     def landing(self, point: Point) -> int:
@@ -41,6 +55,7 @@ class Grid:
         return self._grid.landing(*as_point(point))
 
     def box_is_free(self, top_left: Point, width: float, height: float) -> bool:
+        """Whether every pixel of the box is free."""
         return self._grid.box_is_free(*as_point(top_left), *_size(width, height))
 
     def sweep_is_free(self, source: Point, target: Point, width: float = 1, height: float = 1) -> bool:
@@ -54,7 +69,7 @@ class Grid:
 
     def to_array(self) -> NDArray[np.bool_]:
         """An (800, 1280) array, true where the pixel is solid."""
-        solid = np.ones((HEIGHT, WIDTH), np.bool_)
+        solid = np.ones((ARENA_HEIGHT, ARENA_WIDTH), np.bool_)
         for top, bottom, runs in self.bands:
             for left, right in runs:
                 solid[top : bottom + 1, left : right + 1] = False

@@ -1,7 +1,6 @@
 """The rectangle's graph from Fischer's thesis (2015): ledges, landings and diamonds, joined by straight moves."""
 
 from collections.abc import Sequence
-from enum import IntEnum
 
 import numpy as np
 
@@ -10,28 +9,11 @@ from gfcore.graphs.grid import compress
 from gfcore.graphs.records import Records, edge_dtype, node_dtype
 from gfcore.levels.model import Level, Point
 from gfcore_ext.graphs import thesis as kernel
+from gfcore_ext.graphs.thesis import Direction as Direction
+from gfcore_ext.graphs.thesis import Shape as Shape
 
 RECTANGLE_NODE = node_dtype(leads_to_fall="?", cut_off="?")
 RECTANGLE_EDGE = edge_dtype(shape="u1", direction="u1")
-
-
-class Shape(IntEnum):
-    """The values of an edge's `shape` field."""
-
-    SQUARE = 1
-    FLAT = 2
-    TALL = 3
-
-
-class Direction(IntEnum):
-    """The values of an edge's `direction` field."""
-
-    RIGHT = 0
-    DOWN_RIGHT = 1
-    DOWN = 2
-    DOWN_LEFT = 3
-    LEFT = 4
-    UP = 6
 
 
 def build_rectangle_graph(level: Level) -> Graph:

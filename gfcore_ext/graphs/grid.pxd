@@ -1,15 +1,14 @@
-"""Which pixels of the 1280 x 800 field are free. Equal rows share a band, and a band lists its free runs.
+"""An occupancy grid of the arena, run-length encoded both ways: equal rows share a band, which lists its free runs.
 
-Every query takes any pixel within REACH of the origin: the frame and all beyond it are solid.
+Every query takes any pixel within REACH of the origin: the walls and all beyond it are solid.
 """
 
 from libc.stdint cimport int16_t, int32_t, uint16_t
 
+from gfcore_ext.core.constants cimport ARENA_HEIGHT, ARENA_WIDTH
+
 
 cdef enum:
-    WIDTH = 1280
-    HEIGHT = 800
-    FRAME = 40
     REACH = 8000  # keeps the products in a line's equation within 32 bits
 
 
@@ -35,7 +34,7 @@ cdef struct Grid:
     int n_bands
     Band* bands  # from the top down; the first and the last are solid
     Span* runs
-    uint16_t band_of_row[HEIGHT]
+    uint16_t band_of_row[ARENA_HEIGHT]
 
 
 cdef struct Line:  # Bresenham's: a pixel for each step along the longer axis, with halves rounded towards the source
@@ -64,20 +63,20 @@ cdef inline int pixel(double coordinate) noexcept nogil:
 
 
 cdef inline const Band* band_at(const Grid* grid, int y) noexcept nogil:
-    return grid.bands + grid.band_of_row[min(max(y, 0), HEIGHT - 1)]
+    return grid.bands + grid.band_of_row[min(max(y, 0), ARENA_HEIGHT - 1)]
 
 
 cdef inline const Span* run_from(const Grid* grid, const Band* band, int x) noexcept nogil:
     """The run that holds column x, or else the first one to its right."""
     cdef const Span* run = grid.runs + band.first_run
-    x = min(x, WIDTH)
+    x = min(x, ARENA_WIDTH)
     while run.right < x:
         run += 1
     return run
 
 
 cdef inline bint span_is_free(const Grid* grid, const Band* band, int left, int right) noexcept nogil:
-    return run_from(grid, band, right).left <= min(left, WIDTH)
+    return run_from(grid, band, right).left <= min(left, ARENA_WIDTH)
 
 
 cdef inline bint is_free(const Grid* grid, int x, int y) noexcept nogil:
@@ -103,7 +102,9 @@ cdef inline int landing(const Grid* grid, int x, int y) noexcept nogil:
 
 
 cdef inline Line line_between(int x0, int y0, int x1, int y1) noexcept nogil:
-    return Line(x0, y0, abs(x1 - x0), abs(y1 - y0), 1 if x1 >= x0 else -1, 1 if y1 >= y0 else -1)
+    return Line(
+        x=x0, y=y0, dx=abs(x1 - x0), dy=abs(y1 - y0), x_step=1 if x1 >= x0 else -1, y_step=1 if y1 >= y0 else -1
+    )
 
 
 cdef inline Span line_columns(Line line, int first, int last) noexcept nogil:

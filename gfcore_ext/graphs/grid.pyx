@@ -1,23 +1,25 @@
-"""Which pixels of the field are free, stored as bands of equal rows."""
+"""Builds the occupancy grid by a sweep line over the boxes' top and bottom rows, and tests moving boxes against it."""
 
 cimport cython
 from libc.stdlib cimport free, malloc
 from libc.string cimport memchr, memcmp, memset
+
+from gfcore_ext.core.constants cimport ARENA_BOTTOM, ARENA_HEIGHT, ARENA_LEFT, ARENA_RIGHT, ARENA_TOP, ARENA_WIDTH
 
 cdef enum:
     MAX_BOXES = 4096
 
 
 cdef int clip_and_sort(const Box* boxes, int n_boxes, Box* inside) noexcept nogil:
-    """Copy the parts of the boxes that lie within the frame, from left to right. Returns how many there are."""
+    """Copy the parts of the boxes that lie within the walls, from left to right. Returns how many there are."""
     cdef int i, place, count = 0
     cdef Box box
     for i in range(n_boxes):
         box = Box(
-            max(boxes[i].left, FRAME),
-            max(boxes[i].top, FRAME),
-            min(boxes[i].right, WIDTH - FRAME - 1),
-            min(boxes[i].bottom, HEIGHT - FRAME - 1),
+            max(boxes[i].left, ARENA_LEFT),
+            max(boxes[i].top, ARENA_TOP),
+            min(boxes[i].right, ARENA_RIGHT - 1),
+            min(boxes[i].bottom, ARENA_BOTTOM - 1),
         )
         if box.left <= box.right and box.top <= box.bottom:
             place = count
@@ -31,26 +33,26 @@ cdef int clip_and_sort(const Box* boxes, int n_boxes, Box* inside) noexcept nogi
 
 cdef int list_runs(const Box* boxes, int n_boxes, int y, Span* runs) noexcept nogil:
     """Write row y's free runs and their terminator, given sorted boxes. Returns how many spans that is."""
-    cdef int i, count = 0, x = FRAME
-    if FRAME <= y < HEIGHT - FRAME:
+    cdef int i, count = 0, x = ARENA_LEFT
+    if ARENA_TOP <= y < ARENA_BOTTOM:
         for i in range(n_boxes):
             if (boxes[i].top <= y) & (y <= boxes[i].bottom):
                 if boxes[i].left > x:
                     runs[count] = Span(x, boxes[i].left - 1)
                     count += 1
                 x = max(x, boxes[i].right + 1)
-        if x < WIDTH - FRAME:
-            runs[count] = Span(x, WIDTH - FRAME - 1)
+        if x < ARENA_RIGHT:
+            runs[count] = Span(x, ARENA_RIGHT - 1)
             count += 1
-    runs[count] = Span(WIDTH + 1, WIDTH)
+    runs[count] = Span(ARENA_WIDTH + 1, ARENA_WIDTH)
     return count + 1
 
 
 cdef bint compress(Grid* grid, const Box* boxes, int n_boxes) noexcept nogil:
     """Fill the grid, looking only at the rows where a box begins or ends. False if memory ran out."""
-    cdef int most_bands = min(2 * n_boxes + 3, HEIGHT), most_runs = min(n_boxes, WIDTH // 2) + 2
+    cdef int most_bands = min(2 * n_boxes + 3, ARENA_HEIGHT), most_runs = min(n_boxes, ARENA_WIDTH // 2) + 2
     cdef int i, top = 0, y, count, used = 0, last_count = 0
-    cdef char may_change[HEIGHT + 1]
+    cdef char may_change[ARENA_HEIGHT + 1]
     cdef Box* inside
     grid.bands = <Band*>malloc(most_bands * (sizeof(Band) + most_runs * sizeof(Span)) + n_boxes * sizeof(Box))
     if grid.bands == NULL:
@@ -60,19 +62,19 @@ cdef bint compress(Grid* grid, const Box* boxes, int n_boxes) noexcept nogil:
     n_boxes = clip_and_sort(boxes, n_boxes, inside)
 
     memset(may_change, 0, sizeof(may_change))
-    may_change[FRAME] = may_change[HEIGHT - FRAME] = may_change[HEIGHT] = True
+    may_change[ARENA_TOP] = may_change[ARENA_BOTTOM] = may_change[ARENA_HEIGHT] = True
     for i in range(n_boxes):
         may_change[inside[i].top] = may_change[inside[i].bottom + 1] = True
 
     grid.n_bands = 0
-    while top < HEIGHT:
+    while top < ARENA_HEIGHT:
         count = list_runs(inside, n_boxes, top, grid.runs + used)
         if count != last_count or memcmp(grid.runs + used, grid.runs + used - count, count * sizeof(Span)):
-            grid.bands[grid.n_bands] = Band(top, top, used)
+            grid.bands[grid.n_bands] = Band(top=top, bottom=top, first_run=used)
             grid.n_bands += 1
             used += count
             last_count = count
-        y = <char*>memchr(may_change + top + 1, True, HEIGHT - top) - <char*>may_change
+        y = <char*>memchr(may_change + top + 1, True, ARENA_HEIGHT - top) - <char*>may_change
         grid.bands[grid.n_bands - 1].bottom = y - 1
         for i in range(top, y):
             grid.band_of_row[i] = grid.n_bands - 1
@@ -85,7 +87,7 @@ cdef bint sweep_is_free(const Grid* grid, Line line, Box shape) noexcept nogil:
     cdef int top = min(line.y, end_y), bottom = max(line.y, end_y), high, low
     cdef const Band* band = band_at(grid, top + shape.top)
     cdef Span columns
-    if top + shape.top < FRAME or bottom + shape.bottom >= HEIGHT - FRAME:
+    if top + shape.top < ARENA_TOP or bottom + shape.bottom >= ARENA_BOTTOM:
         return False
     while band.top <= bottom + shape.bottom:
         # How far from the source are the line's first and last rows at which the shape touches this band.
@@ -106,7 +108,7 @@ cdef Box box_at(double left, double top, double width, double height) except *:
 
 @cython.final
 cdef class OccupancyGrid:
-    """The field with the given (left, top, width, height) boxes filled in."""
+    """The arena with the given (left, top, width, height) boxes filled in."""
 
     def __cinit__(self, list boxes not None):
         cdef tuple given = tuple(boxes)

@@ -3,14 +3,19 @@
 from libc.stdint cimport int32_t, uint8_t, uint64_t
 
 
-cdef enum Shape:
+cdef enum:
     NO_SHAPE = 0
+
+
+cpdef enum Shape:
+    """The values of an edge's `shape` field."""
     SQUARE = 1  # 100 x 100
     FLAT = 2    # 200 x 50
     TALL = 3    # 50 x 200
 
 
-cdef enum Direction:
+cpdef enum Direction:
+    """The values of an edge's `direction` field."""
     RIGHT = 0
     DOWN_RIGHT = 1
     DOWN = 2

@@ -1,4 +1,8 @@
-"""The rectangle's graph, by the rules of Fischer's thesis (2015), chapter 3."""
+"""The rectangle's graph, by the rules of Fischer's thesis (2015), chapter 3.
+
+It is a visibility graph: ledges, the ground below them and diamonds are joined wherever one of three shapes fits along
+the straight line between them.
+"""
 
 cimport cython
 from cpython.buffer cimport PyBuffer_Release
@@ -6,10 +10,12 @@ from cpython.bytes cimport PyBytes_FromStringAndSize
 from cpython.object cimport PyObject
 from cpython.sequence cimport PySequence_Fast_ITEMS
 from libc.math cimport sqrt
-from libc.stdlib cimport calloc, free, realloc
+from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memmove, memset
 
+from gfcore_ext.core.array cimport Array, array_append, array_free
 from gfcore_ext.core.bits cimport bit
+from gfcore_ext.core.constants cimport MAX_DIAMONDS, MIN_SIDE, RECTANGLE_SIDE
 from gfcore_ext.graphs.adjacency cimport Records, borrow_records
 from gfcore_ext.graphs.grid cimport (
     Band, Box, Grid, Line, OccupancyGrid, Span, band_at, box_is_free, is_free, landing, line_between, line_columns,
@@ -17,9 +23,6 @@ from gfcore_ext.graphs.grid cimport (
 )
 
 cdef enum:
-    MAX_DIAMONDS = 64
-    SIDE = 100           # of the square
-    THIN_SIDE = 50       # of the flat and the tall shape
     LOW_DIAMOND = 79     # one no higher than this above the ground is taken in passing
     WIDEST_GAP = 200
     GAP_FOOTING = 5      # an edge over a gap needs more ground than this
@@ -45,33 +48,33 @@ cdef struct Point:
 
 
 @cython.final
-cdef class Draft:
+cdef class GraphBuilder:
     """A graph under construction."""
 
-    cdef OccupancyGrid field
+    cdef OccupancyGrid occupancy
     cdef Spot* spots
     cdef int n_spots
-    cdef RectangleEdge* edges
-    cdef Py_ssize_t n_edges, edge_capacity
-    cdef bint out_of_memory
+    cdef Array edges  # of RectangleEdge
     cdef Point start
     cdef Point diamonds[MAX_DIAMONDS]
     cdef int n_diamonds
 
-    def __cinit__(self, OccupancyGrid field not None, Py_ssize_t other_spots):
-        self.field = field
-        self.spots = <Spot*>calloc(1 + 4 * field.n_boxes + max(other_spots, 0), sizeof(Spot))
+    def __cinit__(self, OccupancyGrid occupancy not None, Py_ssize_t other_spots):
+        self.occupancy = occupancy
+        self.spots = <Spot*>calloc(1 + 4 * occupancy.n_boxes + max(other_spots, 0), sizeof(Spot))
         if self.spots == NULL:
             raise MemoryError
 
     def __dealloc__(self):
         free(self.spots)
-        free(self.edges)
+        array_free(&self.edges)
 
     # Nodes
 
     cdef void add_spot(self, int x, int y, uint64_t diamonds) noexcept nogil:
-        self.spots[self.n_spots] = Spot(x, y, diamonds, False, False, False, False)
+        self.spots[self.n_spots] = Spot(
+            x=x, y=y, diamonds=diamonds, leads_to_fall=False, cut_off=False, has_way_in=False, has_way_out=False
+        )
         self.n_spots += 1
 
     cdef void add_spot_if_new(self, int x, int y) noexcept nogil:
@@ -83,7 +86,7 @@ cdef class Draft:
 
     cdef void add_corner(self, int column, int outside, int top) noexcept nogil:
         """An obstacle's top corner is a ledge to fall from, the foot of a wall, or neither."""
-        cdef const Grid* grid = &self.field.grid
+        cdef const Grid* grid = &self.occupancy.grid
         cdef int free_beside = is_free(grid, outside, top - 1) + is_free(grid, outside, top)
         if not is_free(grid, column, top - 1):
             return
@@ -94,12 +97,12 @@ cdef class Draft:
             self.add_spot_if_new(column, top - 1)
 
     cdef void place_spots(self) noexcept nogil:
-        cdef const Grid* grid = &self.field.grid
+        cdef const Grid* grid = &self.occupancy.grid
         cdef int i, ground
         cdef Box box
         cdef Point diamond
         self.add_spot(self.start.x, landing(grid, self.start.x, self.start.y), 0)
-        for box in self.field.boxes[:self.field.n_boxes]:
+        for box in self.occupancy.boxes[:self.occupancy.n_boxes]:
             self.add_corner(box.left, box.left - 1, box.top)
             self.add_corner(box.right, box.right + 1, box.top)
         for i in range(self.n_diamonds):
@@ -115,33 +118,27 @@ cdef class Draft:
         cdef Spot* below
         for below in self.spots[:self.n_spots]:
             if (below.x == spot.x) & (below.y > spot.y):
-                if shape_in_column(&self.field.grid, spot.x, spot.y, below.y - 1):
+                if shape_in_column(&self.occupancy.grid, spot.x, spot.y, below.y - 1):
                     spot.leads_to_fall = True
                     return
 
     # Edges
 
-    cdef void add_edge(self, int source, int target, Shape shape) noexcept nogil:
-        cdef RectangleEdge* edge
+    cdef void add_edge(self, int source, int target, int shape) noexcept nogil:
+        cdef RectangleEdge* edge = <RectangleEdge*>array_append(&self.edges, sizeof(RectangleEdge))
         cdef int dx = self.spots[target].x - self.spots[source].x, dy = self.spots[target].y - self.spots[source].y
-        if self.n_edges == self.edge_capacity:
-            edge = <RectangleEdge*>realloc(self.edges, (2 * self.n_edges + 256) * sizeof(RectangleEdge))
-            if edge == NULL:
-                self.out_of_memory = True
-                return
-            self.edges, self.edge_capacity = edge, 2 * self.n_edges + 256
-        edge = self.edges + self.n_edges
-        self.n_edges += 1
+        if edge == NULL:
+            return
         memset(edge, 0, sizeof(RectangleEdge))  # the padding too, so that equal graphs have equal bytes
         edge.source, edge.target, edge.cost = source, target, <int>sqrt(dx * dx + dy * dy)
         edge.shape, edge.direction = shape, direction_of(dx, dy)
         self.spots[source].has_way_out = self.spots[target].has_way_in = True
 
     cdef void link_from(self, int source) noexcept nogil:
-        cdef const Grid* grid = &self.field.grid
+        cdef const Grid* grid = &self.occupancy.grid
         cdef Spot a = self.spots[source]
         cdef const Spot* b
-        cdef Shape shape
+        cdef int shape
         cdef int target
         for target in range(self.n_spots):
             b = self.spots + target
@@ -161,12 +158,12 @@ cdef class Draft:
     cdef void link_if_diagonal(self, int source, int target) noexcept nogil:
         cdef const Spot* a = self.spots + source
         cdef const Spot* b = self.spots + target
-        if a.x != b.x and a.y < b.y and shape_on_diagonal(&self.field.grid, a, b):
+        if a.x != b.x and a.y < b.y and shape_on_diagonal(&self.occupancy.grid, a, b):
             self.add_edge(source, target, SQUARE)
 
     cdef void link_cut_off_diamonds(self) noexcept nogil:
         """Diagonals avoid diamond nodes, except for one that would have no way in, or no way out."""
-        cdef Py_ssize_t n_sorted = self.n_edges
+        cdef Py_ssize_t n_sorted = self.edges.count
         cdef int diamond, other
         cdef bint has_way_out
         for diamond in range(self.n_spots):
@@ -179,8 +176,8 @@ cdef class Draft:
                     self.link_if_diagonal(other, diamond)
                 if not has_way_out and not self.spots[other].diamonds:
                     self.link_if_diagonal(diamond, other)
-        if self.n_edges > n_sorted:
-            sort_in(self.edges, n_sorted, self.n_edges)
+        if self.edges.count > n_sorted:
+            insertion_sort(<RectangleEdge*>self.edges.items, n_sorted, self.edges.count)
 
     cdef void build(self) noexcept nogil:
         cdef int i
@@ -192,7 +189,7 @@ cdef class Draft:
         self.link_cut_off_diamonds()
 
     cdef tuple records(self, int first_spot):
-        if self.out_of_memory:
+        if self.edges.failed:
             raise MemoryError
         cdef bytes nodes = PyBytes_FromStringAndSize(NULL, (self.n_spots - first_spot) * sizeof(RectangleNode))
         cdef RectangleNode* node = <RectangleNode*><char*>nodes
@@ -202,7 +199,7 @@ cdef class Draft:
             node.x, node.y, node.diamonds = spot.x, spot.y, spot.diamonds
             node.leads_to_fall, node.cut_off = spot.leads_to_fall, spot.cut_off
             node += 1
-        return nodes, PyBytes_FromStringAndSize(<char*>self.edges, self.n_edges * sizeof(RectangleEdge))
+        return nodes, PyBytes_FromStringAndSize(<char*>self.edges.items, self.edges.count * sizeof(RectangleEdge))
 
 
 cdef inline bint is_short(const Spot* a, const Spot* b) noexcept nogil:
@@ -226,17 +223,17 @@ cdef int widest_gap(const Grid* grid, int y, int left, int right) noexcept nogil
     return widest
 
 
-cdef Shape shape_along_row(const Grid* grid, int y, int from_x, int to_x) noexcept nogil:
+cdef int shape_along_row(const Grid* grid, int y, int from_x, int to_x) noexcept nogil:
     cdef int left = min(from_x, to_x + 1), right = max(from_x, to_x - 1), gap
-    if from_x == to_x or not box_is_free(grid, Box(left, y - THIN_SIDE + 1, right, y)):
+    if from_x == to_x or not box_is_free(grid, Box(left, y - MIN_SIDE + 1, right, y)):
         return NO_SHAPE
     gap = widest_gap(grid, y + 1, left, right)
     if gap > WIDEST_GAP or (gap > 0 and gap + GAP_FOOTING >= abs(to_x - from_x)):
         return NO_SHAPE
-    return SQUARE if box_is_free(grid, Box(left, y - SIDE + 1, right, y - THIN_SIDE)) else FLAT
+    return SQUARE if box_is_free(grid, Box(left, y - RECTANGLE_SIDE + 1, right, y - MIN_SIDE)) else FLAT
 
 
-cdef Shape shape_in_column(const Grid* grid, int x, int top, int bottom) noexcept nogil:
+cdef int shape_in_column(const Grid* grid, int x, int top, int bottom) noexcept nogil:
     """The widest shape that fits these rows with one of its sides on column x."""
     cdef const Band* band = band_at(grid, top)
     cdef const Span* run = run_from(grid, band, x)
@@ -246,17 +243,17 @@ cdef Shape shape_in_column(const Grid* grid, int x, int top, int bottom) noexcep
         run = run_from(grid, band, x)
         left, right = max(left, <int>run.left), min(right, <int>run.right)
     width = max(x - left, right - x) + 1 if left <= x <= right else 0
-    return SQUARE if width >= SIDE else TALL if width >= THIN_SIDE else NO_SHAPE
+    return SQUARE if width >= RECTANGLE_SIDE else TALL if width >= MIN_SIDE else NO_SHAPE
 
 
-cdef Shape shape_up_or_down(const Grid* grid, const Spot* a, const Spot* b) noexcept nogil:
+cdef int shape_up_or_down(const Grid* grid, const Spot* a, const Spot* b) noexcept nogil:
     cdef int rise = a.y - b.y
     if rise < 0:
         return shape_in_column(grid, a.x, a.y, b.y - 1)
     if rise > (HIGHEST_DIAMOND if b.diamonds else HIGHEST_STEP):
         return NO_SHAPE
-    cdef Shape shape = shape_in_column(grid, a.x, b.y + 1, a.y)
-    return TALL if shape and rise > SIDE else shape
+    cdef int shape = shape_in_column(grid, a.x, b.y + 1, a.y)
+    return TALL if shape and rise > RECTANGLE_SIDE else shape
 
 
 cdef inline bint is_wide_around(const Grid* grid, const Band* band, Span columns) noexcept nogil:
@@ -264,7 +261,7 @@ cdef inline bint is_wide_around(const Grid* grid, const Band* band, Span columns
     return (run.left <= columns.left) & (run.right - run.left + 1 >= DIAGONAL_WIDTH)
 
 
-cdef inline Shape shape_on_diagonal(const Grid* grid, const Spot* a, const Spot* b) noexcept nogil:
+cdef inline int shape_on_diagonal(const Grid* grid, const Spot* a, const Spot* b) noexcept nogil:
     """Within a band the line's pixels fill a span of columns, so one look-up a band stands for them all."""
     cdef Line line = line_between(a.x, a.y, b.x, b.y)
     cdef const Band* band = band_at(grid, a.y)
@@ -279,7 +276,7 @@ cdef inline Shape shape_on_diagonal(const Grid* grid, const Spot* a, const Spot*
         band += 1
 
 
-cdef void sort_in(RectangleEdge* edges, Py_ssize_t n_sorted, Py_ssize_t count) noexcept nogil:
+cdef void insertion_sort(RectangleEdge* edges, Py_ssize_t n_sorted, Py_ssize_t count) noexcept nogil:
     """Move the few edges after the first `n_sorted` to their places by source, then target."""
     cdef RectangleEdge edge
     cdef Py_ssize_t i, place
@@ -294,49 +291,49 @@ cdef void sort_in(RectangleEdge* edges, Py_ssize_t n_sorted, Py_ssize_t count) n
 
 def build(list levels not None):
     """The node and edge records for each (grid, start, diamonds), all built in one release of the GIL."""
-    cdef Draft draft
-    cdef list drafts = [read_level(field, start, tuple(diamonds)) for field, start, diamonds in levels]
-    cdef PyObject** items = PySequence_Fast_ITEMS(drafts)
-    cdef Py_ssize_t i, count = len(drafts)
+    cdef GraphBuilder builder
+    cdef list builders = [read_level(occupancy, start, tuple(diamonds)) for occupancy, start, diamonds in levels]
+    cdef PyObject** items = PySequence_Fast_ITEMS(builders)
+    cdef Py_ssize_t i, count = len(builders)
     with nogil:
         for i in range(count):
-            (<Draft>items[i]).build()
-    return [draft.records(0) for draft in drafts]
+            (<GraphBuilder>items[i]).build()
+    return [builder.records(0) for builder in builders]
 
 
-cdef Draft read_level(OccupancyGrid field, start, tuple diamonds):
+cdef GraphBuilder read_level(OccupancyGrid occupancy, start, tuple diamonds):
     cdef double x, y
     if len(diamonds) > MAX_DIAMONDS:
         raise ValueError(f"a graph holds at most {MAX_DIAMONDS} diamonds")
-    cdef Draft draft = Draft.__new__(Draft, field, 2 * len(diamonds))
+    cdef GraphBuilder builder = GraphBuilder.__new__(GraphBuilder, occupancy, 2 * len(diamonds))
     x, y = start
-    draft.start = Point(pixel(x), pixel(y))
+    builder.start = Point(pixel(x), pixel(y))
     for x, y in diamonds:
-        draft.diamonds[draft.n_diamonds] = Point(pixel(x), pixel(y))
-        draft.n_diamonds += 1
-    return draft
+        builder.diamonds[builder.n_diamonds] = Point(pixel(x), pixel(y))
+        builder.n_diamonds += 1
+    return builder
 
 
-def join(OccupancyGrid field not None, nodes, double x, double y):
+def join(OccupancyGrid occupancy not None, nodes, double x, double y):
     """The records of a start on the ground below (x, y), and of its edges to the graph with these `nodes`."""
     cdef Py_buffer view
     cdef Records records = borrow_records(nodes, &view, sizeof(RectangleNode))
     cdef RectangleNode node
-    cdef Draft draft
+    cdef GraphBuilder builder
     cdef Py_ssize_t i
-    cdef int column = pixel(x), ground = landing(&field.grid, column, pixel(y))
+    cdef int column = pixel(x), ground = landing(&occupancy.grid, column, pixel(y))
     cdef uint64_t underfoot = 0
     try:
-        draft = Draft.__new__(Draft, field, records.count)
+        builder = GraphBuilder.__new__(GraphBuilder, occupancy, records.count)
         for i in range(records.count):
             memcpy(&node, records.data + i * records.stride, sizeof(RectangleNode))
-            draft.add_spot(pixel(node.x), pixel(node.y), node.diamonds)
-            draft.spots[i].leads_to_fall, draft.spots[i].cut_off = node.leads_to_fall != 0, node.cut_off != 0
+            builder.add_spot(pixel(node.x), pixel(node.y), node.diamonds)
+            builder.spots[i].leads_to_fall, builder.spots[i].cut_off = node.leads_to_fall != 0, node.cut_off != 0
             if node.x == column and node.y == ground:
                 underfoot |= node.diamonds
     finally:
         PyBuffer_Release(&view)
-    draft.add_spot(column, ground, 0)
-    draft.link_from(records.count)
-    draft.spots[records.count].diamonds = underfoot  # no edge joins two nodes on one spot
-    return draft.records(records.count)
+    builder.add_spot(column, ground, 0)
+    builder.link_from(records.count)
+    builder.spots[records.count].diamonds = underfoot  # no edge joins two nodes on one spot
+    return builder.records(records.count)

@@ -127,3 +127,8 @@ def test_the_kernels_guard_themselves():
     ):
         with pytest.raises((TypeError, ValueError)):
             call()
+
+
+def test_cooperative_is_another_name_for_both():
+    level = generate("cooperative", seed=1)
+    assert build_graph(level, "cooperative").edges.tobytes() == build_graph(level, "both").edges.tobytes()

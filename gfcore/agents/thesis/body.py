@@ -2,13 +2,17 @@
 
 import math
 
-from gfcore.physics.sensors import RECTANGLE_AREA
+from gfcore_ext.core.constants import (
+    FLAT_HEIGHT,
+    FRAME_SECONDS,
+    GRAVITY,
+    MORPH_STEP,
+    RECTANGLE_AREA,
+    RECTANGLE_SIDE,
+    TALL_HEIGHT,
+)
 
-FLAT, SQUARE, HIGH, TALL = 52.0, 100.0, 142.0, 192.0  # heights
-THINNEST = 50  # no side can shrink to this
-FRAME_SECONDS = 0.0105
-MORPH_STEP = 3  # what one morph takes from the side that shrinks
-GRAVITY = 300
+FLAT, SQUARE, HIGH, TALL = float(FLAT_HEIGHT), float(RECTANGLE_SIDE), 142.0, float(TALL_HEIGHT)  # heights
 ACCELERATION = 145  # thrust less friction
 FULL_BRAKING = 269  # thrust plus friction
 BRAKING = 230  # what is planned with; the rest allows for lag and for frames spent on morphing

@@ -7,7 +7,8 @@ from enum import Enum, auto
 from gfcore.agents.thesis import body
 from gfcore.agents.thesis.body import CREEP_SPEED, FLAT, SQUARE, TALL, clamp, fall_seconds, width_of
 from gfcore.agents.thesis.terrain import Gap, Stretch, Terrain
-from gfcore.levels.model import WIDTH, Point
+from gfcore.levels.model import Point
+from gfcore_ext.core.constants import ARENA_WIDTH
 from gfcore_ext.graphs.rectangle.moves import tipping_speed
 
 DIAMOND_OVERLAP = 14
@@ -41,7 +42,7 @@ class Leg:
     height: float = 0  # the shape to have at x; 0 if any will do
     flight_height: float = 0  # another for the fall, where there was no room for it on the ledge
     diamond: int = 0  # the bit of the one to take at x
-    headroom: tuple[float, float] = (0, WIDTH)  # the free columns around x, just above the flat shape
+    headroom: tuple[float, float] = (0, ARENA_WIDTH)  # the free columns around x, just above the flat shape
     aims: tuple[tuple[int, Point], ...] = ()  # the bit and the place of each diamond to take in flight, from the top
     landing: tuple[float, float] = (0, 0)  # the range in which the centre may come down
     shaft: bool = False  # the fall is straight down, past other ground

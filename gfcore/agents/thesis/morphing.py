@@ -2,9 +2,9 @@
 
 from collections import deque
 
-from gfcore.agents.thesis.body import MORPH_STEP, SQUARE, THINNEST, width_of
+from gfcore.agents.thesis.body import SQUARE, width_of
 from gfcore.physics import Move
-from gfcore_ext.core.constants import MAX_SENSOR_LAG
+from gfcore_ext.core.constants import MAX_SENSOR_LAG, MIN_SIDE, MORPH_STEP
 
 JAM_MORPHS, JAM_FRAMES = 8, 30
 
@@ -40,7 +40,7 @@ class MorphTracker:
         if move < Move.TALLER:
             return
         expected = height - MORPH_STEP if move is Move.FLATTER else width_of(width_of(height) - MORPH_STEP)
-        if min(expected, width_of(expected)) > THINNEST:
+        if min(expected, width_of(expected)) > MIN_SIDE:
             self._unseen.append((self._frame, expected))
         self.frames_since_morph = 0
         self._futile += 1

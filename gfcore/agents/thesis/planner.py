@@ -9,8 +9,9 @@ from gfcore.agents.thesis.legs import Leg
 from gfcore.agents.thesis.pacing import link
 from gfcore.agents.thesis.terrain import Stretch, Terrain
 from gfcore.graphs import Graph, build_graph
-from gfcore.levels.model import FRAME, HEIGHT, WIDTH, Level
+from gfcore.levels.model import Level
 from gfcore.search import Route
+from gfcore_ext.core.constants import ARENA_BOTTOM, ARENA_LEFT, ARENA_RIGHT
 
 Search = Callable[[Graph, int], Route]
 """Finds a route through a graph, given the mask of the diamonds that are gone."""
@@ -18,7 +19,7 @@ Search = Callable[[Graph, int], Route]
 MAX_SEARCHES = 12  # on one graph, for one plan
 ATTEMPTS = 2  # on one edge, before it is taken for impossible
 ANY_START = -1
-FLOOR = Stretch(FRAME, WIDTH - FRAME, HEIGHT - FRAME)
+FLOOR = Stretch(ARENA_LEFT, ARENA_RIGHT, ARENA_BOTTOM)
 
 
 class Planner:

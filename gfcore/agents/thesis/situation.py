@@ -2,11 +2,12 @@
 
 import random
 
-from gfcore.agents.thesis.body import FLAT, FRAME_SECONDS, MORPH_STEP, SQUARE, THINNEST, width_of
+from gfcore.agents.thesis.body import FLAT, SQUARE, width_of
 from gfcore.agents.thesis.legs import Leg, Task
 from gfcore.agents.thesis.morphing import MorphTracker
 from gfcore.agents.thesis.terrain import Stretch, Terrain
 from gfcore.physics import Sensors
+from gfcore_ext.core.constants import FRAME_SECONDS, MIN_SIDE, MORPH_STEP
 
 LATENCY = 1.5 * FRAME_SECONDS  # from a reading to the effect of the move that answers it
 STILL_DISTANCE = 5  # more than the sensors' noise can explain
@@ -78,7 +79,7 @@ class Situation:
 
     @property
     def can_grow(self) -> bool:
-        if not self.can_morph or self.width - MORPH_STEP <= THINNEST:
+        if not self.can_morph or self.width - MORPH_STEP <= MIN_SIDE:
             return False
         is_sinking = self.launched and self.leg.task is Task.DROP  # which makes the room
         return is_sinking or self.has_room(1, width_of(self.width - MORPH_STEP) + 3)

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from gfcore.agents.thesis.body import FLAT, SQUARE, clamp, width_of
 from gfcore.graphs.grid import compress
-from gfcore.levels.model import WIDTH, Level
+from gfcore.levels.model import Level
+from gfcore_ext.core.constants import ARENA_WIDTH
 from gfcore_ext.graphs.rectangle.footing import Footing
 
 SQUARE_DIAGONAL = 144
@@ -94,7 +95,7 @@ class Terrain:
     def free_run(self, x: float, y: float) -> tuple[float, float]:
         """The edges of the free columns around a point."""
         runs = next((runs for _, bottom, runs in self._bands if y < bottom + 1), [])
-        return next(((left, right + 1) for left, right in runs if left <= x <= right), (0, WIDTH))
+        return next(((left, right + 1) for left, right in runs if left <= x <= right), (0, ARENA_WIDTH))
 
     def headroom(self, x: float, ground: int) -> int:
         """The rows between the ground and the roof at x. A step that stands on the ground is no roof."""

@@ -2,26 +2,29 @@
 
 cimport cython
 from cpython.bytes cimport PyBytes_FromStringAndSize
-from libc.stdlib cimport calloc, free, realloc
+from libc.stdlib cimport calloc, free
 from libc.string cimport memset
 
+from gfcore_ext.core.array cimport Array, array_append, array_free
 from gfcore_ext.core.bits cimport bit
+from gfcore_ext.core.constants cimport MAX_DIAMONDS, RECTANGLE_AREA
+from gfcore_ext.graphs.grid cimport Box, Grid, Span, band_at, box_is_free, pixel, run_from
 from gfcore_ext.graphs.rectangle.flight cimport Diamonds
 from gfcore_ext.graphs.rectangle.footing cimport (
     COLUMNS, FLAT, PITCH, SHAPES, SQUARE, TALL, Footing, Stretch, half_width, height_of, squarest, touches,
 )
 from gfcore_ext.graphs.rectangle.moves cimport SLIDE, Move, Moves, find_drops, find_leaps, find_tip
-from gfcore_ext.graphs.grid cimport Box, Grid, Span, band_at, box_is_free, pixel, run_from
+
+cpdef enum:
+    SLIDING_SPEED = 200  # px/s: a mean, for costs
 
 cdef enum:
-    SLIDING_SPEED = 200  # a mean, for costs
     GAP_CLEARANCE = 4
-    AREA = 10_000
     DEEPEST_START = 48  # a start inside the floor or a wall is pushed out of it
 
 
 @cython.final
-cdef class Draft:
+cdef class GraphBuilder:
     """A graph under construction."""
 
     cdef Footing footing
@@ -29,9 +32,7 @@ cdef class Draft:
     cdef int32_t* node_of_place  # 0, which is the start's number, where there is none
     cdef ExtendedNode* nodes
     cdef int n_nodes
-    cdef ExtendedEdge* edges
-    cdef Py_ssize_t n_edges, edge_capacity
-    cdef bint out_of_memory
+    cdef Array edges  # of ExtendedEdge
 
     def __cinit__(self, Footing footing not None):
         cdef int i, n_standing = 0
@@ -46,7 +47,7 @@ cdef class Draft:
     def __dealloc__(self):
         free(self.node_of_place)
         free(self.nodes)
-        free(self.edges)
+        array_free(&self.edges)
 
     cdef int32_t* row_of(self, int stretch) noexcept nogil:
         return self.node_of_place + (self.footing.stretches[stretch].places - self.footing.places)
@@ -61,15 +62,9 @@ cdef class Draft:
         return number[0]
 
     cdef void add_edge(self, int source, Move move) noexcept nogil:
-        cdef ExtendedEdge* edge
-        if self.n_edges == self.edge_capacity:
-            edge = <ExtendedEdge*>realloc(self.edges, (2 * self.n_edges + 256) * sizeof(ExtendedEdge))
-            if edge == NULL:
-                self.out_of_memory = True
-                return
-            self.edges, self.edge_capacity = edge, 2 * self.n_edges + 256
-        edge = self.edges + self.n_edges
-        self.n_edges += 1
+        cdef ExtendedEdge* edge = <ExtendedEdge*>array_append(&self.edges, sizeof(ExtendedEdge))
+        if edge == NULL:
+            return
         memset(edge, 0, sizeof(ExtendedEdge))  # the padding too, so that equal graphs have equal bytes
         edge.source, edge.target = source, self.node_at(move.target, move.target_column)
         edge.cost, edge.diamonds = move.seconds, move.diamonds
@@ -121,7 +116,7 @@ cdef class Draft:
         cdef const Grid* grid = &self.footing.field.grid
         cdef const Stretch* span = self.footing.stretches + stretch
         cdef const Span* gap = run_from(grid, band_at(grid, span.ground), span.first * PITCH)
-        cdef int shape, middle, width
+        cdef int shape, middle, width, top
         cdef Box room
         cdef Moves moves
         moves.count = 0
@@ -129,7 +124,8 @@ cdef class Draft:
             middle = (gap.left + gap.right + 1) // 2
             width = gap.right - gap.left + 1
             # It must be narrow enough to sink before the roof stops it, and can finish morphing after that.
-            room = Box(gap.left - PITCH, span.ground - AREA // width + PITCH, gap.right + PITCH, span.ground - 1)
+            top = span.ground - RECTANGLE_AREA // width + PITCH
+            room = Box(gap.left - PITCH, top, gap.right + PITCH, span.ground - 1)
             if span.first * PITCH <= middle <= span.last * PITCH and box_is_free(grid, room):
                 for shape in range(SQUARE, SHAPES):
                     if 2 * half_width(shape) + GAP_CLEARANCE <= width:
@@ -178,19 +174,19 @@ cdef class Draft:
 
 def build(Footing footing not None, start, diamonds):
     """The node and edge records of a level. Node 0 is the start."""
-    cdef Draft draft = Draft.__new__(Draft, footing)
+    cdef GraphBuilder builder = GraphBuilder.__new__(GraphBuilder, footing)
     cdef double x, y
     for x, y in diamonds:
-        if draft.diamonds.count == 64:
-            raise ValueError("a graph holds at most 64 diamonds")
-        draft.diamonds.x[draft.diamonds.count], draft.diamonds.y[draft.diamonds.count] = pixel(x), pixel(y)
-        draft.diamonds.count += 1
+        if builder.diamonds.count == MAX_DIAMONDS:
+            raise ValueError(f"a graph holds at most {MAX_DIAMONDS} diamonds")
+        builder.diamonds.x[builder.diamonds.count], builder.diamonds.y[builder.diamonds.count] = pixel(x), pixel(y)
+        builder.diamonds.count += 1
     x, y = start
     with nogil:
-        draft.build(pixel(x), pixel(y))
-    if draft.out_of_memory:
+        builder.build(pixel(x), pixel(y))
+    if builder.edges.failed:
         raise MemoryError
     return (
-        PyBytes_FromStringAndSize(<char*>draft.nodes, draft.n_nodes * sizeof(ExtendedNode)),
-        PyBytes_FromStringAndSize(<char*>draft.edges, draft.n_edges * sizeof(ExtendedEdge)),
+        PyBytes_FromStringAndSize(<char*>builder.nodes, builder.n_nodes * sizeof(ExtendedNode)),
+        PyBytes_FromStringAndSize(<char*>builder.edges.items, builder.edges.count * sizeof(ExtendedEdge)),
     )

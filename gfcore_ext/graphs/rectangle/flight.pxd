@@ -2,10 +2,10 @@
 
 from libc.stdint cimport uint64_t
 
+from gfcore_ext.core.constants cimport MAX_DIAMONDS
 from gfcore_ext.graphs.rectangle.footing cimport Footing
 
 cdef enum:
-    GRAVITY = 300
     THRUST = 209   # what holding a direction adds to the speed each second, on the ground or in the air
     FRICTION = 60  # what the ground takes away
     MAX_LANDINGS = 4
@@ -13,8 +13,8 @@ cdef enum:
 
 cdef struct Diamonds:
     int count
-    double x[64]
-    double y[64]
+    double x[MAX_DIAMONDS]
+    double y[MAX_DIAMONDS]
 
 
 cdef struct Flight:

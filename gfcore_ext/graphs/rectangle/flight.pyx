@@ -1,10 +1,11 @@
-"""The flight of a rectangle that stays level."""
+"""The flight of a rectangle that stays level, integrated in fixed steps against the occupancy grid."""
 
 from libc.math cimport fabs
 
 from gfcore_ext.core.bits cimport bit
-from gfcore_ext.graphs.rectangle.footing cimport SQUARE, Place, body, half_width, height_of, touches
+from gfcore_ext.core.constants cimport GRAVITY
 from gfcore_ext.graphs.grid cimport Band, Box, Grid, band_at, box_is_free, pixel, span_is_free
+from gfcore_ext.graphs.rectangle.footing cimport SQUARE, Place, body, half_width, height_of, touches
 
 cdef double STEP = 0.05  # seconds; short enough that no step is longer than the thinnest shape is wide
 cdef double THREADING_SPEED = 30  # any faster sideways, and it cannot be steered through a narrow gap

@@ -3,17 +3,23 @@
 from libc.math cimport fabs
 from libc.stdint cimport int32_t, uint8_t
 
-from gfcore_ext.graphs.grid cimport WIDTH, Box, OccupancyGrid
+from gfcore_ext.core.constants cimport ARENA_WIDTH, FLAT_HEIGHT, RECTANGLE_SIDE, TALL_HEIGHT
+from gfcore_ext.graphs.grid cimport Box, OccupancyGrid
 
 
 cdef enum:
     PITCH = 4  # pixels between the columns at which the centre is tried
-    COLUMNS = WIDTH // PITCH
+    COLUMNS = ARENA_WIDTH // PITCH
     GRASP = 33  # a diamond reaches 35 px from its centre; the rest is a margin
 
 
 cdef enum:  # the shapes, of equal area
     FLAT, LOW, SQUARE, HIGH, TALL, SHAPES
+
+
+cdef enum:
+    LOW_HEIGHT = 70
+    HIGH_HEIGHT = 142
 
 
 cdef struct Place:
@@ -40,7 +46,9 @@ cdef class Footing:
 
 
 cdef inline int height_of(int shape) noexcept nogil:
-    return 52 if shape == FLAT else 70 if shape == LOW else 100 if shape == SQUARE else 142 if shape == HIGH else 192
+    if shape < SQUARE:
+        return FLAT_HEIGHT if shape == FLAT else LOW_HEIGHT
+    return RECTANGLE_SIDE if shape == SQUARE else HIGH_HEIGHT if shape == HIGH else TALL_HEIGHT
 
 
 cdef inline int half_width(int shape) noexcept nogil:

@@ -1,4 +1,4 @@
-"""Where the rectangle can stand, and in which shapes."""
+"""Where the rectangle can stand, and in which shapes: its configuration space, sampled along each surface."""
 
 from libc.stdlib cimport free, malloc
 

@@ -6,7 +6,7 @@ from gfcore_ext.graphs.rectangle.flight cimport Diamonds
 from gfcore_ext.graphs.rectangle.footing cimport Footing
 
 
-cdef enum Kind:
+cpdef enum Kind:
     SLIDE = 0
     TIP = 1   # tall, into a step or over a wide gap, to fall flat on the far side
     LEAP = 2  # off a ledge

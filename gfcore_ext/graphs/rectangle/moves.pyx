@@ -2,11 +2,12 @@
 
 from libc.math cimport INFINITY, fabs, sqrt
 
-from gfcore_ext.graphs.rectangle.flight cimport FRICTION, GRAVITY, MAX_LANDINGS, THRUST, Flight, Landing, fly
+from gfcore_ext.core.constants cimport GRAVITY
+from gfcore_ext.graphs.grid cimport Box, Grid, box_is_free, pixel
+from gfcore_ext.graphs.rectangle.flight cimport FRICTION, MAX_LANDINGS, THRUST, Flight, Landing, fly
 from gfcore_ext.graphs.rectangle.footing cimport (
     FLAT, HIGH, LOW, PITCH, SHAPES, SQUARE, TALL, Stretch, body, half_width, height_of,
 )
-from gfcore_ext.graphs.grid cimport Box, Grid, box_is_free, pixel
 
 cdef enum:
     ACCELERATION = THRUST - FRICTION
