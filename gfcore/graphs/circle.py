@@ -70,7 +70,7 @@ class FlightModel:
 
     @cached_property
     def terrain(self) -> Terrain:
-        boxes = [(o.left, o.top, o.right, o.bottom) for o in self.level.obstacles if o.blocks != "rectangle"]
+        boxes = [obstacle.bounds for obstacle in self.level.obstacles_blocking("circle")]
         return Terrain(boxes, self.level.diamonds, self.gravity, self.jump_speed)
 
     @cached_property
@@ -114,8 +114,7 @@ def build_circle_graph(
     """
     require_level(level)
     level.require_static()
-    if not level.has_circle:
-        raise ArgumentError("the level has no circle")
+    level.require_characters("circle")
     model = FlightModel(level, real_number("gravity", gravity, 1, 1e6), real_number("jump_speed", jump_speed, 0, 1e6))
     nodes, edges = build(
         model.terrain, real_number("spacing", spacing, 1, 1e6), whole_number("speeds", speeds, 1, TOP_SPEED)

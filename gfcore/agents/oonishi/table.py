@@ -11,11 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gfcore.core.checks import real_number
-from gfcore.core.errors import ArgumentError, FileError
-from gfcore.core.files import StrPath, as_path, write_atomically
+from gfcore.core.errors import ArgumentError
+from gfcore.core.files import StrPath, write_atomically
+from gfcore.core.formats import FileFormat, Record
 from gfcore.graphs.circle import TOP_SPEED
 
-FORMAT_VERSION = 1
+TABLE = FileFormat("gfcore-oonishi-table", "table from `gfcore train`")
+FORMAT_VERSION = TABLE.version
 SHIPPED = Path(__file__).with_name("table.npz")
 
 # States are seen with the target speed pointing right. Offset is the circle's x less the target's.
@@ -61,16 +63,19 @@ class Table:
 
     @staticmethod
     def load(path: StrPath) -> "Table":
-        file = as_path(path)
-        try:
-            with file.open("rb") as stream, np.lib.npyio.NpzFile(stream) as arrays:
-                if arrays["version"] != FORMAT_VERSION:
-                    raise FileError(f"{path}: format version {arrays['version']}; this gfcore reads {FORMAT_VERSION}")
-                return Table(float(arrays["gravity"]), float(arrays["jump_speed"]), arrays["forward"])
-        except OSError as error:
-            raise FileError(f"{path}: cannot read: {error.strerror}") from error
-        except (EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile, zlib.error) as error:
-            raise FileError(f"{path}: not a table from `gfcore train`: {error}") from error
+        return TABLE.load(path, _from_record, decode=_unpack)
+
+
+def _unpack(content: bytes) -> Record:
+    try:
+        with np.lib.npyio.NpzFile(io.BytesIO(content)) as arrays:
+            return {**arrays, "format": TABLE.mark, "version": arrays["version"].item()}
+    except (EOFError, OSError, zipfile.BadZipFile, zlib.error) as error:
+        raise ArgumentError(f"not a {TABLE.noun}: {error}") from error
+
+
+def _from_record(record: Record) -> Table:
+    return Table(float(record["gravity"]), float(record["jump_speed"]), record["forward"])
 
 
 @functools.cache
