@@ -5,7 +5,7 @@ import heapq
 import numpy as np
 
 from gfcore.agents import play
-from gfcore.graphs.cooperative import Survey, build_cooperative_graph
+from gfcore.graphs.cooperative import CooperativeModel, build_cooperative_graph
 from gfcore.levels import load
 from gfcore.search import find_route
 from tests.shared import SHARED
@@ -38,12 +38,12 @@ def plain_joint_search(level, start, ledges_of_seats, moves_from):
     return cost
 
 
-def plain_inputs(survey):
-    moves_from = [[] for _ in survey.places]
-    for move in survey.moves[np.unique(survey.moves["group"], return_index=True)[1]]:
+def plain_inputs(model):
+    moves_from = [[] for _ in model.places]
+    for move in model.moves[np.unique(model.moves["group"], return_index=True)[1]]:
         moves_from[move["source"]].append((*move[["target", "helper", "diamonds"]].item(), float(move["seconds"]) + 1))
-    seats = {index: place.ledge for index, place in enumerate(survey.places) if place.ledge >= 0}
-    return survey.level, survey.atlas.settle(*survey.level.circle, *survey.level.rectangle), seats, moves_from
+    seats = {index: place.ledge for index, place in enumerate(model.places) if place.ledge >= 0}
+    return model.level, model.table.settle(*model.level.circle, *model.level.rectangle), seats, moves_from
 
 
 def test_graph_and_route(benchmark, record):
@@ -52,13 +52,13 @@ def test_graph_and_route(benchmark, record):
 
 
 def test_joint_search(benchmark, record):
-    surveys = [Survey(level) for level in LEVELS]
-    benchmark(lambda: [find_route(s.graph_from(s.level.circle, s.level.rectangle)) for s in surveys])
+    models = [CooperativeModel(level) for level in LEVELS]
+    benchmark(lambda: [find_route(s.graph_from(s.level.circle, s.level.rectangle)) for s in models])
     record(JOINT, "gfcore: filter, joint graph and route", per=len(LEVELS))
 
 
 def test_plain_joint_search(benchmark, record):
-    inputs = [plain_inputs(Survey(level)) for level in LEVELS]
+    inputs = [plain_inputs(CooperativeModel(level)) for level in LEVELS]
     benchmark(lambda: [plain_joint_search(*arguments) for arguments in inputs])
     record(JOINT, "heapq with bitmasks", per=len(LEVELS), peer=True)
 

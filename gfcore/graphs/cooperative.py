@@ -8,17 +8,17 @@ from numpy.typing import NDArray
 
 from gfcore.core.checks import whole_number
 from gfcore.core.errors import ArgumentError, UnsupportedLevelError
-from gfcore.graphs.circle import GRAVITY, JUMP_SPEED
 from gfcore.graphs.graph import Graph, as_point
 from gfcore.graphs.records import Records, edge_dtype, node_dtype
-from gfcore.levels import Level, require_level
+from gfcore.levels import Character, Level, require_level
 from gfcore.levels.model import Point
+from gfcore_ext.core.constants import CIRCLE_RADIUS, GRAVITY, JUMP_SPEED
 from gfcore_ext.graphs.circle.terrain import Terrain
-from gfcore_ext.graphs.cooperative.atlas import Atlas
 from gfcore_ext.graphs.cooperative.joint import joint_records
+from gfcore_ext.graphs.cooperative.move_table import MoveTable
 
 NOWHERE = WAITS = -1
-RADIUS = 40
+RADIUS = CIRCLE_RADIUS
 
 NODE = node_dtype(rectangle_x="f8", rectangle_y="f8", circle_place="i4", rectangle_place="i4", riding="?")
 EDGE = edge_dtype(circle_move="i4", rectangle_move="i4")
@@ -69,22 +69,21 @@ class Place(NamedTuple):
     ledge: int
 
 
-class Survey:
+class CooperativeModel:
     """A level's `places` and each character's `moves` between them. It is the `info` of a cooperative graph."""
 
     def __init__(self, level: Level) -> None:
         require_level(level)
         level.require_static()
-        if level.track != "both":
-            raise ArgumentError("a cooperative graph needs a level with both characters")
+        level.require_characters("both")
         self.level = level
         self.terrain = Terrain(_boxes(level, "circle"), level.diamonds, graze=_GRAZE)
         try:
-            self.atlas = Atlas(self.terrain, _boxes(level, "rectangle"))
+            self.table = MoveTable(self.terrain, _boxes(level, "rectangle"))
         except OverflowError as error:
             raise UnsupportedLevelError(f"the level is too crowded for a cooperative graph: {error}") from None
-        self.places = tuple(Place(PlaceKind(fields[0]), *fields[1:]) for fields in self.atlas.places())
-        self.moves: Records = np.frombuffer(self.atlas.move_records(), MOVE)
+        self.places = tuple(Place(PlaceKind(fields[0]), *fields[1:]) for fields in self.table.places())
+        self.moves: Records = np.frombuffer(self.table.move_records(), MOVE)
 
     def graph_from(
         self,
@@ -102,12 +101,12 @@ class Survey:
         """
         centres = (*as_point(circle), *as_point(rectangle))
         taken = whole_number("taken", taken, 0, 2**64 - 1)
-        dropped = 0 if places else self.atlas.dropped_diamonds(*centres) & ~taken
+        dropped = 0 if places else self.table.dropped_diamonds(*centres) & ~taken
         try:
             nodes, edges = joint_records(
-                self.atlas,
+                self.table,
                 centres,
-                places or self.atlas.settle(*centres),
+                places or self.table.settle(*centres),
                 taken | dropped,
                 np.zeros(len(self.moves)) if penalties is None else penalties,
             )
@@ -119,12 +118,20 @@ class Survey:
         records["diamonds"][0] = dropped
         return Graph(records, np.frombuffer(edges, EDGE), level=self.level, character="both", join=join_pair, info=self)
 
+    @property
+    def atlas(self) -> MoveTable:
+        """`table`, by its name in the first release."""
+        return self.table
+
     def __reduce__(self) -> tuple[Any, ...]:
-        return Survey, (self.level,)
+        return CooperativeModel, (self.level,)
 
 
-def _boxes(level: Level, character: str) -> list[tuple[float, float, float, float]]:
-    return [(o.left, o.top, o.right, o.bottom) for o in level.obstacles if o.blocks in ("both", character)]
+Survey = CooperativeModel  # its name in the first release
+
+
+def _boxes(level: Level, character: Character) -> list[tuple[float, float, float, float]]:
+    return [obstacle.bounds for obstacle in level.obstacles_blocking(character)]
 
 
 def build_cooperative_graph(level: Level) -> Graph:
@@ -133,13 +140,28 @@ def build_cooperative_graph(level: Level) -> Graph:
     A node's x and y are the circle's, and rectangle_x and rectangle_y the rectangle's. An edge's circle_move and
     rectangle_move index `graph.info.moves`, or are -1 for a character that waits or helps. A replan may start from
     (circle x, circle y, rectangle x, rectangle y).
+
+    Args:
+        level: A level with both characters and no moving parts.
+
+    Returns:
+        A graph whose `info` is the level's `CooperativeModel`.
+
+    Raises:
+        MissingCharacterError: The level lacks a character.
+        UnsupportedLevelError: It has moving parts, or is too crowded.
+
+    Example:
+        >>> graph = build_cooperative_graph(gfcore.load("cooperative")[2])
+        >>> bool(graph.nodes["riding"].any())
+        True
     """
-    return Survey(level).graph_from(level.circle, level.rectangle)
+    return CooperativeModel(level).graph_from(level.circle, level.rectangle)
 
 
 def find_node(graph: Graph, circle: Point, rectangle: Point) -> int | None:
     """The node for the places below these two centres, or None if the graph has none."""
-    circle_place, rectangle_place = _survey(graph).atlas.settle(*as_point(circle), *as_point(rectangle))
+    circle_place, rectangle_place = _model(graph).table.settle(*as_point(circle), *as_point(rectangle))
     nodes = graph.nodes[1:]  # the start is a copy of one of these, with the exact positions
     found = np.flatnonzero((nodes["circle_place"] == circle_place) & (nodes["rectangle_place"] == rectangle_place))
     return int(found[0]) + 1 if len(found) else None
@@ -151,32 +173,32 @@ def join_pair(graph: Graph, position: Any) -> tuple[Records, Records]:
         circle, rectangle = np.reshape(position, (2, 2)).tolist()
     except (TypeError, ValueError):
         raise ArgumentError(f"expected the circle's x and y and then the rectangle's, not {position!r}") from None
-    fresh = _survey(graph).graph_from(circle, rectangle)
+    fresh = _model(graph).graph_from(circle, rectangle)
     edges = fresh.edges.copy()
     edges["source"] += len(graph.nodes)
     edges["target"] += len(graph.nodes)
     return fresh.nodes, edges
 
 
-def _survey(graph: Graph) -> Survey:
-    if not isinstance(graph, Graph) or not isinstance(graph.info, Survey):
+def _model(graph: Graph) -> CooperativeModel:
+    if not isinstance(graph, Graph) or not isinstance(graph.info, CooperativeModel):
         raise ArgumentError(f"expected a cooperative graph, not {graph!r}")
     return graph.info
 
 
 def edge_paths(graph: Graph, edge_index: int) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """The (k, 2) points that the circle's centre, and then the rectangle's, passes along an edge."""
-    survey = _survey(graph)
+    model = _model(graph)
     edge = graph.edges[whole_number("edge_index", edge_index, 0, len(graph.edges) - 1)]
     source, target = graph.nodes[edge["source"]], graph.nodes[edge["target"]]
     circle: list[Point] = []
     rectangle: list[Point] = []
     if edge["circle_move"] != WAITS:
-        move = survey.moves[edge["circle_move"]]
-        circle = _circle_points(survey, move)
-        rectangle = _rectangle_points(survey, move)
+        move = model.moves[edge["circle_move"]]
+        circle = _circle_points(model, move)
+        rectangle = _rectangle_points(model, move)
     if edge["rectangle_move"] != WAITS:
-        rectangle = _rectangle_points(survey, survey.moves[edge["rectangle_move"]])
+        rectangle = _rectangle_points(model, model.moves[edge["rectangle_move"]])
     return (
         np.array([(source["x"], source["y"]), *circle, (target["x"], target["y"])]),
         np.array(
@@ -185,17 +207,17 @@ def edge_paths(graph: Graph, edge_index: int) -> tuple[NDArray[np.float64], NDAr
     )
 
 
-def _rectangle_points(survey: Survey, move: np.void) -> list[Point]:
+def _rectangle_points(model: CooperativeModel, move: np.void) -> list[Point]:
     ends = ((move["source"], move["x"], move["height"]), (move["target"], move["landing"], move["end_height"]))
     return [
-        (x, survey.places[place].y - height / 2)
+        (x, model.places[place].y - height / 2)
         for place, x, height in ends
-        if survey.places[place].kind != PlaceKind.PLATFORM
+        if model.places[place].kind != PlaceKind.PLATFORM
     ]
 
 
-def _circle_points(survey: Survey, move: np.void) -> list[Point]:
-    source, target = survey.places[move["source"]], survey.places[move["target"]]
+def _circle_points(model: CooperativeModel, move: np.void) -> list[Point]:
+    source, target = model.places[move["source"]], model.places[move["target"]]
     x, y = move["x"], source.y - RADIUS - (source.kind == PlaceKind.SEAT) * move["height"]
     points = [(x, y)]
     if move["kind"] in (Kind.JUMP, Kind.DOUBLE_JUMP):
@@ -205,7 +227,7 @@ def _circle_points(survey: Survey, move: np.void) -> list[Point]:
         remaining = move["seconds"] - head_start
         for _ in range(8):  # more bounces than any kept flight has
             x, y, vx, vy, _ = motion
-            seconds, motion = survey.terrain.bounce(*motion)
+            seconds, motion = model.terrain.bounce(*motion)
             times = np.linspace(0, min(seconds, remaining), _POINTS_PER_ARC)
             points += zip(x + vx * times, y + (vy + GRAVITY / 2 * times) * times, strict=True)
             remaining -= seconds

@@ -10,10 +10,10 @@ from gfcore.agents.ucm.orders import Goal, Order, Teamwork
 from gfcore.agents.ucm.planner import FAILURES_TO_BAN, Planner
 from gfcore.agents.ucm.rehearsal import Lookahead
 from gfcore.core.errors import ArgumentError
-from gfcore.graphs.cooperative import NOWHERE, WAITS, Kind, Survey
+from gfcore.graphs.cooperative import NOWHERE, WAITS, CooperativeModel, Kind
 from gfcore.levels import Obstacle, load
 from gfcore.physics import Move, Simulator
-from gfcore_ext.control.manoeuvre import Manoeuvre, locate
+from gfcore_ext.control.cooperative.manoeuvre import Manoeuvre, locate
 from tests.graphs import scenes
 
 PLATFORM, SEAT, LEDGE = range(3)  # the places of a level with no obstacles
@@ -55,7 +55,9 @@ def test_the_circle_waits_for_the_ready_signal_and_is_caught():
     simulator, state = settled(scenes.scene((400, 720), (1100, 710), [(640, 60)]))
     jump = Order(Kind.JUMP, x=400, speed=96, landing=665, end_height=52)
     goal = Goal(PLATFORM, LEDGE, SEAT, LEDGE, most_frames=1500)
-    manoeuvre = Manoeuvre(Survey(simulator.level).atlas, jump, Order(x=665, height=52), Teamwork(slack=16), goal)
+    manoeuvre = Manoeuvre(
+        CooperativeModel(simulator.level).table, jump, Order(x=665, height=52), Teamwork(slack=16), goal
+    )
     circle_xs = [state.circle.x for _ in frames_of(manoeuvre, simulator, state) if state.rectangle.x > 665 + 16]
     assert max(circle_xs) < 401
     assert manoeuvre.succeeded
@@ -64,17 +66,17 @@ def test_the_circle_waits_for_the_ready_signal_and_is_caught():
 def test_a_pause_balances_a_rolling_circle():
     simulator, state = settled(scenes.scene((600, 600), (600, 710), [(640, 60)]))
     simulator.nudge(state, circle=(60, 0))
-    atlas, unhelped = Survey(simulator.level).atlas, state.copy()
-    pause = Manoeuvre(atlas, Order(), Order(), Teamwork(), Goal(least_frames=400, most_frames=400))
+    table, unhelped = CooperativeModel(simulator.level).table, state.copy()
+    pause = Manoeuvre(table, Order(), Order(), Teamwork(), Goal(least_frames=400, most_frames=400))
     pause.rehearse(simulator.world, state, 400)
     simulator.step(unhelped, frames=400)
-    assert (locate(atlas, state), locate(atlas, unhelped)) == ((SEAT, LEDGE), (PLATFORM, LEDGE))
+    assert (locate(table, state), locate(table, unhelped)) == ((SEAT, LEDGE), (PLATFORM, LEDGE))
 
 
 def test_the_circle_hops_to_let_the_rectangle_pass():
     simulator, state = settled(scenes.scene((600, 720), (300, 710), [(1100, 720)]))
     slide, goal = Order(Kind.SLIDE, x=1100, height=52), Goal(diamonds=1, most_frames=900)
-    manoeuvre = Manoeuvre(Survey(simulator.level).atlas, Order(), slide, Teamwork(), goal)
+    manoeuvre = Manoeuvre(CooperativeModel(simulator.level).table, Order(), slide, Teamwork(), goal)
     assert Move.JUMP in [circle for circle, _ in frames_of(manoeuvre, simulator, state)]
     assert manoeuvre.succeeded
     assert state.circle.x == pytest.approx(600, abs=20)
@@ -82,8 +84,8 @@ def test_the_circle_hops_to_let_the_rectangle_pass():
 
 def test_a_rehearsal_ends_where_playing_does():
     simulator, state = settled(scenes.LIFT)
-    atlas, rehearsed = Survey(scenes.LIFT).atlas, state.copy()
-    manoeuvre = Manoeuvre(atlas, Order(), Order(), Teamwork(shuffle=7), Goal(least_frames=300, most_frames=600))
+    table, rehearsed = CooperativeModel(scenes.LIFT).table, state.copy()
+    manoeuvre = Manoeuvre(table, Order(), Order(), Teamwork(seed=7), Goal(least_frames=300, most_frames=600))
     trial = manoeuvre.copy()
     while trial.rehearse(simulator.world, rehearsed, 37):
         pass
@@ -94,7 +96,9 @@ def test_a_rehearsal_ends_where_playing_does():
 def test_a_decision_simulates_no_more_than_its_share():
     simulator, state = settled(scenes.LIFT)
     lookahead = Lookahead(simulator, 70)
-    pause = Manoeuvre(Survey(scenes.LIFT).atlas, Order(), Order(), Teamwork(), Goal(least_frames=300, most_frames=300))
+    pause = Manoeuvre(
+        CooperativeModel(scenes.LIFT).table, Order(), Order(), Teamwork(), Goal(least_frames=300, most_frames=300)
+    )
     frames = []
     for _ in lookahead.rehearse(pause, state):
         frames.append(state.frame)
@@ -104,10 +108,10 @@ def test_a_decision_simulates_no_more_than_its_share():
 
 def test_the_plan_goes_around_a_move_that_fails():
     _, state = settled(scenes.TILT)
-    survey = Survey(scenes.TILT)
-    planner, places, kinds = Planner(survey), locate(survey.atlas, state), []
+    model = CooperativeModel(scenes.TILT)
+    planner, places, kinds = Planner(model), locate(model.table, state), []
     while step := planner.next_step(state, places):
-        kinds.append(survey.moves["kind"][step.rectangle_move])
+        kinds.append(model.moves["kind"][step.rectangle_move])
         planner.after_failure(step, state)
         assert len(kinds) <= 4 * FAILURES_TO_BAN
     assert kinds[0] == Kind.TILT
@@ -118,9 +122,9 @@ def test_the_plan_goes_around_a_move_that_fails():
 
 def test_two_moves_that_fail_together_are_tried_in_turn():
     _, state = settled(scenes.SWAP)
-    survey = Survey(scenes.SWAP)
-    planner = Planner(survey)
-    step = planner.next_step(state, locate(survey.atlas, state))
+    model = CooperativeModel(scenes.SWAP)
+    planner = Planner(model)
+    step = planner.next_step(state, locate(model.table, state))
     half = planner.after_failure(step, state)
     assert (half.circle_move, half.rectangle_move, half.goal.diamonds) == (step.circle_move, WAITS, 0b01)
 
@@ -130,7 +134,7 @@ def test_random_moves_free_a_rectangle_that_is_in_no_place():
     boxes = Obstacle(300, 660, 310, 16), Obstacle(670, 660, 570, 16), Obstacle(1000, 40, 32, 720, "circle")
     level = scenes.scene((100, 720), (640, 600), [(1150, 620)], *boxes)
     _, state = settled(level)
-    assert locate(Survey(level).atlas, state)[1] == NOWHERE
+    assert locate(CooperativeModel(level).table, state)[1] == NOWHERE
     assert play(level, "ucm").complete
 
 
@@ -152,18 +156,18 @@ def test_bad_arguments_are_explained():
 
 def test_kernels_refuse_or_survive_bad_arguments():
     simulator, state = settled(scenes.LIFT)
-    atlas = Survey(scenes.LIFT).atlas
+    table = CooperativeModel(scenes.LIFT).table
     for call in (
         lambda: Manoeuvre(None),
-        lambda: Manoeuvre(atlas, Order(kind=99), Order(), Teamwork(), Goal()),
-        lambda: Manoeuvre(atlas, Order(), Order(), Teamwork(), Goal(circle_to=3)),
-        lambda: Manoeuvre(atlas).steer(None),
-        lambda: Manoeuvre(atlas).rehearse(Simulator(scenes.TILT).world, state, 1),
-        lambda: locate(atlas, type(state)()),
+        lambda: Manoeuvre(table, Order(kind=99), Order(), Teamwork(), Goal()),
+        lambda: Manoeuvre(table, Order(), Order(), Teamwork(), Goal(circle_to=3)),
+        lambda: Manoeuvre(table).steer(None),
+        lambda: Manoeuvre(table).rehearse(Simulator(scenes.TILT).world, state, 1),
+        lambda: locate(table, type(state)()),
     ):
         with pytest.raises((TypeError, ValueError, IndexError)):
             call()
     for kind, number, place in itertools.product(Kind, (math.nan, math.inf, -1e300), range(-1, 3)):
         order, goal = Order(kind, *[number] * 5), Goal(*[place] * 4, diamonds=1, most_frames=5)
-        manoeuvre = Manoeuvre(atlas, order, order, Teamwork(number, number, number), goal)
+        manoeuvre = Manoeuvre(table, order, order, Teamwork(number, number, number), goal)
         assert manoeuvre.rehearse(simulator.world, state.copy(), 9) == 5

@@ -10,17 +10,17 @@ from gfcore.graphs import build_graph
 from gfcore.graphs.cooperative import (
     NOWHERE,
     WAITS,
+    CooperativeModel,
     Kind,
     PlaceKind,
-    Survey,
     build_cooperative_graph,
     edge_paths,
     find_node,
 )
 from gfcore.levels import Level, Obstacle, generate, load
 from gfcore.search import METHODS, find_route
-from gfcore_ext.graphs.cooperative.atlas import Atlas
 from gfcore_ext.graphs.cooperative.joint import joint_records
+from gfcore_ext.graphs.cooperative.move_table import MoveTable
 from tests.graphs import scenes
 from tests.shared import SHARED, needs_shared
 
@@ -78,16 +78,16 @@ def fits(level, x, floor, height):
 
 @pytest.mark.parametrize("level", GENERATED)
 def test_ledges_cover_the_columns_of_the_floor_where_some_shape_fits(level):
-    ledges = [place for place in Survey(level).places if place.kind == PlaceKind.LEDGE and place.y == 760]
+    ledges = [place for place in CooperativeModel(level).places if place.kind == PlaceKind.LEDGE and place.y == 760]
     covered = {x for ledge in ledges for x in range(int(ledge.left), int(ledge.right) + 1, 8)}
     assert covered == {x for x in range(0, 1280, 8) if any(fits(level, x, 760, height) for height in HEIGHTS)}
 
 
-def plain_successors(survey, circle, ledge):
+def plain_successors(model, circle, ledge):
     """Where one character's move leads while the other waits or helps, by the paper's rules of compatibility."""
-    riding = survey.places[circle].kind == PlaceKind.SEAT
-    for source, target, helper in set(survey.moves[["source", "target", "helper"]].tolist()):
-        place = survey.places[target]
+    riding = model.places[circle].kind == PlaceKind.SEAT
+    for source, target, helper in set(model.moves[["source", "target", "helper"]].tolist()):
+        place = model.places[target]
         if source == circle and place.kind == PlaceKind.PLATFORM:
             yield target, ledge
         elif source == circle and (riding or place.ledge == ledge):
@@ -140,12 +140,12 @@ def test_a_route_can_start_from_any_position():
 
 
 def test_penalties_steer_routes_and_infinite_ones_remove_moves():
-    survey, level = Survey(scenes.TILT), scenes.TILT
-    penalties = np.where(survey.moves["kind"] == Kind.TILT, 50.0, 0.0)
-    graph = survey.graph_from(level.circle, level.rectangle, penalties=penalties)
+    model, level = CooperativeModel(scenes.TILT), scenes.TILT
+    penalties = np.where(model.moves["kind"] == Kind.TILT, 50.0, 0.0)
+    graph = model.graph_from(level.circle, level.rectangle, penalties=penalties)
     assert Kind.BOOSTED_TILT in scenes.kinds_along(graph, find_route(graph))
-    penalties[survey.moves["kind"] >= Kind.TILT] = math.inf
-    assert find_route(survey.graph_from(level.circle, level.rectangle, penalties=penalties)).diamonds == ()
+    penalties[model.moves["kind"] >= Kind.TILT] = math.inf
+    assert find_route(model.graph_from(level.circle, level.rectangle, penalties=penalties)).diamonds == ()
 
 
 def test_diamonds_under_the_start_are_taken_by_falling():
@@ -192,18 +192,18 @@ def test_bad_arguments_are_explained():
 
 
 def test_kernels_refuse_bad_arguments():
-    survey = Survey(scenes.LIFT)
+    model = CooperativeModel(scenes.LIFT)
     for call in (
-        lambda: Atlas(None, []),
-        lambda: Atlas.__new__(Atlas),
-        lambda: Atlas(survey.terrain, [(0, 0, math.inf, 1)]),
-        lambda: survey.atlas.alternatives(len(survey.moves), 0, 0, 0),
+        lambda: MoveTable(None, []),
+        lambda: MoveTable.__new__(MoveTable),
+        lambda: MoveTable(model.terrain, [(0, 0, math.inf, 1)]),
+        lambda: model.table.alternatives(len(model.moves), 0, 0, 0),
         lambda: joint_records(None, (0, 0, 0, 0), (0, 2), 0, np.zeros(1)),
-        lambda: joint_records(survey.atlas, (0, 0, 0, 0), (0, 99), 0, np.zeros(len(survey.moves))),
+        lambda: joint_records(model.table, (0, 0, 0, 0), (0, 99), 0, np.zeros(len(model.moves))),
     ):
         with pytest.raises((TypeError, ValueError, IndexError)):
             call()
-    assert survey.atlas.settle(*[math.nan] * 4) == (NOWHERE, NOWHERE)
+    assert model.table.settle(*[math.nan] * 4) == (NOWHERE, NOWHERE)
 
 
 @needs_shared

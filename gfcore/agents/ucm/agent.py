@@ -5,15 +5,15 @@ from collections.abc import Iterator
 
 from gfcore.agents.ucm.orders import Goal, Order, Teamwork
 from gfcore.agents.ucm.planner import Planner
-from gfcore.agents.ucm.rehearsal import TRIES, Audition, Lookahead
+from gfcore.agents.ucm.rehearsal import TRIES, Lookahead, VariantSearch
 from gfcore.agents.ucm.variations import Step, Variations
 from gfcore.control.tracker import Tracker
 from gfcore.core.checks import whole_number
 from gfcore.core.errors import ArgumentError
-from gfcore.graphs.cooperative import NOWHERE, Survey
+from gfcore.graphs.cooperative import NOWHERE, CooperativeModel
 from gfcore.levels import Level
 from gfcore.physics import Move, Sensors, Simulator, State
-from gfcore_ext.control.manoeuvre import Manoeuvre, locate
+from gfcore_ext.control.cooperative.manoeuvre import Manoeuvre, locate
 
 LEAST_PAUSE = 20  # frames for which both hold still while no manoeuvre is ready
 PAUSE_CREDIT = 3000  # a pause lasts long enough to simulate this many frames
@@ -33,7 +33,9 @@ class UcmAgent:
         self._team: Team | None = None
 
     def setup(self, level: Level, time_limit: float, seed: int) -> None:
-        self._team = Team(Survey(level), Lookahead(Simulator(level, time_limit), self.lookahead), random.Random(seed))
+        self._team = Team(
+            CooperativeModel(level), Lookahead(Simulator(level, time_limit), self.lookahead), random.Random(seed)
+        )
 
     def act(self, sensors: Sensors) -> tuple[Move, Move]:
         if self._team is None:
@@ -44,13 +46,13 @@ class UcmAgent:
 class Team:
     """The two characters during one run."""
 
-    def __init__(self, survey: Survey, lookahead: Lookahead, dice: random.Random) -> None:
+    def __init__(self, model: CooperativeModel, lookahead: Lookahead, rng: random.Random) -> None:
         self.tracker = Tracker(lookahead.simulator)
-        self.planner = Planner(survey)
-        self.step: Step | None = None  # the one being played; None during a pause or a shuffle
-        self._survey, self._lookahead, self._dice = survey, lookahead, dice
+        self.planner = Planner(model)
+        self.step: Step | None = None  # the one being played; None during a pause or random moves
+        self._model, self._lookahead, self._rng = model, lookahead, rng
         self._playing = self._pause()
-        self._audition: Audition | None = None  # for the next step
+        self._search: VariantSearch | None = None  # for the next step
         self._escape: Manoeuvre | None = None  # what to do next when there is no step to take
         self._frames_adrift = self._began = self._doubts = self._aborts = self._thought_age = 0
         self._thought = self._think(self.tracker.state.copy())
@@ -80,15 +82,15 @@ class Team:
             self._aborts = 0
             if self._playing.failed:
                 self.planner.after_failure(self.step, state)
-        places = locate(self._survey.atlas, state)
+        places = locate(self._model.table, state)
         if NOWHERE not in places:
             self._frames_adrift = 0
         elif not self.step:
             self._frames_adrift += state.frame - self._began
-        audition = self._audition
-        if audition and audition.choice and audition.step.starts_at(places, state.taken):
-            self._audition = None
-            self._begin(audition.choice, audition.step, state)
+        search = self._search
+        if search and search.choice and search.step.starts_at(places, state.taken):
+            self._search = None
+            self._begin(search.choice, search.step, state)
         else:
             self._begin(self._escape or self._pause(length=3 if self._is_stuck else 1), None, state)
 
@@ -108,7 +110,7 @@ class Team:
         self._doubts, self._escape = 0, None
         if future.done:
             return
-        places = locate(self._survey.atlas, future)
+        places = locate(self._model.table, future)
         if NOWHERE not in places:
             yield from self._prepare_step(future, places)
         elif self._is_stuck:
@@ -117,36 +119,36 @@ class Team:
     def _prepare_step(self, future: State, places: tuple[int, int]) -> Iterator[None]:
         step = None
         while True:
-            if not (self._audition and self._audition.step.starts_at(places, future.taken)):
+            if not (self._search and self._search.step.starts_at(places, future.taken)):
                 yield from self._lookahead.spend(self._lookahead.frames)
                 step = step or self.planner.next_step(future, places)
                 if step is None:
                     self.planner.forgive()
-                    self._audition, self._escape = None, self._shuffle()
+                    self._search, self._escape = None, self._random_moves()
                     return
-                self._audition = Audition(Variations(self._survey, step, future, self._dice), self._dice)
-            yield from self._audition.hold(self._lookahead, future, wary=not self.tracker.exact)
-            if self._audition.best:
+                self._search = VariantSearch(Variations(self._model, step, future, self._rng), self._rng)
+            yield from self._search.hold(self._lookahead, future, wary=not self.tracker.exact)
+            if self._search.best:
                 return
-            step, self._audition = self.planner.after_failure(self._audition.step, future), None
+            step, self._search = self.planner.after_failure(self._search.step, future), None
 
     def _prepare_escape(self, future: State) -> Iterator[None]:
         """Look for the random moves that leave both with the best route. If none ends in a place, any will do."""
-        self._escape, best = self._shuffle(), (-1, 0.0)
+        self._escape, best = self._random_moves(), (-1, 0.0)
         for _ in range(TRIES):
-            shuffle, end = self._shuffle(), future.copy()
-            if (yield from self._lookahead.rehearse(shuffle, end)):
+            burst, end = self._random_moves(), future.copy()
+            if (yield from self._lookahead.rehearse(burst, end)):
                 yield from self._lookahead.spend(self._lookahead.frames)
-                prospects = self.planner.prospects(end, locate(self._survey.atlas, end))
+                prospects = self.planner.prospects(end, locate(self._model.table, end))
                 if prospects > best:
-                    self._escape, best = shuffle, prospects
+                    self._escape, best = burst, prospects
 
     def _pause(self, length: int = 1) -> Manoeuvre:
         frames = length * max(LEAST_PAUSE, PAUSE_CREDIT // self._lookahead.frames)
         goal = Goal(least_frames=frames, most_frames=frames)
-        return Manoeuvre(self._survey.atlas, Order(), Order(), Teamwork(), goal)
+        return Manoeuvre(self._model.table, Order(), Order(), Teamwork(), goal)
 
-    def _shuffle(self) -> Manoeuvre:
-        frames, seed = self._dice.randint(24, 120), self._dice.randint(1, 2**63)
+    def _random_moves(self) -> Manoeuvre:
+        frames, seed = self._rng.randint(24, 120), self._rng.randint(1, 2**63)
         goal = Goal(least_frames=frames, most_frames=frames + 300)
-        return Manoeuvre(self._survey.atlas, Order(), Order(), Teamwork(shuffle=seed), goal)
+        return Manoeuvre(self._model.table, Order(), Order(), Teamwork(seed=seed), goal)

@@ -1,4 +1,4 @@
-"""What the compiled controllers are told. Each tuple mirrors a struct in gfcore_ext/control/controllers.pxd."""
+"""What the compiled controllers are told. Each tuple mirrors a struct in the kernel's controllers.pxd."""
 
 from typing import NamedTuple
 
@@ -33,7 +33,7 @@ class Teamwork(NamedTuple):
     """Where the circle balances: -1 is the rectangle's left end, and 1 its right."""
     calm: int = 0
     """Frames for which the circle must lie still before a double jump. With 0 it may jump as it bounces."""
-    shuffle: int = 0
+    seed: int = 0
     """Unless 0, the seed of random moves that fill the goal's `least_frames`."""
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from gfcore.agents.ucm.orders import Goal
 from gfcore.agents.ucm.variations import Step, alternatives
-from gfcore.graphs.cooperative import WAITS, Survey
+from gfcore.graphs.cooperative import WAITS, CooperativeModel
 from gfcore.graphs.graph import Graph
 from gfcore.physics import State
 from gfcore.search import Route, find_route
@@ -17,9 +17,9 @@ ROUTE_ITERATIONS = 5_000  # a count and not a time, so that runs repeat
 
 
 class Planner:
-    def __init__(self, survey: Survey) -> None:
-        self._survey = survey
-        self._penalties = np.zeros(len(survey.moves))
+    def __init__(self, model: CooperativeModel) -> None:
+        self._model = model
+        self._penalties = np.zeros(len(model.moves))
 
     def next_step(self, state: State, places: tuple[int, int]) -> Step | None:
         """The first step of the best route from here, or None if no diamond can be reached."""
@@ -37,7 +37,7 @@ class Planner:
         return state.diamonds + len(route.diamonds), -route.cost
 
     def _route(self, state: State, places: tuple[int, int]) -> tuple[Graph, Route]:
-        graph = self._survey.graph_from(
+        graph = self._model.graph_from(
             state.circle[:2], state.rectangle[:2], places=places, taken=state.taken, penalties=self._penalties
         )
         return graph, find_route(graph, taken=state.taken, iterations=ROUTE_ITERATIONS)
@@ -46,10 +46,10 @@ class Planner:
         """Learn that a step did not work. Returns the circle's half of it, if both characters had a move."""
         goal = step.goal
         if WAITS not in (step.circle_move, step.rectangle_move):
-            diamonds = goal.diamonds & int(self._survey.moves["diamonds"][step.circle_move])
+            diamonds = goal.diamonds & int(self._model.moves["diamonds"][step.circle_move])
             return Step(step.circle_move, WAITS, goal._replace(rectangle_to=goal.rectangle_from, diamonds=diamonds))
         move = max(step.circle_move, step.rectangle_move)
-        failed = [index for _, index in alternatives(self._survey, move, goal.diamonds, state)]
+        failed = [index for _, index in alternatives(self._model, move, goal.diamonds, state)]
         self._penalties[failed] += PENALTY
         self._penalties[self._penalties >= FAILURES_TO_BAN * PENALTY] = math.inf
         return None

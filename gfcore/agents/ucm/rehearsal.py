@@ -9,7 +9,7 @@ from collections.abc import Generator, Iterator
 from gfcore.agents.ucm.variations import Variations
 from gfcore.graphs.cooperative import WAITS
 from gfcore.physics import Simulator, State
-from gfcore_ext.control.manoeuvre import Manoeuvre
+from gfcore_ext.control.cooperative.manoeuvre import Manoeuvre
 
 TRIES = 120  # variations of one move before it counts as failed
 PAIR_TRIES = 32  # and of two at once, before they are tried in turn
@@ -44,11 +44,11 @@ class Lookahead:
         yield from self._play(trial, state, frames)
         return trial.succeeded
 
-    def rehearse_roughly(self, manoeuvre: Manoeuvre, state: State, dice: random.Random) -> Generator[None, None, bool]:
+    def rehearse_roughly(self, manoeuvre: Manoeuvre, state: State, rng: random.Random) -> Generator[None, None, bool]:
         """Likewise, but with small pushes all along the way."""
         trial = manoeuvre.copy()
         while not trial.is_over(state):
-            circle_vx, circle_vy, rectangle_vx = (dice.uniform(-PUSH_SPEED, PUSH_SPEED) for _ in range(3))
+            circle_vx, circle_vy, rectangle_vx = (rng.uniform(-PUSH_SPEED, PUSH_SPEED) for _ in range(3))
             self.simulator.nudge(state, (circle_vx, circle_vy), (rectangle_vx, 0.0))
             yield from self.spend(PUSH_COST)
             yield from self._play(trial, state, PUSH_INTERVAL)
@@ -63,15 +63,15 @@ class Lookahead:
             frames -= played
 
 
-class Audition:
+class VariantSearch:
     """The search for the best variation of one step. It may be interrupted, and resumed from a newer forecast."""
 
-    def __init__(self, variations: Variations, dice: random.Random) -> None:
+    def __init__(self, variations: Variations, rng: random.Random) -> None:
         self.step = variations.step
         self.best: Manoeuvre | None = None
-        self._variations, self._dice = variations, dice
+        self._variations, self._rng = variations, rng
         self._tries = TRIES if WAITS in (self.step.circle_move, self.step.rectangle_move) else PAIR_TRIES
-        self._mishaps, self._frames = FOREVER, FOREVER
+        self._failures, self._frames = FOREVER, FOREVER
         self._trial: Iterator[None] = iter(())
 
     @property
@@ -82,10 +82,10 @@ class Audition:
     def hold(self, lookahead: Lookahead, start: State, *, wary: bool) -> Iterator[None]:
         """Look for the quickest variation. If `wary`, first of all for one that survives small pushes."""
         if not wary:  # the best one's success, or the present one's, may hang on the very state that it began in
-            former, self.best, self._mishaps, self._frames = self.best, None, FOREVER, FOREVER
+            former, self.best, self._failures, self._frames = self.best, None, FOREVER, FOREVER
             self._trial = self._try(former, lookahead, start, wary) if former else iter(())
         while True:
-            for _ in self._trial:  # `yield from` would close the trial when the audition is interrupted
+            for _ in self._trial:  # `yield from` would close the trial when the search is interrupted
                 yield
             if self._variations.drawn >= self._tries:
                 return
@@ -94,13 +94,13 @@ class Audition:
 
     def _try(self, candidate: Manoeuvre, lookahead: Lookahead, start: State, wary: bool) -> Iterator[None]:
         end = start.copy()
-        if not (yield from lookahead.rehearse(candidate, end, FOREVER if self._mishaps else self._frames - 1)):
+        if not (yield from lookahead.rehearse(candidate, end, FOREVER if self._failures else self._frames - 1)):
             return
-        mishaps, frames = 0, end.frame - start.frame
+        failures, frames = 0, end.frame - start.frame
         for _ in range(ROUGH_REHEARSALS if wary else 0):
-            if mishaps <= self._mishaps:
-                mishaps += not (yield from lookahead.rehearse_roughly(candidate, start.copy(), self._dice))
-        if (mishaps, frames) < (self._mishaps, self._frames):
-            if self._mishaps and not mishaps:
+            if failures <= self._failures:
+                failures += not (yield from lookahead.rehearse_roughly(candidate, start.copy(), self._rng))
+        if (failures, frames) < (self._failures, self._frames):
+            if self._failures and not failures:
                 self._tries = self._variations.drawn + max(POLISH, frames // FRAMES_PER_TRY)
-            self.best, self._mishaps, self._frames = candidate, mishaps, frames
+            self.best, self._failures, self._frames = candidate, failures, frames

@@ -1,1 +1,1 @@
-"""Kernels for the cooperative track: its places and moves, the joint graph, and the controllers that play it."""
+"""The cooperative graph: the places of each character, the moves between them, and their product."""

@@ -1,10 +1,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from gfcore_ext.graphs.cooperative.atlas import Atlas
+from gfcore_ext.graphs.cooperative.move_table import MoveTable
 
 def joint_records(
-    atlas: Atlas,
+    table: MoveTable,
     centres: tuple[float, float, float, float],
     places: tuple[int, int],
     taken: int,

@@ -1,23 +1,15 @@
-"""The joint search: every pair of places that compatible pairs of moves can reach."""
+"""The product of the two characters' graphs: a breadth-first walk over pairs of places, by compatible moves."""
 
 from libc.math cimport INFINITY
+from libc.stdint cimport uint64_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memset
 
-from gfcore_ext.graphs.circle.platforms cimport RADIUS
-from gfcore_ext.graphs.cooperative.atlas cimport Atlas, Span
-from gfcore_ext.graphs.cooperative.moves cimport Move, move_cost, usual_cost
-from gfcore_ext.graphs.cooperative.places cimport (
-    FLAT,
-    NOWHERE,
-    SEAT,
-    List,
-    Place,
-    Site,
-    append,
-    middle,
-    shape_height,
-)
+from gfcore_ext.core.array cimport Array, array_append, empty_array
+from gfcore_ext.core.constants cimport CIRCLE_RADIUS
+from gfcore_ext.graphs.cooperative.move_table cimport MoveTable, Span
+from gfcore_ext.graphs.cooperative.moves cimport MAX_RECORDS, Move, move_cost, usual_cost
+from gfcore_ext.graphs.cooperative.places cimport FLAT, NOWHERE, SEAT, Layout, Place, middle, shape_height
 
 cdef enum:
     WAITS = -1
@@ -29,14 +21,14 @@ cdef double OVERLAP = 0.3  # the share of the shorter of two simultaneous moves 
 
 
 cdef struct Search:
-    const Site* site
+    const Layout* layout
     const Move* moves
     const int* leaders
     const Span* spans
     uint64_t wanted  # the diamonds that are still there
     double* costs  # of each group; infinite if it is not worth making
     int* numbers  # for each pair of places, its node; 0, which is the start's number, if it has none yet
-    List nodes, edges
+    Array nodes, edges
 
 
 cdef inline const Move* leader(const Search* search, int group) noexcept nogil:
@@ -70,49 +62,51 @@ cdef void price_from(Search* search, int place, const JointNode* start, const do
     cdef const Move* move
     cdef int i
     for i in range(search.spans[place].group, search.spans[place + 1].group):
-        search.costs[i] = INFINITY if start else usual_cost(search.site, leader(search, i))
+        search.costs[i] = INFINITY if start else usual_cost(search.layout, leader(search, i))
         search.costs[i] += penalties[search.leaders[i]]
     if start:
         for i in range(search.spans[place].move, search.spans[place + 1].move):
             move = &search.moves[i]
             search.costs[move.group] = min(
-                search.costs[move.group], move_cost(search.site, move, start.x, start.rectangle_x) + penalties[i]
+                search.costs[move.group], move_cost(search.layout, move, start.x, start.rectangle_x) + penalties[i]
             )
     drop_dominated(search, place)
 
 
 cdef JointNode* add_node(Search* search, int circle, int rectangle) noexcept nogil:
-    cdef JointNode* node = <JointNode*>append(&search.nodes, sizeof(JointNode))
+    cdef JointNode* node = <JointNode*>array_append(&search.nodes, sizeof(JointNode))
     if node:
         memset(node, 0, sizeof(JointNode))
         node.circle_place, node.rectangle_place = circle, rectangle
-        node.riding = circle >= search.site.first_seat
+        node.riding = circle >= search.layout.first_seat
     return node
 
 
 cdef int node_for(Search* search, int circle, int rectangle) noexcept nogil:
-    cdef const Site* site = search.site
-    cdef const Place* place = &site.places[circle]
-    cdef const Place* ledge = &site.places[rectangle]
-    cdef int* number = &search.numbers[<Py_ssize_t>(rectangle - site.first_ledge) * site.first_ledge + circle]
+    cdef const Layout* layout = search.layout
+    cdef const Place* place = &layout.places[circle]
+    cdef const Place* ledge = &layout.places[rectangle]
+    cdef int* number = &search.numbers[<Py_ssize_t>(rectangle - layout.first_ledge) * layout.first_ledge + circle]
     cdef JointNode* node = NULL if number[0] else add_node(search, circle, rectangle)
     if node:
         number[0] = search.nodes.count - 1
-        node.x, node.y = middle(place), place.y - RADIUS - node.riding * shape_height(FLAT)
+        node.x, node.y = middle(place), place.y - CIRCLE_RADIUS - node.riding * shape_height(FLAT)
         node.rectangle_x, node.rectangle_y = middle(place if node.riding else ledge), ledge.y - shape_height(FLAT) / 2
     return number[0]
 
 
 cdef void add_edge(Search* search, int source, int circle_group, int rectangle_group) noexcept nogil:
     cdef JointNode node = (<JointNode*>search.nodes.items)[source]
-    cdef JointEdge edge = JointEdge(source, 0, 0, 0, WAITS, WAITS)
+    cdef JointEdge edge = JointEdge(
+        source=source, target=0, cost=0, diamonds=0, circle_move=WAITS, rectangle_move=WAITS
+    )
     cdef const Move* move
     cdef double cost
     if circle_group != WAITS:
         move = leader(search, circle_group)
         node.circle_place = move.target
-        if search.site.places[move.target].kind == SEAT:
-            node.rectangle_place = search.site.places[move.target].ledge
+        if search.layout.places[move.target].kind == SEAT:
+            node.rectangle_place = search.layout.places[move.target].ledge
         edge.circle_move, edge.diamonds = search.leaders[circle_group], move.diamonds
         edge.cost = search.costs[circle_group]
     if rectangle_group != WAITS:
@@ -122,9 +116,10 @@ cdef void add_edge(Search* search, int source, int circle_group, int rectangle_g
         edge.cost = max(edge.cost, cost) + OVERLAP * min(edge.cost, cost)
     edge.diamonds &= search.wanted
     edge.target = node_for(search, node.circle_place, node.rectangle_place)
-    cdef JointEdge* slot = <JointEdge*>append(&search.edges, sizeof(JointEdge))
+    cdef JointEdge* slot = <JointEdge*>array_append(&search.edges, sizeof(JointEdge))
     if slot:
         slot[0] = edge
+    search.edges.failed |= search.edges.count > MAX_RECORDS
 
 
 cdef void expand(Search* search, int source) noexcept nogil:
@@ -137,7 +132,7 @@ cdef void expand(Search* search, int source) noexcept nogil:
     for group in range(circle[0].group, circle[1].group):
         if search.costs[group] == INFINITY:
             continue
-        target = &search.site.places[leader(search, group).target]
+        target = &search.layout.places[leader(search, group).target]
         if node.riding or target.kind != SEAT or target.ledge == node.rectangle_place:
             add_edge(search, source, group, WAITS)
         if node.riding or target.kind == SEAT:
@@ -159,34 +154,38 @@ cdef void explore(Search* search, const double* penalties) noexcept nogil:
     price_from(search, start.rectangle_place, &start, penalties)
     expand(search, 0)
     node_for(search, start.circle_place, start.rectangle_place)
-    for place in range(search.site.place_count):
+    for place in range(search.layout.place_count):
         price_from(search, place, NULL, penalties)
-    while node < search.nodes.count and not search.edges.overflowed:
+    while node < search.nodes.count and not search.edges.failed:
         expand(search, node)
         node += 1
 
 
-def joint_records(Atlas atlas not None, centres, places, uint64_t taken, const double[::1] penalties not None):
+def joint_records(MoveTable table not None, centres, places, uint64_t taken, const double[::1] penalties not None):
     """The bytes of the nodes and of the edges that can be reached from node 0.
 
     That node has the circle's and the rectangle's `centres` (four numbers) and `places`; it has no edges if a place is
-    -1. `penalties` are extra seconds for each of the atlas's moves.
+    -1. `penalties` are extra seconds for each of the table's moves.
     """
-    cdef const Site* site = &atlas.site
-    cdef Span total = atlas.spans[site.place_count]
-    cdef List empty = List(NULL, 0, 0, False)
-    cdef Search search = Search(site, atlas.moves, atlas.leaders, atlas.spans, ~taken, NULL, NULL, empty, empty)
+    cdef const Layout* layout = &table.layout
+    cdef Span total = table.spans[layout.place_count]
+    cdef Search search = Search(
+        layout=layout, moves=table.moves, leaders=table.leaders, spans=table.spans, wanted=~taken,
+        costs=NULL, numbers=NULL, nodes=empty_array(), edges=empty_array(),
+    )
     cdef JointNode* start
     cdef int circle, rectangle
     circle, rectangle = places
-    cdef bint on_ledge = site.first_ledge <= rectangle < site.place_count
-    if not (NOWHERE <= circle < site.first_ledge and (on_ledge or rectangle == NOWHERE)):
+    cdef bint on_ledge = layout.first_ledge <= rectangle < layout.place_count
+    if not (NOWHERE <= circle < layout.first_ledge and (on_ledge or rectangle == NOWHERE)):
         raise IndexError(f"no such places: {places}")
     if penalties.shape[0] != total.move:
         raise ValueError(f"expected {total.move} penalties")
     try:
         search.costs = <double*>calloc(total.group + 1, sizeof(double))
-        search.numbers = <int*>calloc(<size_t>site.first_ledge * (site.place_count - site.first_ledge) + 1, sizeof(int))
+        search.numbers = <int*>calloc(
+            <size_t>layout.first_ledge * (layout.place_count - layout.first_ledge) + 1, sizeof(int)
+        )
         start = add_node(&search, circle, rectangle)
         if not (start and search.costs and search.numbers):
             raise MemoryError
@@ -194,7 +193,7 @@ def joint_records(Atlas atlas not None, centres, places, uint64_t taken, const d
         if circle != NOWHERE and on_ledge:
             with nogil:
                 explore(&search, &penalties[0])
-        if search.nodes.overflowed or search.edges.overflowed:
+        if search.nodes.failed or search.edges.failed:
             raise OverflowError("too many pairs of moves")
         return as_bytes(&search.nodes, sizeof(JointNode)), as_bytes(&search.edges, sizeof(JointEdge))
     finally:
@@ -204,5 +203,5 @@ def joint_records(Atlas atlas not None, centres, places, uint64_t taken, const d
         free(search.edges.items)
 
 
-cdef bytes as_bytes(const List* entries, size_t size):
+cdef bytes as_bytes(const Array* entries, size_t size):
     return (<char*>entries.items)[:entries.count * size] if entries.count else b""

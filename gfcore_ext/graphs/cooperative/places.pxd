@@ -1,21 +1,20 @@
 # Where each character can rest. Lengths are pixels, and y grows downwards.
 
-from libc.stdint cimport uint8_t, uint64_t
-from libc.stdlib cimport realloc
+from libc.stdint cimport uint64_t, uint8_t
 
+from gfcore_ext.core.constants cimport ARENA_WIDTH, FLAT_HEIGHT, RECTANGLE_AREA, RECTANGLE_SIDE
 from gfcore_ext.graphs.circle.flight cimport Scene
 from gfcore_ext.graphs.circle.platforms cimport Box
 
 cdef enum:
-    AREA = 10000  # of the rectangle, whatever its shape
     SHAPES = 8  # the rectangle's heights that places tell apart
     FLAT = 0
     SQUARE = 3
     TALL = 7
     COLUMN_WIDTH = 8
-    COLUMNS = 161
+    COLUMNS = ARENA_WIDTH // COLUMN_WIDTH + 1
     NOWHERE = -1
-    MAX_ITEMS = 2000000  # of any one list
+    BLOCKED_MORPH_SECONDS = 3
 
 cdef enum PlaceKind:
     PLATFORM  # the circle's own
@@ -32,32 +31,12 @@ cdef struct Place:
     uint8_t shapes[COLUMNS]  # for a seat or a ledge, the set of shapes that fit in each column
 
 
-cdef struct List:  # all zeros is an empty list
-    void* items
-    int count, capacity
-    bint overflowed  # an item was refused
-
-
-cdef struct Site:
+cdef struct Layout:
     const Scene* scene  # the circle's obstacles and platforms, and the diamonds
     const Box* boxes  # what blocks the rectangle, the frame included
     int box_count
     Place* places  # the scene's platforms in order, then the seats, then the ledges
     int first_seat, first_ledge, place_count
-
-
-cdef inline void* append(List* entries, size_t size) noexcept nogil:
-    """Room for one more item, or NULL."""
-    cdef void* items = NULL
-    if entries.count == entries.capacity:
-        if entries.count < MAX_ITEMS:
-            items = realloc(entries.items, (2 * entries.count + 64) * size)
-        if items == NULL:
-            entries.overflowed = True
-            return NULL
-        entries.items, entries.capacity = items, 2 * entries.count + 64
-    entries.count += 1
-    return <char*>entries.items + (entries.count - 1) * size
 
 
 cdef inline double clamp(double value, double low, double high) noexcept nogil:
@@ -71,11 +50,11 @@ cdef inline double sign(double value) noexcept nogil:
 
 cdef inline double shape_height(int shape) noexcept nogil:
     """52, 62, 76, 100, 123, 146, 169 or 192: finest where the width changes fastest."""
-    return 52 + shape * (8 + 2 * shape) if shape < SQUARE else 100 + 23 * (shape - SQUARE)
+    return FLAT_HEIGHT + shape * (8 + 2 * shape) if shape < SQUARE else RECTANGLE_SIDE + 23 * (shape - SQUARE)
 
 
 cdef inline double half_width(double height) noexcept nogil:
-    return AREA / 2.0 / height
+    return RECTANGLE_AREA / 2.0 / height
 
 
 cdef inline double middle(const Place* place) noexcept nogil:
@@ -94,20 +73,20 @@ cdef inline bint admits(const Place* place, double x, int shape) noexcept nogil:
 cdef inline double morph_risk(const Place* place, double x, int shape) noexcept nogil:
     """Seconds charged for a shape that fits at `x` but cannot be grown into there, as one on the way does not fit."""
     cdef int lower = place.shapes[column_of(place, x)] & ((2 << shape) - 1)
-    return 0 if lower + (lower & -lower) == 2 << shape else 3
+    return 0 if lower + (lower & -lower) == 2 << shape else BLOCKED_MORPH_SECONDS
 
 
-# Fills in the site's places, given its scene and boxes. The caller frees them. False if memory ran out.
-cdef bint find_places(Site* site) noexcept nogil
+# Fills in the layout's places, given its scene and boxes. The caller frees them. False if memory ran out.
+cdef bint find_places(Layout* layout) noexcept nogil
 
 # The first box that an upright rectangle centred at (x, y) overlaps, or NULL.
-cdef const Box* obstruction(const Site* site, double x, double y, double height) noexcept nogil
+cdef const Box* obstruction(const Layout* layout, double x, double y, double height) noexcept nogil
 
 # The diamonds that such a rectangle surely touches.
-cdef uint64_t covered_diamonds(const Site* site, double x, double y, double height) noexcept nogil
+cdef uint64_t covered_diamonds(const Layout* layout, double x, double y, double height) noexcept nogil
 
 # The highest platform, or ledge, that is under `x` and not above `y`, or NOWHERE.
-cdef int place_below(const Site* site, PlaceKind kind, double x, double y) noexcept nogil
+cdef int place_below(const Layout* layout, PlaceKind kind, double x, double y) noexcept nogil
 
 # The seat at `x` on a ledge, or NOWHERE.
-cdef int seat_at(const Site* site, int ledge, double x) noexcept nogil
+cdef int seat_at(const Layout* layout, int ledge, double x) noexcept nogil

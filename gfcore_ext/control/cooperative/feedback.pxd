@@ -2,31 +2,24 @@
 
 from libc.math cimport INFINITY, fabs, sqrt
 
+from gfcore_ext.control.cooperative.poses cimport Circle, Rectangle, rolling_speed
 from gfcore_ext.graphs.cooperative.moves cimport runway
-from gfcore_ext.graphs.cooperative.places cimport (
-    SHAPES,
-    Place,
-    clamp,
-    column_of,
-    shape_height,
-    sign,
-)
-from gfcore_ext.control.poses cimport Circle, Rectangle, rolling_speed
+from gfcore_ext.graphs.cooperative.places cimport SHAPES, Place, clamp, column_of, shape_height, sign
 from gfcore_ext.physics.types cimport FLATTER, NOTHING, ROLL_LEFT, ROLL_RIGHT, SLIDE_LEFT, SLIDE_RIGHT, TALLER
 
 
-cdef struct Course:
+cdef struct Setpoint:
     double aim  # where the character is heading
     double speed  # what its speed should be now
     bint arrived  # it is at the take-off, at the right speed
 
 
-cdef inline Course stop_at(double x, double aim, double braking) noexcept nogil:
+cdef inline Setpoint stop_at(double x, double aim, double braking) noexcept nogil:
     cdef double distance = fabs(aim - x)
-    return Course(aim, sign(aim - x) * min(sqrt(2 * braking * distance), 5 * distance), False)
+    return Setpoint(aim, sign(aim - x) * min(sqrt(2 * braking * distance), 5 * distance), False)
 
 
-cdef inline Course stop_on(const Place* place, double x, double braking) noexcept nogil:
+cdef inline Setpoint stop_on(const Place* place, double x, double braking) noexcept nogil:
     """Stop at once, but away from the place's drops."""
     cdef double margin = min(24.0, (place.right - place.left) / 2)
     cdef double left = place.left + margin if place.open_left else x
@@ -34,22 +27,22 @@ cdef inline Course stop_on(const Place* place, double x, double braking) noexcep
     return stop_at(x, left if x < left else right if x > right else x, braking)
 
 
-cdef inline Course approach(
+cdef inline Setpoint approach(
     double x, double vx, double goal, double speed, double acceleration, double braking, bint ready
 ) noexcept nogil:
     """Pass `goal` at `speed`, backing off for a run-up if need be. Until the partner is `ready`, wait there."""
     cdef double side = sign(speed), ahead = side * (goal - x), pace = side * vx
     cdef double needed = runway(max(fabs(speed) - 10, 0.0), acceleration) - runway(pace, acceleration)
-    cdef Course course
+    cdef Setpoint setpoint
     if speed == 0:
-        course = stop_at(x, goal, braking)
-        course.arrived = ready and fabs(goal - x) < 4 and fabs(vx) < 10
+        setpoint = stop_at(x, goal, braking)
+        setpoint.arrived = ready and fabs(goal - x) < 4 and fabs(vx) < 10
     elif ready and ahead + 4 > max(needed, 0.0):
-        course.aim, course.speed = goal, side * sqrt(speed * speed + 2 * braking * max(ahead - 3, 0.0))
-        course.arrived = ahead < 2 and fabs(vx - speed) < 14
+        setpoint.aim, setpoint.speed = goal, side * sqrt(speed * speed + 2 * braking * max(ahead - 3, 0.0))
+        setpoint.arrived = ahead < 2 and fabs(vx - speed) < 14
     else:
-        course = stop_at(x, goal - side * (runway(speed, acceleration) + 2), braking)
-    return course
+        setpoint = stop_at(x, goal - side * (runway(speed, acceleration) + 2), braking)
+    return setpoint
 
 
 cdef inline int roll(const Circle* circle, double speed, double surface_speed) noexcept nogil:

@@ -1,13 +1,13 @@
 from collections.abc import Sequence
 
-from gfcore_ext.graphs.cooperative.atlas import Atlas
+from gfcore_ext.graphs.cooperative.move_table import MoveTable
 from gfcore_ext.physics.states import CompiledState
 from gfcore_ext.physics.world import CompiledWorld
 
 class Manoeuvre:
     def __init__(
         self,
-        atlas: Atlas,
+        table: MoveTable,
         circle: Sequence[float] = ...,
         rectangle: Sequence[float] = ...,
         teamwork: Sequence[float] = ...,
@@ -24,4 +24,4 @@ class Manoeuvre:
     @property
     def committed(self) -> bool: ...
 
-def locate(atlas: Atlas, state: CompiledState) -> tuple[int, int]: ...
+def locate(table: MoveTable, state: CompiledState) -> tuple[int, int]: ...

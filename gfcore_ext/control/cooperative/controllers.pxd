@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint64_t
 
-from gfcore_ext.graphs.cooperative.places cimport Site
+from gfcore_ext.graphs.cooperative.places cimport Layout
 from gfcore_ext.physics.types cimport State
 
 cdef enum Verdict:
@@ -23,7 +23,7 @@ cdef struct Order:  # one character's part; mirrored, with the fields' meanings,
 cdef struct Teamwork:  # likewise
     double slack, lead, perch
     int calm
-    uint64_t shuffle
+    uint64_t seed
 
 
 cdef struct Goal:  # likewise
@@ -54,5 +54,5 @@ cdef struct Controls:
 
 
 # Call each once a frame, in this order. Both update the plan's progress.
-cdef Verdict judge(const Site* site, Plan* plan, const State* state) noexcept nogil
-cdef Controls steer(const Site* site, Plan* plan, const State* state) noexcept nogil
+cdef Verdict judge(const Layout* layout, Plan* plan, const State* state) noexcept nogil
+cdef Controls steer(const Layout* layout, Plan* plan, const State* state) noexcept nogil

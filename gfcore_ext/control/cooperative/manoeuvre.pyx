@@ -1,7 +1,6 @@
 """A plan in progress, for Python: to play a frame at a time, or to rehearse on the simulator."""
 
-from gfcore_ext.graphs.cooperative.moves cimport BOOSTED_TILT, WAIT
-from gfcore_ext.control.controllers cimport (
+from gfcore_ext.control.cooperative.controllers cimport (
     FAILED,
     NOT_YET,
     SUCCEEDED,
@@ -9,13 +8,17 @@ from gfcore_ext.control.controllers cimport (
     Controls,
     Goal,
     Order,
+    Plan,
     Progress,
     Teamwork,
+    Verdict,
     judge,
     steer,
 )
+from gfcore_ext.control.cooperative.poses cimport Poses, circle_place, poses_of, rectangle_place
+from gfcore_ext.graphs.cooperative.move_table cimport MoveTable
+from gfcore_ext.graphs.cooperative.moves cimport BOOSTED_TILT, WAIT
 from gfcore_ext.graphs.cooperative.places cimport NOWHERE
-from gfcore_ext.control.poses cimport Poses, circle_place, poses_of, rectangle_place
 from gfcore_ext.physics.frame cimport advance
 from gfcore_ext.physics.states cimport CompiledState
 from gfcore_ext.physics.types cimport State
@@ -33,37 +36,40 @@ cdef Order as_order(fields) except *:
 cdef class Manoeuvre:
     """The two characters' orders, their teamwork and their goal, each as a tuple of its struct's fields."""
 
-    def __cinit__(self, Atlas atlas not None, circle=None, rectangle=None, teamwork=None, goal=None):
+    def __cinit__(self, MoveTable table not None, circle=None, rectangle=None, teamwork=None, goal=None):
         cdef Teamwork* team = &self.plan.teamwork
         cdef Goal* aim = &self.plan.goal
-        self.atlas = atlas
-        self.plan.progress = Progress(0, NOT_YET, NOT_YET, 0, 0, 0, False, False, 0)
+        self.table = table
+        self.plan.progress = Progress(
+            frame=0, circle_off=NOT_YET, rectangle_off=NOT_YET, motionless=0, settled=0, calm=0,
+            caught=False, began_upside_down=False, takeoff_y=0,
+        )
         aim[0] = Goal(NOWHERE, NOWHERE, NOWHERE, NOWHERE, 0, 0, 0)
         if goal is None:
             return
         self.plan.circle, self.plan.rectangle = as_order(circle), as_order(rectangle)
-        team.slack, team.lead, team.perch, team.calm, team.shuffle = teamwork
+        team.slack, team.lead, team.perch, team.calm, team.seed = teamwork
         aim.circle_from, aim.rectangle_from, aim.circle_to, aim.rectangle_to = goal[:4]
         aim.diamonds, aim.least_frames, aim.most_frames = goal[4:]
         for place in (aim.circle_from, aim.rectangle_from, aim.circle_to, aim.rectangle_to):
-            if not NOWHERE <= place < atlas.site.place_count:
+            if not NOWHERE <= place < table.layout.place_count:
                 raise IndexError(f"no place {place}")
 
     def copy(self):
-        cdef Manoeuvre twin = Manoeuvre(self.atlas)
+        cdef Manoeuvre twin = Manoeuvre(self.table)
         twin.plan, twin.verdict, twin.judged = self.plan, self.verdict, self.judged
         return twin
 
     def is_over(self, CompiledState state not None):
         """Whether the plan has succeeded or failed by this state."""
         if not self.judged:
-            self.verdict, self.judged = judge(&self.atlas.site, &self.plan, state.open()), True
+            self.verdict, self.judged = judge(&self.table.layout, &self.plan, state.open()), True
         return self.verdict != UNDER_WAY
 
     def steer(self, CompiledState state not None):
         """This frame's moves: the circle's, then the rectangle's."""
         self.is_over(state)
-        cdef Controls controls = steer(&self.atlas.site, &self.plan, state.open())
+        cdef Controls controls = steer(&self.table.layout, &self.plan, state.open())
         self.judged = False
         return controls.circle, controls.rectangle
 
@@ -78,9 +84,9 @@ cdef class Manoeuvre:
         plan, verdict, state.busy = self.plan, self.verdict, True
         with nogil:
             while verdict == UNDER_WAY and played < frames:
-                controls = steer(&self.atlas.site, &plan, data)
+                controls = steer(&self.table.layout, &plan, data)
                 advance(&world.world, data, controls.circle, controls.rectangle, 1)
-                verdict = judge(&self.atlas.site, &plan, data)
+                verdict = judge(&self.table.layout, &plan, data)
                 played += 1
         self.plan, self.verdict, state.busy = plan, verdict, False
         return played
@@ -99,8 +105,8 @@ cdef class Manoeuvre:
         return self.plan.progress.circle_off != NOT_YET or self.plan.progress.rectangle_off != NOT_YET
 
 
-def locate(Atlas atlas not None, CompiledState state not None):
+def locate(MoveTable table not None, CompiledState state not None):
     """The places where the circle and the rectangle are and can stay, with -1 for none."""
     cdef Poses poses = poses_of(state.open())
-    cdef int ledge = rectangle_place(&atlas.site, &poses.rectangle)
-    return circle_place(&atlas.site, &poses, ledge), ledge
+    cdef int ledge = rectangle_place(&table.layout, &poses.rectangle)
+    return circle_place(&table.layout, &poses, ledge), ledge

@@ -1,0 +1,1 @@
+"""Feedback controllers that carry out the cooperative graph's edges."""
