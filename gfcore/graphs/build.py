@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from gfcore.core.errors import ArgumentError, LevelError
+from gfcore.core.checks import one_of
+from gfcore.core.errors import ArgumentError
 from gfcore.graphs.graph import Graph
 from gfcore.graphs.rectangle import build_rectangle_graph, build_rectangle_graphs
 from gfcore.levels.model import Character, Level, require_level
 
 Track = Character | Literal["cooperative"]
+TRACKS: tuple[Track, ...] = ("rectangle", "circle", "both", "cooperative")
 
 
 def build_graph(level: Level, character: Track | None = None, *, extended: bool = False) -> Graph:
@@ -60,14 +62,7 @@ def build_graphs(levels: Sequence[Level], character: Track | None = None, *, ext
 
 def _playing(level: Level, character: Track | None) -> Character:
     require_level(level).require_static()
-    if character is None:
-        character = level.track
-    elif not isinstance(character, str) or character not in ("rectangle", "circle", "both", "cooperative"):
-        raise ArgumentError(f'character must be "rectangle", "circle", "both" or "cooperative", not {character!r}')
-    elif character == "cooperative":
-        character = "both"
-    if character != "circle" and not level.has_rectangle:
-        raise LevelError("this level has no rectangle")
-    if character != "rectangle" and not level.has_circle:
-        raise LevelError("this level has no circle")
-    return character
+    character = level.track if character is None else one_of("character", character, TRACKS)
+    playing: Character = "both" if character == "cooperative" else character
+    level.require_characters(playing)
+    return playing

@@ -3,8 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from gfcore.core.checks import real_number
-from gfcore.core.errors import ArgumentError
+from gfcore.core.checks import one_of, real_number
 from gfcore.graphs.graph import as_point
 from gfcore.levels.model import Character, Level, Point, require_level
 from gfcore_ext.core.constants import ARENA_HEIGHT, ARENA_WIDTH
@@ -42,8 +41,7 @@ class Grid:
     """
 
     def __init__(self, level: Level, character: Character = "rectangle") -> None:
-        if character not in ("circle", "rectangle", "both"):
-            raise ArgumentError(f'character must be "circle", "rectangle" or "both", not {character!r}')
+        one_of("character", character, ("circle", "rectangle", "both"))
         self._grid = compress(require_level(level), character)
 
     def is_free(self, point: Point) -> bool:

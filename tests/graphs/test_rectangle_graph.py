@@ -8,7 +8,7 @@ import pytest
 from gfcore.core.errors import ArgumentError, LevelError, UnsupportedLevelError
 from gfcore.graphs import Grid, build_graph
 from gfcore.graphs.rectangle import Shape
-from gfcore.levels import Level, Obstacle, load
+from gfcore.levels import Level, Obstacle, generate, load
 from gfcore.search import find_route
 from gfcore_ext.graphs import thesis
 from gfcore_ext.graphs.grid import OccupancyGrid

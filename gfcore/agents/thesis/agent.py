@@ -2,8 +2,7 @@
 
 from gfcore.agents.thesis.driver import Driver
 from gfcore.agents.thesis.planner import Planner
-from gfcore.core.checks import whole_number
-from gfcore.core.errors import ArgumentError
+from gfcore.core.checks import one_of, whole_number
 from gfcore.graphs import Graph
 from gfcore.levels.model import Level
 from gfcore.physics import Move, Sensors
@@ -24,11 +23,7 @@ class ThesisAgent:
     tracks = ("rectangle",)
 
     def __init__(self, method: str = "subgoal", graph: str = "both", iterations: int | None = None) -> None:
-        if method not in METHODS:
-            raise ArgumentError(f"method must be one of {', '.join(METHODS)}, not {method!r}")
-        if not isinstance(graph, str) or graph not in GRAPHS:
-            raise ArgumentError(f"graph must be one of {', '.join(GRAPHS)}, not {graph!r}")
-        self.method, self.graph = method, graph
+        self.method, self.graph = one_of("method", method, METHODS), one_of("graph", graph, GRAPHS)
         usual = MCTS_ITERATIONS if method.startswith("mcts") else EXPANSIONS
         self.iterations = usual if iterations is None else whole_number("iterations", iterations, 1)
 
