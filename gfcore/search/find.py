@@ -31,15 +31,30 @@ def find_route(
 ) -> Route:
     """Find a walk that takes the most diamonds, and then costs the least.
 
-    `method` is one of METHODS. "auto", "subgoal" and "permutation" are exact. Any search whose budget runs out returns
-    its best route so far, and `route.stats.stopped` says why.
+    Args:
+        graph: What to search.
+        method: One of METHODS. "auto", "subgoal" and "permutation" are exact.
+        start: A node or a position to replan from, in place of the graph's start.
+        taken: The bitmask of the diamonds that are gone.
+        budget: Seconds. With neither this nor `iterations`, a search has 2 s, and MCTS 20,000 iterations.
+        iterations: MCTS's iterations, or another search's expansions. Unlike time, it reproduces.
+        memory: Bytes for tables and states.
+        seed: For the methods that draw random numbers.
+        policy: A Numba cfunc of ROLLOUT_POLICY, which chooses MCTS's play-out moves.
+        workspace: Memory to reuse from one search to the next.
+        effort: Whether to record in `route.effort` how often each node was expanded.
 
-    To replan, give `start` as a node or a position, and `taken` as the bitmask of the diamonds that are gone.
+    Returns:
+        The best route found. If a budget ran out, `route.stats.stopped` says which.
 
-    `budget` is in seconds and `memory` in bytes. `iterations` limits MCTS's iterations, or another search's expansions,
-    and unlike time it gives the same route on every run. With neither, a search has 2 s, and MCTS 20,000 iterations.
-    `policy` is a Numba cfunc that chooses MCTS's play-out moves. A `workspace` lets searches reuse their memory.
-    `effort` records in `route.effort` how often each node was expanded.
+    Raises:
+        ArgumentError: An argument is not valid for this graph or method, or the workspace is in use.
+
+    Example:
+        >>> import gfcore
+        >>> graph = gfcore.build_graph(gfcore.load("rectangle")[1])
+        >>> gfcore.find_route(graph).optimal
+        True
     """
     settings = settings_for(graph, method, budget, iterations, memory, seed, policy)
     links = None

@@ -11,6 +11,7 @@ from gfcore.core.errors import ArgumentError
 from gfcore.core.jit import jitted, kernel_function
 from gfcore.graphs.graph import Graph
 from gfcore.search.settings import DEFAULT_MEMORY, ROLLOUT_POLICY, settings_for
+from gfcore_ext.core.constants import MAX_DIAMONDS
 from gfcore_ext.search import binding
 from gfcore_ext.search.routes import Workspace
 
@@ -18,7 +19,9 @@ __all__ = ["ROLLOUT_POLICY", "PlannedRoute", "plan_route", "route_planner"]
 
 _plan = kernel_function(binding, "plan")
 
-_INTERRUPTED, _BAD_QUERY, _BAD_POLICY, _BUSY = range(4, 8)  # as in gfcore_ext/search/types.pxd
+_INTERRUPTED, _BAD_QUERY, _BAD_POLICY, _BUSY = (
+    binding.FAILURE_CODES[name] for name in ("interrupted", "bad query", "bad policy", "busy")
+)
 _USUAL_EDGES = 1024  # a longer route is searched for again, with more room
 
 
@@ -59,7 +62,7 @@ def plan_route(planner: NDArray[np.uint8], start: int = -1, taken: int = 0) -> P
     figures = np.empty(5)
     size = planner.nbytes if planner.flags.c_contiguous else 0
     while True:
-        steps = np.empty(2 * room + 65, np.int32)
+        steps = np.empty(2 * room + 1 + MAX_DIAMONDS, np.int32)
         stop = _plan(planner.ctypes, size, start, np.uint64(taken), steps.ctypes, room, figures.ctypes)
         if stop >= _INTERRUPTED:
             _raise_for(stop)

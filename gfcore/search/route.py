@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 from gfcore.core.stats import SearchStats, Stop
 from gfcore.graphs.graph import Graph
 from gfcore.graphs.records import Records
+from gfcore_ext.search.binding import STOP_CODES
 
 Links = tuple[Records, Records]
 
-_STOPS = tuple(Stop)  # in the kernels' order
+_STOPS = {code: Stop(name) for name, code in STOP_CODES.items()}
 
 
 @dataclass(slots=True)

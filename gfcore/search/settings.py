@@ -8,14 +8,14 @@ from gfcore.core.checks import real_number, whole_number
 from gfcore.core.errors import ArgumentError
 from gfcore.core.jit import cfunc_address
 from gfcore.graphs.graph import Graph
-from gfcore_ext.search.binding import Settings
+from gfcore_ext.search.binding import DEFAULTS, METHOD_CODES, Settings
 
 Method = Literal["auto", "subgoal", "permutation", "greedy", "y-order", "mcts", "mcts-astar"]
 METHODS: tuple[Method, ...] = get_args(Method)
 
-DEFAULT_SECONDS = 2.0
+DEFAULT_SECONDS = float(DEFAULTS["seconds"])
 DEFAULT_MCTS_ITERATIONS = 20_000
-DEFAULT_MEMORY = 200_000_000
+DEFAULT_MEMORY = DEFAULTS["memory"]
 UNLIMITED = 2**63 - 1
 
 ROLLOUT_POLICY = "int64(int64, uint64, int64, CPointer(int32), CPointer(float64), CPointer(uint64), float64)"
@@ -67,7 +67,7 @@ def _settings(
             raise ArgumentError(f'only "mcts" and "mcts-astar" take a policy, not {method!r}')
         cfunc_address("policy", policy, ROLLOUT_POLICY)
     return Settings(
-        METHODS.index(method),
+        METHOD_CODES[method],
         budget,
         UNLIMITED if iterations is None else iterations,
         memory,

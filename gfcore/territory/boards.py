@@ -4,8 +4,9 @@ from collections import Counter
 
 from gfcore.core.errors import FileError, GfcoreError
 from gfcore.core.files import StrPath, as_path
+from gfcore_ext.territory.rules import LIMITS
 
-MAX_SIDE, MAX_WALKERS = 64, 16
+MAX_SIDE, MAX_WALKERS = LIMITS["side"], LIMITS["walkers"]
 MARKS = "# 12WXO*."
 _LONGEST_FILE = 1 << 16
 

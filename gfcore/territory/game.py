@@ -9,7 +9,7 @@ from gfcore.core.checks import whole_number
 from gfcore.core.errors import ArgumentError, FileError, GfcoreError
 from gfcore.core.files import StrPath, as_path, write_atomically
 from gfcore.territory.boards import parse_board, read_board
-from gfcore_ext.territory.rules import Board
+from gfcore_ext.territory.rules import ENDING_CODES, Board
 
 Cell = tuple[int, int]  # row, column
 
@@ -18,7 +18,7 @@ FORMAT, VERSION = "gfcore territory game", 1
 
 
 class Ending(StrEnum):
-    """Why a game ended. The order is the kernel's."""
+    """Why a game ended."""
 
     WALL = "the loser stepped into a wall"
     OWN_TRAIL = "the loser stepped on their own trail"
@@ -32,7 +32,7 @@ class Ending(StrEnum):
     BOTH_KILLED = "walkers hit both players"
 
 
-_ENDINGS = (None, *Ending)
+_ENDINGS = {code: Ending[name] for name, code in ENDING_CODES.items()}
 
 
 class Player(NamedTuple):
@@ -71,7 +71,7 @@ class Game:
 
     @property
     def ending(self) -> Ending | None:
-        return _ENDINGS[self.core.ending]
+        return _ENDINGS.get(self.core.ending)
 
     @property
     def winner(self) -> int | None:

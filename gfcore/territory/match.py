@@ -13,6 +13,7 @@ from gfcore.core.files import StrPath
 from gfcore.territory.game import MOVES, Game
 from gfcore.territory.rivals import AttackBot, RandomBot, SafeBot, WriteupBot
 from gfcore.territory.search import AlphaBetaBot, Bot, Decision
+from gfcore_ext.territory.rules import LIMITS
 
 BOTS = ("gfcore", "writeup", "random", "attack", "safe")
 RULE_SECONDS = 1.0  # what the rules allow a move
@@ -35,7 +36,7 @@ class Match:
 
 
 @dataclass
-class _Seat:
+class _Side:
     """Referees one side of a match, and keeps its figures."""
 
     make_bot: BotMaker
@@ -80,32 +81,52 @@ def play_match(
     """Play `games` games, each opened by `opening_rounds` rounds of random safe moves.
 
     The bots take turns to move first, and swap corners after every second game.
-    A bot is one of BOTS, or a function from a seed to a new Bot. "gfcore" thinks for `move_seconds`, or until it has
-    visited `move_nodes` nodes. The referee allows every bot the rules' one second, or `move_seconds` if that is more.
+
+    Args:
+        bots: Two of BOTS, or functions from a seed to a new Bot.
+        games: How many to play.
+        board: A standard board's name, a board's text, or a path.
+        move_seconds: How long "gfcore" thinks. The referee allows every bot the rules' one second, or this if more.
+        move_nodes: A limit on the nodes that "gfcore" visits for a move.
+        opening_rounds: Of random safe moves.
+        seed: For the openings, the bots and the ties.
+        on_game: Called with each finished game.
+
+    Returns:
+        The wins, the search statistics and the games.
+
+    Raises:
+        ArgumentError: A bot is unknown, or a number is out of range.
+        BoardError: The board is malformed.
+
+    Example:
+        >>> from gfcore.territory import play_match
+        >>> sum(play_match(("safe", "random"), games=2).wins)
+        2
     """
     if isinstance(bots, str) or not isinstance(bots, Sequence) or len(bots) != 2:
         raise ArgumentError(f"a match needs two bots, not {bots!r}")
     move_seconds = real_number("move_seconds", move_seconds, 0)
     move_nodes = None if move_nodes is None else whole_number("move_nodes", move_nodes, 1)
-    opening_plies = 2 * whole_number("opening_rounds", opening_rounds, 0, 500)
-    seats = [_Seat(_maker(bot, move_seconds, move_nodes), max(move_seconds, RULE_SECONDS)) for bot in bots]
+    opening_plies = 2 * whole_number("opening_rounds", opening_rounds, 0, LIMITS["rounds"])
+    sides = [_Side(_maker(bot, move_seconds, move_nodes), max(move_seconds, RULE_SECONDS)) for bot in bots]
     text, seeds = Game(board).board, random.Random(whole_number("seed", seed))
 
     played = []
     for number in range(whole_number("games", games, 1)):
         swapped = number // 2 % 2  # a walker sets off towards player 2, so the corners are not equal
         game = Game(text, first=number % 2 ^ swapped, seed=seeds.getrandbits(32))
-        _play(game, seats[::-1] if swapped else seats, opening_plies)
+        _play(game, sides[::-1] if swapped else sides, opening_plies)
         played.append(game)
         if on_game:
             on_game(game)
     return Match(
         bots=tuple(bot if isinstance(bot, str) else getattr(bot, "__name__", "custom") for bot in bots),
-        wins=tuple(seat.wins for seat in seats),
-        depth=tuple(statistics.median(seat.depths) if seat.depths else None for seat in seats),
-        nodes_per_second=tuple(seat.nodes / seat.search_seconds if seat.depths else None for seat in seats),
-        slowest_move=tuple(seat.slowest for seat in seats),
-        faults=tuple(seat.faults for seat in seats),
+        wins=tuple(side.wins for side in sides),
+        depth=tuple(statistics.median(side.depths) if side.depths else None for side in sides),
+        nodes_per_second=tuple(side.nodes / side.search_seconds if side.depths else None for side in sides),
+        slowest_move=tuple(side.slowest for side in sides),
+        faults=tuple(side.faults for side in sides),
         endings=dict(Counter(game.ending.name.lower() for game in played if game.ending).most_common()),
         games=tuple(played),
     )
@@ -126,14 +147,14 @@ def _maker(bot: str | BotMaker, seconds: float, nodes: int | None) -> BotMaker:
     return makers[bot]
 
 
-def _play(game: Game, seats: list[_Seat], opening_plies: int) -> None:
+def _play(game: Game, sides: list[_Side], opening_plies: int) -> None:
     chance = random.Random(game.seed)
     opener = RandomBot(chance.getrandbits(32))
-    bots = [seat.make_bot(chance.getrandbits(32)) for seat in seats]
+    bots = [side.make_bot(chance.getrandbits(32)) for side in sides]
     while not game.ending:
         if len(game.moves) < opening_plies:
             game.play(opener.decide(game).move)
         else:
-            game.play(seats[game.mover].ask(bots[game.mover], game, chance))
-    for player, seat in enumerate(seats):
-        seat.wins += game.winner == player
+            game.play(sides[game.mover].ask(bots[game.mover], game, chance))
+    for player, side in enumerate(sides):
+        side.wins += game.winner == player

@@ -1,4 +1,4 @@
-"""The checked, immutable form of a graph that every search reads."""
+"""Public header: the checked, immutable form of a graph that every search reads (compressed sparse rows)."""
 
 from libc.stdint cimport int32_t, uint64_t
 

@@ -71,8 +71,8 @@ cdef void index_arcs(Digraph* graph) noexcept nogil:
         edge = graph.edges[i]
         gain = edge.diamonds | graph.nodes[edge.target].diamonds
         on_edges |= edge.diamonds
-        graph.out[next_out[edge.source]] = Arc(edge.target, i, edge.cost, gain)
-        graph.into[next_in[edge.target]] = Arc(edge.source, i, edge.cost, gain)
+        graph.out[next_out[edge.source]] = Arc(node=edge.target, edge=i, cost=edge.cost, gain=gain)
+        graph.into[next_in[edge.target]] = Arc(node=edge.source, edge=i, cost=edge.cost, gain=gain)
         next_out[edge.source] += 1
         next_in[edge.target] += 1
         dx = graph.nodes[edge.target].x - graph.nodes[edge.source].x

@@ -1,7 +1,8 @@
 # What a learner sees of a level. docs/reinforcement-learning.md gives the layouts.
 
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint64_t, uint8_t
 
+from gfcore_ext.core.constants cimport ARENA_HEIGHT, ARENA_WIDTH
 from gfcore_ext.physics.types cimport World
 from gfcore_ext.physics.world cimport CompiledWorld
 
@@ -13,8 +14,8 @@ cdef enum:
 
 cdef enum:
     CELL = 32  # pixels
-    GRID_ROWS = 25
-    GRID_COLUMNS = 40
+    GRID_ROWS = ARENA_HEIGHT // CELL
+    GRID_COLUMNS = ARENA_WIDTH // CELL
     GRID_CELLS = GRID_ROWS * GRID_COLUMNS
 
 cdef enum:  # channels; the partner's is optional

@@ -1,17 +1,16 @@
-"""Vector and grid observations."""
+"""Observations: a vector with ray casts (the slab test), or a grid of coverage (by supersampling)."""
 
 from libc.math cimport M_PI, cos, cosf, fabsf, floorf, sin, sinf
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint64_t, uint8_t
 from libc.string cimport memcpy, memset
 
 from gfcore_ext.core.bits cimport lowest_bit, popcount
+from gfcore_ext.core.constants cimport ARENA_HEIGHT, ARENA_WIDTH
 from gfcore_ext.physics.types cimport (
     CIRCLE, FIRST_DIAMOND, FIRST_WALL, HALF, ONE, RECTANGLE, ROW_SIZE, ZERO, Shape, is_diamond,
 )
 
 cdef enum:  # what is scaled to 1
-    WIDTH = CELL * GRID_COLUMNS
-    HEIGHT = CELL * GRID_ROWS
     TOP_SPEED = 500
     TOP_SPIN = 10
     LONGEST_SIDE = 200
@@ -37,11 +36,17 @@ cdef inline const float* body_of(Moment moment, int who) noexcept nogil:
     return moment.row + (1 if who == CIRCLE else 8)
 
 
+cdef inline Figure box_figure(float x, float y, float angle, float width, float height) noexcept nogil:
+    return Figure(
+        x=x, y=y, cos=cosf(angle), sin=sinf(angle), half_width=width * HALF, half_height=height * HALF, round=False,
+    )
+
+
 cdef inline Figure figure_of(Moment moment, int who) noexcept nogil:
     cdef const float* body = body_of(moment, who)
     if who == CIRCLE:  # its angle changes nothing, so it would only be noise
-        return Figure(body[0], body[1], ONE, ZERO, body[6], body[6], True)
-    return Figure(body[0], body[1], cosf(body[4]), sinf(body[4]), body[6] * HALF, body[7] * HALF, False)
+        return Figure(x=body[0], y=body[1], cos=ONE, sin=ZERO, half_width=body[6], half_height=body[6], round=True)
+    return box_figure(body[0], body[1], body[4], body[6], body[7])
 
 
 cdef inline bint blocks(const View* view, int shape) noexcept nogil:
@@ -51,7 +56,7 @@ cdef inline bint blocks(const View* view, int shape) noexcept nogil:
 cdef inline void write_body(Moment moment, int who, float* out) noexcept nogil:
     cdef const float* body = body_of(moment, who)
     cdef Figure figure = figure_of(moment, who)
-    out[0], out[1] = figure.x / (WIDTH // 2) - ONE, figure.y / (HEIGHT // 2) - ONE
+    out[0], out[1] = figure.x / (ARENA_WIDTH // 2) - ONE, figure.y / (ARENA_HEIGHT // 2) - ONE
     out[2], out[3] = body[2] / TOP_SPEED, body[3] / TOP_SPEED
     out[4], out[5], out[6] = figure.cos, figure.sin, body[5] / TOP_SPIN
     out[7], out[8] = figure.half_width / (LONGEST_SIDE // 2), figure.half_height / (LONGEST_SIDE // 2)
@@ -76,7 +81,7 @@ cdef inline void write_diamonds(const View* view, uint64_t left, float x, float 
         count = min(count + 1, <int>NEAREST)
     memset(out, 0, 3 * NEAREST * sizeof(float))
     for slot in range(count):
-        out[3 * slot], out[3 * slot + 1] = (nearest[slot].x - x) / WIDTH, (nearest[slot].y - y) / HEIGHT
+        out[3 * slot], out[3 * slot + 1] = (nearest[slot].x - x) / ARENA_WIDTH, (nearest[slot].y - y) / ARENA_HEIGHT
         out[3 * slot + 2] = ONE
 
 
@@ -87,7 +92,7 @@ cdef inline void write_rays(const View* view, float x, float y, float* out) noex
     cdef Shape box
     cdef int shape, ray
     for ray in range(RAYS):
-        lengths[ray] = WIDTH
+        lengths[ray] = ARENA_WIDTH
     for shape in range(FIRST_WALL, view.world.shape_count):
         if blocks(view, shape):
             box = view.world.shapes[shape]
@@ -99,7 +104,7 @@ cdef inline void write_rays(const View* view, float x, float y, float* out) noex
                 leaves = min(middle_x + half_x, middle_y + half_y)
                 lengths[ray] = enters if (enters <= leaves) & (enters < lengths[ray]) else lengths[ray]
     for ray in range(RAYS):
-        out[ray] = lengths[ray] / WIDTH
+        out[ray] = lengths[ray] / ARENA_WIDTH
 
 
 cdef inline void write_vector(const View* view, Moment moment, uint8_t* out) noexcept nogil:
@@ -191,11 +196,7 @@ cdef class Observer:
         for index in range(FIRST_WALL, world.world.shape_count):
             if as_grid and blocks(view, index):
                 box = &world.world.shapes[index]
-                paint(
-                    Figure(box.x, box.y, ONE, ZERO, box.width * HALF, box.height * HALF, False),
-                    view.terrain + TERRAIN,
-                    PARTNER + paired,
-                )
+                paint(box_figure(box.x, box.y, ZERO, box.width, box.height), view.terrain + TERRAIN, PARTNER + paired)
 
     def write(self, const float[::1] row not None, uint64_t taken, int frame, uint8_t[::1] out not None):
         """Write the bytes of the observation of a trace row."""

@@ -1,3 +1,5 @@
+"""One step of many environments."""
+
 from libc.stdint cimport int64_t, uint8_t
 
 from gfcore_ext.physics.types cimport State

@@ -5,6 +5,8 @@ from numpy.typing import NDArray
 
 from gfcore_ext.rl.observation import Observer
 
+COLUMNS: dict[str, int]
+
 def step(
     observers: list[Observer],
     states: list[Any],

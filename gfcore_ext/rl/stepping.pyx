@@ -9,6 +9,8 @@ from gfcore_ext.physics.states cimport CompiledState
 from gfcore_ext.physics.types cimport CIRCLE, FLATTER, NOTHING, ROW_SIZE, write_row
 from gfcore_ext.rl.observation cimport Moment, Observer, observe
 
+COLUMNS = {"diamonds": DIAMONDS_TAKEN, "frame": FRAME, "status": STATUS}  # of `progress`
+
 
 cdef int by_world(const void* first, const void* second) noexcept nogil:
     cdef size_t one = <size_t>(<const Task*>first).view.world, other = <size_t>(<const Task*>second).view.world
@@ -66,8 +68,10 @@ def step(
             observer, state = observers[slot], states[slot]
             if observer is None or state is None or observer.view.size != observations.shape[1]:
                 raise ValueError(f"environment {slot} needs a state, and an observer of this size")
-            tasks[index] = Task(&observer.view, NULL, moves[slot], &observations[slot, 0], &progress[slot, 0])
-            tasks[index].state = state.open_in(observer.view.world)
+            tasks[index] = Task(
+                view=&observer.view, state=state.open_in(observer.view.world), move=moves[slot],
+                observation=&observations[slot, 0], progress=&progress[slot, 0],
+            )
             if tasks[index].move > FLATTER:
                 raise ValueError("moves are from 0 to 8")
             held_observers.append(observer)

@@ -2,6 +2,7 @@
 
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
+from gfcore_ext.core.constants cimport MAX_DIAMONDS
 from gfcore_ext.graphs.adjacency cimport Adjacency
 from gfcore_ext.search.routes cimport Workspace
 from gfcore_ext.search.types cimport Query
@@ -16,7 +17,7 @@ cdef struct Ticket:  # what Numba holds of a Planner
 
 cdef class Settings:
     cdef Query query
-    cdef double heights[64]
+    cdef double heights[MAX_DIAMONDS]
     cdef object policy  # kept alive for its address
 
 

@@ -7,6 +7,11 @@ from numpy.typing import NDArray
 from gfcore_ext.graphs.adjacency import Adjacency
 from gfcore_ext.search.routes import Workspace
 
+METHOD_CODES: dict[str, int]
+STOP_CODES: dict[str, int]
+FAILURE_CODES: dict[str, int]
+DEFAULTS: dict[str, int]
+
 _Indices = tuple[int, ...]
 _Counters = tuple[int, int, int, int, int, float]
 _Outcome = tuple[_Indices, _Indices, _Indices, float, bool, float, int, _Counters, bytearray | None]

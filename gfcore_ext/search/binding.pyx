@@ -9,13 +9,25 @@ from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
 from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy, memset
 
+from gfcore_ext.core.constants cimport MAX_DIAMONDS
 from gfcore_ext.core.random cimport scramble
 from gfcore_ext.graphs.adjacency cimport Digraph, Edge, Node, Records, borrow_records
 from gfcore_ext.search.context cimport release_scratch
 from gfcore_ext.search.routes cimport acquire, no_records, release, run
 from gfcore_ext.search.types cimport (
-    BAD_POLICY, BAD_QUERY, BUSY, INTERRUPTED, MAX_DIAMONDS, Policy, Route, Scratch, Stop,
+    AUTO, BAD_POLICY, BAD_QUERY, BUSY, DEFAULT_MEMORY, DEFAULT_SECONDS, FINISHED, GREEDY, INTERRUPTED, MCTS, MCTS_ASTAR,
+    OUT_OF_ITERATIONS, OUT_OF_MEMORY, OUT_OF_TIME, PERMUTATION, SUBGOAL, Y_ORDER, Policy, Route, Scratch, Stop,
+    default_query,
 )
+
+# The values of types.pxd, for Python.
+METHOD_CODES = {
+    "auto": AUTO, "subgoal": SUBGOAL, "permutation": PERMUTATION, "greedy": GREEDY, "y-order": Y_ORDER, "mcts": MCTS,
+    "mcts-astar": MCTS_ASTAR,
+}
+STOP_CODES = {"finished": FINISHED, "time": OUT_OF_TIME, "iterations": OUT_OF_ITERATIONS, "memory": OUT_OF_MEMORY}
+FAILURE_CODES = {"interrupted": INTERRUPTED, "bad query": BAD_QUERY, "bad policy": BAD_POLICY, "busy": BUSY}
+DEFAULTS = {"seconds": DEFAULT_SECONDS, "memory": DEFAULT_MEMORY}
 
 cdef str POLICY_SIGNATURE = "(int64, uint64, int64, int32*, float64*, uint64*, float64) -> int64"
 
@@ -27,7 +39,9 @@ cdef class Settings:
     def __cinit__(
         self, int32_t method, double seconds, int64_t iterations, int64_t memory, uint64_t seed, policy, heights,
     ):
-        self.query = Query(method, -1, 0, seconds, iterations, memory, seed, NULL, NULL, NULL)
+        self.query = default_query()
+        self.query.method, self.query.seed = method, seed
+        self.query.seconds, self.query.iterations, self.query.memory = seconds, iterations, memory
         if policy is not None:
             if type(policy).__module__ != "numba.core.ccallback" or str(policy._sig) != POLICY_SIGNATURE:
                 raise TypeError(f"the policy must be a cfunc of {POLICY_SIGNATURE}")
@@ -178,7 +192,10 @@ cdef class Planner:
 
     def __cinit__(self, Adjacency adjacency not None, Settings settings not None, Workspace workspace not None):
         self.adjacency, self.settings, self.workspace = adjacency, settings, workspace
-        self.ticket = Ticket(scramble(<size_t>&self.ticket), &adjacency.graph, &workspace.scratch, settings.query)
+        self.ticket = Ticket(
+            seal=scramble(<size_t>&self.ticket), graph=&adjacency.graph, scratch=&workspace.scratch,
+            query=settings.query,
+        )
 
     def __getbuffer__(self, Py_buffer* view, int flags):
         if flags & PyBUF_WRITABLE:

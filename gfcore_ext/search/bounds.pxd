@@ -1,16 +1,17 @@
 """The admissible heuristic: at most how many more diamonds can be taken, and at least what that many would cost.
 
-The count is that of the richest chain of groups. The cost is the way to the first diamond plus a spanning tree of the
-diamonds that every such chain holds, tightened by Lagrange multipliers on entering and leaving each diamond.
+The count is that of the longest chain of components. The cost is the way to the first diamond plus a spanning tree of
+the diamonds that every such chain holds, tightened by Lagrange multipliers on entering and leaving each diamond.
 """
 
 from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, uint64_t
 
 from gfcore_ext.core.bits cimport lowest_bit
+from gfcore_ext.core.constants cimport MAX_DIAMONDS
 from gfcore_ext.core.random cimport scramble
 from gfcore_ext.search.context cimport Search
-from gfcore_ext.search.survey cimport Survey, from_node
+from gfcore_ext.search.distance_table cimport DistanceTable, from_node
 
 
 cdef struct Tail:  # what is known of a set of diamonds, wherever the walker stands
@@ -21,10 +22,10 @@ cdef struct Tail:  # what is known of a set of diamonds, wherever the walker sta
 
 
 cdef struct Bounds:
-    const Survey* survey
-    double entering[64]  # the multipliers; any values give a valid bound
-    double leaving[64]
-    double* links        # the cheaper way between two diamonds, multipliers included, in rows like the survey's
+    const DistanceTable* table
+    double entering[MAX_DIAMONDS]  # the multipliers; any values give a valid bound
+    double leaving[MAX_DIAMONDS]
+    double* links        # the cheaper way between two diamonds, multipliers included, in rows like the table's
     Tail* tails          # a cache, in which a newcomer evicts what it collides with
     uint64_t tail_mask
 
@@ -37,21 +38,21 @@ cdef struct Estimate:
 
 # Tunes the multipliers for the start, towards a known route's cost. False if the search had to stop.
 cdef bint prepare_bounds(
-    Search* search, Bounds* bounds, const Survey* survey, double known_cost, int rounds,
+    Search* search, Bounds* bounds, const DistanceTable* table, double known_cost, int rounds,
 ) noexcept nogil
-cdef void work_out_tail(Search* search, const Bounds* bounds, uint64_t diamonds, Tail* tail) noexcept nogil
+cdef void compute_tail(Search* search, const Bounds* bounds, uint64_t diamonds, Tail* tail) noexcept nogil
 
 
 cdef inline Estimate estimate_from(Search* search, const Bounds* bounds, int32_t node, uint64_t taken) noexcept nogil:
-    cdef const double* distances = from_node(bounds.survey, node)
-    cdef uint64_t left = bounds.survey.wanted & ~taken, in_reach = 0
+    cdef const double* distances = from_node(bounds.table, node)
+    cdef uint64_t left = bounds.table.wanted & ~taken, in_reach = 0
     cdef double first = INFINITY, farthest = 0
     while left:
         in_reach |= <uint64_t>(distances[lowest_bit(left)] < INFINITY) << lowest_bit(left)
         left &= left - 1
     cdef Tail* tail = bounds.tails + (scramble(in_reach) & bounds.tail_mask)
     if tail.diamonds != in_reach:
-        work_out_tail(search, bounds, in_reach, tail)
+        compute_tail(search, bounds, in_reach, tail)
     left = tail.needed
     while left:
         first = min(first, distances[lowest_bit(left)] + bounds.entering[lowest_bit(left)])
@@ -60,6 +61,6 @@ cdef inline Estimate estimate_from(Search* search, const Bounds* bounds, int32_t
     return Estimate(tail.count, max(first + tail.cost, farthest) if tail.needed else 0, tail)
 
 
-cdef inline bint is_hopeless(int count, double cost, int best_count, double best_cost) noexcept nogil:
+cdef inline bint is_dominated(int count, double cost, int best_count, double best_cost) noexcept nogil:
     """Whether bounds on a route show it to be no better than the best. Rounding must not hide a tie."""
     return count < best_count or (count == best_count and cost >= best_cost * (1 - 1e-12))

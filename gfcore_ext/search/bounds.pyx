@@ -5,12 +5,17 @@ from libc.stdint cimport uint8_t
 from libc.string cimport memcpy, memset
 
 from gfcore_ext.core.bits cimport bit, popcount
+from gfcore_ext.core.constants cimport MAX_DIAMONDS
 from gfcore_ext.search.context cimport demand, spend
-from gfcore_ext.search.survey cimport from_diamond
-from gfcore_ext.search.types cimport MATRICES, MAX_DIAMONDS, TAILS
+from gfcore_ext.search.distance_table cimport from_diamond
+from gfcore_ext.search.types cimport MATRICES, TAILS
 
 cdef enum:
+    MIN_CACHE_BITS = 4
     MAX_CACHE_BITS = 14
+    CACHE_SHARE = 8  # the cache takes at most one part in this many of the memory budget
+
+cdef double FIRST_PACE = 1.5, MOMENTUM = 0.5  # of the subgradient ascent
 
 
 cdef struct Tree:
@@ -21,68 +26,68 @@ cdef struct Tree:
 
 
 cdef bint prepare_bounds(
-    Search* search, Bounds* bounds, const Survey* survey, double known_cost, int rounds,
+    Search* search, Bounds* bounds, const DistanceTable* table, double known_cost, int rounds,
 ) noexcept nogil:
-    cdef int bits = min(popcount(survey.wanted), MAX_CACHE_BITS)
+    cdef int bits = min(popcount(table.wanted), MAX_CACHE_BITS)
     cdef Tail root
-    while bits > 4 and bit(bits) * sizeof(Tail) > <uint64_t>search.query.memory // 8:
+    while bits > MIN_CACHE_BITS and bit(bits) * sizeof(Tail) > <uint64_t>search.query.memory // CACHE_SHARE:
         bits -= 1
-    bounds.survey, bounds.tail_mask = survey, bit(bits) - 1
-    bounds.links = <double*>demand(search, MATRICES, survey.stride * survey.stride * sizeof(double))
+    bounds.table, bounds.tail_mask = table, bit(bits) - 1
+    bounds.links = <double*>demand(search, MATRICES, table.stride * table.stride * sizeof(double))
     bounds.tails = <Tail*>demand(search, TAILS, bit(bits) * sizeof(Tail))
     if bounds.links == NULL or bounds.tails == NULL:
         return False
     memset(bounds.tails, 0, bit(bits) * sizeof(Tail))
     memset(bounds.entering, 0, sizeof(bounds.entering))
     memset(bounds.leaving, 0, sizeof(bounds.leaving))
-    find_chain(survey, survey.wanted, &root)
+    find_chain(table, table.wanted, &root)
     if popcount(root.needed) > 1 and known_cost < INFINITY:
         tune(search, bounds, root.needed, known_cost, rounds)
     price_links(bounds)
     return True
 
 
-cdef void work_out_tail(Search* search, const Bounds* bounds, uint64_t diamonds, Tail* tail) noexcept nogil:
+cdef void compute_tail(Search* search, const Bounds* bounds, uint64_t diamonds, Tail* tail) noexcept nogil:
     cdef Tree tree
-    find_chain(bounds.survey, diamonds, tail)
+    find_chain(bounds.table, diamonds, tail)
     tail.cost = span(bounds, tail.needed, &tree) if tail.needed else 0
     if tail.cost == INFINITY:  # the chain was too hopeful, which the search will find out
         tail.needed = 0
     search.work_left -= tail.count * tail.count // 2
 
 
-cdef inline void keep_richer(int* count, uint64_t* needed, int other_count, uint64_t other_needed) noexcept nogil:
+cdef inline void keep_longer(int* count, uint64_t* needed, int other_count, uint64_t other_needed) noexcept nogil:
     if other_count > count[0]:
         count[0], needed[0] = other_count, other_needed
     elif other_count == count[0]:
         needed[0] &= other_needed
 
 
-cdef void find_chain(const Survey* survey, uint64_t diamonds, Tail* tail) noexcept nogil:
-    cdef Tail chains[MAX_DIAMONDS]  # the richest from each group that holds any of the diamonds
+cdef void find_chain(const DistanceTable* table, uint64_t diamonds, Tail* tail) noexcept nogil:
+    cdef Tail chains[MAX_DIAMONDS]  # the longest from each component that holds any of the diamonds
     cdef Tail* chain
-    cdef int group, later, n_chains = 0
-    tail[0] = Tail(diamonds, 0, 0, 0)
-    for group in reversed(range(survey.n_groups)):
-        if not survey.groups[group].members & diamonds:
+    cdef int component, later, n_chains = 0
+    tail[0] = Tail(diamonds=diamonds, needed=0, cost=0, count=0)
+    for component in reversed(range(table.n_components)):
+        if not table.components[component].members & diamonds:
             continue
         chain = &chains[n_chains]
-        chain[0] = Tail(survey.groups[group].members & diamonds, 0, 0, 0)
+        chain[0] = Tail(diamonds=table.components[component].members & diamonds, needed=0, cost=0, count=0)
         for later in range(n_chains):
-            if survey.groups[group].onward & chains[later].diamonds:
-                keep_richer(&chain.count, &chain.needed, chains[later].count, chains[later].needed)
+            if table.components[component].onward & chains[later].diamonds:
+                keep_longer(&chain.count, &chain.needed, chains[later].count, chains[later].needed)
         chain.count += popcount(chain.diamonds)
         chain.needed |= chain.diamonds
-        keep_richer(&tail.count, &tail.needed, chain.count, chain.needed)
+        keep_longer(&tail.count, &tail.needed, chain.count, chain.needed)
         n_chains += 1
 
 
 cdef inline double priced(const Bounds* bounds, int source, int target) noexcept nogil:
-    return from_diamond(bounds.survey, source)[target] + bounds.leaving[source] + bounds.entering[target]
+    return from_diamond(bounds.table, source)[target] + bounds.leaving[source] + bounds.entering[target]
 
 
 cdef void price_links(Bounds* bounds) noexcept nogil:
-    cdef int a, b, stride = bounds.survey.stride
+    cdef int a, b, stride = bounds.table.stride
     for a in range(stride):
         for b in range(a):
             bounds.links[a * stride + b] = min(priced(bounds, a, b), priced(bounds, b, a))
@@ -107,7 +112,7 @@ cdef double span(const Bounds* bounds, uint64_t diamonds, Tree* tree) noexcept n
             tree.last = i
     for outside in reversed(range(1, tree.size)):
         newest, best, least = tree.members[outside], 0, INFINITY
-        links = bounds.links + newest * bounds.survey.stride
+        links = bounds.links + newest * bounds.table.stride
         for i in range(outside):
             link = links[tree.members[i]]
             tree.parents[i] = newest if link <= nearest[i] else tree.parents[i]
@@ -124,7 +129,7 @@ cdef double span(const Bounds* bounds, uint64_t diamonds, Tree* tree) noexcept n
 
 cdef double measure(Search* search, Bounds* bounds, uint64_t needed, double* entries, double* exits) noexcept nogil:
     """The bound from the start, and how many times too often its tree enters and leaves each diamond."""
-    cdef const double* distances = from_node(bounds.survey, search.query.start)
+    cdef const double* distances = from_node(bounds.table, search.query.start)
     cdef Tree tree
     cdef int i, a, b, first = lowest_bit(needed)
     price_links(bounds)
@@ -150,8 +155,8 @@ cdef void tune(Search* search, Bounds* bounds, uint64_t needed, double known_cos
     cdef double excess[2][MAX_DIAMONDS]
     cdef double heading[2][MAX_DIAMONDS]
     cdef Bounds best = bounds[0]
-    cdef double bound, best_bound = -INFINITY, pace = 1.5, norm, step
-    cdef int side, i, stride = bounds.survey.stride, stalled = 0, patience = 3 + rounds // 16
+    cdef double bound, best_bound = -INFINITY, pace = FIRST_PACE, norm, step
+    cdef int side, i, stride = bounds.table.stride, stalled = 0, patience = 3 + rounds // 16
     memset(excess, 0, sizeof(excess))
     memset(heading, 0, sizeof(heading))
     for _ in range(rounds):
@@ -166,7 +171,7 @@ cdef void tune(Search* search, Bounds* bounds, uint64_t needed, double known_cos
         norm = 0
         for side in range(2):
             for i in range(stride):
-                heading[side][i] = excess[side][i] + 0.5 * heading[side][i]
+                heading[side][i] = excess[side][i] + MOMENTUM * heading[side][i]
                 norm += heading[side][i] * heading[side][i]
         if bound >= known_cost * (1 - 1e-12) or norm < 0.5 or spend(search, stride * stride):
             break

@@ -1,15 +1,16 @@
 """Costs for every node at once: distances, and the exact cost to go."""
 
 from libc.math cimport INFINITY
-from libc.stdint cimport int8_t, int32_t, uint64_t
+from libc.stdint cimport int32_t, int8_t, uint64_t
 from libc.string cimport memset
 
 from gfcore_ext.core.bits cimport bit, leading_zeros, popcount
 from gfcore_ext.core.clock cimport raise_if_interrupted
+from gfcore_ext.core.constants cimport MAX_DIAMONDS
 from gfcore_ext.graphs.adjacency cimport Adjacency, Digraph, Edge
 from gfcore_ext.search.context cimport Search, begin_search, demand, release_scratch, spend
 from gfcore_ext.search.legs cimport flood, flood_to_diamond
-from gfcore_ext.search.types cimport DISTANCES, FINISHED, MAX_DIAMONDS, Query, Scratch, default_query
+from gfcore_ext.search.types cimport DISTANCES, FINISHED, Query, Scratch, default_query
 
 
 cdef void begin(Search* search, Scratch* scratch, Adjacency adjacency) noexcept:

@@ -5,12 +5,13 @@ from libc.stdint cimport uint32_t
 from libc.string cimport memset
 
 from gfcore_ext.core.bits cimport bit, lowest_bit
+from gfcore_ext.core.constants cimport MAX_DIAMONDS
 from gfcore_ext.core.heap cimport HeapEntry, heap_clear, heap_pop
 from gfcore_ext.graphs.adjacency cimport Arc, Digraph, Edge
 from gfcore_ext.search.context cimport (
     add_stacked, count_expansion, demand, enqueue, may_expand, offer_draft, stack_edge,
 )
-from gfcore_ext.search.types cimport FINISHED, LABELS, MAX_DIAMONDS, Scratch
+from gfcore_ext.search.types cimport FINISHED, LABELS, Scratch
 
 
 cdef struct Label:

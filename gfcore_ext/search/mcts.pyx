@@ -19,15 +19,15 @@ cdef enum:
     MAX_BRANCHES = 1 << 30
 
 cdef double DIAMOND_BONUS = 100, COMPLETION_BONUS = 1000
-cdef float SPENT = -1
+cdef float EXHAUSTED = -1
 cdef float EXPLORATION = 1  # against values that are scaled so that the best so far is 1
 
 
 cdef struct Branch:  # a node of the tree; its children stand for the graph node's arcs, in order
     int32_t first_child  # 0 until it is expanded
     uint32_t visits
-    float mean   # SPENT if every walk through it has been seen
-    float doubt  # 1 / sqrt(visits)
+    float mean   # EXHAUSTED if every walk through it has been seen
+    float uncertainty  # 1 / sqrt(visits)
 
 
 cdef struct Step:  # an arc with all that a play-out needs of its target, so that a step waits for one load and not two
@@ -58,7 +58,7 @@ cdef struct Tree:
     int64_t max_steps
     int32_t* arcs      # those taken
     int64_t n_steps
-    int32_t* lineage   # the branches passed
+    int32_t* descent   # the branches passed
     int64_t depth
     int32_t* places    # for trimming: how many steps into the trimmed walk each node was last met
     int32_t node
@@ -67,7 +67,7 @@ cdef struct Tree:
 
 cdef void mcts(Search* search) noexcept nogil:
     cdef Tree tree
-    if not plant(&tree, search):
+    if not start_tree(&tree, search):
         return
     while search.stop == FINISHED:
         if search.counters.iterations >= search.query.iterations:
@@ -89,7 +89,7 @@ cdef void mcts(Search* search) noexcept nogil:
             offer_trimmed(&tree)
 
 
-cdef bint plant(Tree* tree, Search* search) noexcept nogil:
+cdef bint start_tree(Tree* tree, Search* search) noexcept nogil:
     cdef size_t n_nodes = search.graph.n_nodes
     memset(tree, 0, sizeof(Tree))
     tree.search, tree.random = search, Random(search.query.seed)
@@ -97,11 +97,12 @@ cdef bint plant(Tree* tree, Search* search) noexcept nogil:
     tree.onward = <uint64_t*>demand(search, DISTANCES, n_nodes * sizeof(uint64_t))
     tree.places = <int32_t*>demand(search, NODE_MARKS, n_nodes * sizeof(int32_t))
     tree.arcs = <int32_t*>demand(search, NODE_LIST, (2 * tree.max_steps + n_nodes) * sizeof(int32_t))
-    tree.lineage = <int32_t*>demand(search, INDEX, (tree.max_steps + 1) * sizeof(int32_t))
+    tree.descent = <int32_t*>demand(search, INDEX, (tree.max_steps + 1) * sizeof(int32_t))
     tree.branches = <Branch*>demand(search, STATES, sizeof(Branch))
     if search.stop != FINISHED or not find_onward(tree):
         return False
-    tree.branches[0], tree.n_branches, tree.capacity = Branch(0, 0, 0, 0), 1, 1
+    tree.branches[0] = Branch(first_child=0, visits=0, mean=0, uncertainty=0)
+    tree.n_branches = tree.capacity = 1
     return list_steps(tree) if search.query.policy == NULL else list_choices(tree)
 
 
@@ -159,7 +160,7 @@ cdef bint list_choices(Tree* tree) noexcept nogil:
 
 
 cdef inline bint is_over(const Tree* tree) noexcept nogil:
-    """Whether no diamond is left within reach. If one is, the node has an arc."""
+    """Whether no diamond is left within bonus. If one is, the node has an arc."""
     return not tree.onward[tree.node] & ~tree.taken
 
 
@@ -174,7 +175,7 @@ cdef void select(Tree* tree) noexcept nogil:
     """Go down the tree to a branch that has never been tried, expanding the last one that has."""
     cdef const int32_t* first_out = tree.search.graph.first_out
     cdef int32_t branch = 0, degree, choice
-    tree.lineage[0], tree.depth = 0, 0
+    tree.descent[0], tree.depth = 0, 0
     while not is_over(tree) and tree.depth < tree.max_steps and (tree.branches[branch].visits or branch == 0):
         degree = first_out[tree.node + 1] - first_out[tree.node]
         if not tree.branches[branch].first_child and not expand(tree, branch, degree):
@@ -183,14 +184,14 @@ cdef void select(Tree* tree) noexcept nogil:
         branch = tree.branches[branch].first_child + choice
         take_arc(tree, first_out[tree.node] + choice)
         tree.depth += 1
-        tree.lineage[tree.depth] = branch
+        tree.descent[tree.depth] = branch
     if is_over(tree):
         retire(tree.branches + branch)
 
 
 cdef inline void retire(Branch* branch) noexcept nogil:
     """Keep selection away from a branch that has nothing new to show, where it would waste its iterations."""
-    branch.visits, branch.mean, branch.doubt = 1, SPENT, 0
+    branch.visits, branch.mean, branch.uncertainty = 1, EXHAUSTED, 0
 
 
 cdef bint expand(Tree* tree, int32_t branch, int32_t degree) noexcept nogil:
@@ -214,14 +215,14 @@ cdef bint expand(Tree* tree, int32_t branch, int32_t degree) noexcept nogil:
 cdef inline int32_t choose(Tree* tree, Branch* parent, int32_t degree) noexcept nogil:
     """Every child once, in a random order; then the one with the highest upper confidence bound."""
     cdef const Branch* children = tree.branches + parent.first_child
-    cdef float reach = EXPLORATION * tree.best_value * sqrtf(logf(parent.visits + 1.0)), score, top = SPENT
+    cdef float bonus = EXPLORATION * tree.best_value * sqrtf(logf(parent.visits + 1.0)), score, top = EXHAUSTED
     cdef int32_t i, best = 0, untried = 0
     for i in range(degree):
         untried += children[i].visits == 0
-        score = children[i].mean + reach * children[i].doubt
+        score = children[i].mean + bonus * children[i].uncertainty
         best = i if score > top else best
         top = max(top, score)
-    if top == SPENT:
+    if top == EXHAUSTED:
         retire(parent)
         return random_below(&tree.random, degree)
     if not untried:
@@ -283,12 +284,12 @@ cdef void back_up(Tree* tree, float value) noexcept nogil:
     cdef int64_t i
     tree.best_value = max(tree.best_value, value)
     for i in range(tree.depth + 1):
-        branch = tree.branches + tree.lineage[i]
-        if branch.mean == SPENT:
+        branch = tree.branches + tree.descent[i]
+        if branch.mean == EXHAUSTED:
             continue
         branch.visits += branch.visits < 0xFFFFFFFFU
-        branch.doubt = 1 / sqrtf(branch.visits)
-        branch.mean += (value - branch.mean) * branch.doubt * branch.doubt
+        branch.uncertainty = 1 / sqrtf(branch.visits)
+        branch.mean += (value - branch.mean) * branch.uncertainty * branch.uncertainty
 
 
 cdef void offer_trimmed(Tree* tree) noexcept nogil:

@@ -1,47 +1,48 @@
-"""Good orders of diamonds, found quickly and without proof."""
+"""Good orders of diamonds, found quickly and without proof: nearest neighbour, then simulated annealing."""
 
 from libc.math cimport INFINITY, exp, pow
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint64_t, uint8_t
 from libc.string cimport memcpy
 
 from gfcore_ext.core.bits cimport bit, lowest_bit, popcount
+from gfcore_ext.core.constants cimport MAX_DIAMONDS
 from gfcore_ext.core.random cimport random_below, random_unit
 from gfcore_ext.search.context cimport spend
-from gfcore_ext.search.survey cimport from_diamond, from_node
-from gfcore_ext.search.types cimport MAX_DIAMONDS
+from gfcore_ext.search.distance_table cimport from_diamond, from_node
 
 cdef double HOTTEST = 0.5, COLDEST = 0.01  # as shares of the mean leg
+cdef double MAX_UPHILL = 12  # temperatures: a worse change is accepted too seldom to draw for
 
 
 cdef struct Tour:
-    const Survey* survey
+    const DistanceTable* table
     const double* from_start
     Order order
 
 
-cdef void rank_by_prospects(const Survey* survey, int* prospects) noexcept nogil:
-    """For each diamond, how many can be taken from its group on."""
-    cdef int group, most
+cdef void rank_by_prospects(const DistanceTable* table, int* prospects) noexcept nogil:
+    """For each diamond, how many can be taken from its component on."""
+    cdef int component, most
     cdef uint64_t left
-    for group in reversed(range(survey.n_groups)):
-        most, left = 0, survey.groups[group].onward & ~survey.groups[group].members
+    for component in reversed(range(table.n_components)):
+        most, left = 0, table.components[component].onward & ~table.components[component].members
         while left:
             most = max(most, prospects[lowest_bit(left)])
             left &= left - 1
-        left = survey.groups[group].members
+        left = table.components[component].members
         while left:
-            prospects[lowest_bit(left)] = most + popcount(survey.groups[group].members)
+            prospects[lowest_bit(left)] = most + popcount(table.components[component].members)
             left &= left - 1
 
 
-cdef Order first_order(const Search* search, const Survey* survey) noexcept nogil:
+cdef Order first_order(const Search* search, const DistanceTable* table) noexcept nogil:
     """Always the nearest of the diamonds that leave the most within reach."""
     cdef int prospects[MAX_DIAMONDS]
-    cdef const double* distances = from_node(survey, search.query.start)
-    cdef uint64_t left = survey.wanted, candidates
+    cdef const double* distances = from_node(table, search.query.start)
+    cdef uint64_t left = table.wanted, candidates
     cdef int best, diamond
     cdef Order order
-    rank_by_prospects(survey, prospects)
+    rank_by_prospects(table, prospects)
     order.length, order.cost = 0, 0
     while True:
         best, candidates = -1, left
@@ -59,7 +60,7 @@ cdef Order first_order(const Search* search, const Survey* survey) noexcept nogi
         order.diamonds[order.length] = best
         order.length += 1
         order.cost += distances[best]
-        left, distances = left & ~bit(best), from_diamond(survey, best)
+        left, distances = left & ~bit(best), from_diamond(table, best)
 
 
 cdef inline double leg(const Tour* tour, int source, int target) noexcept nogil:
@@ -68,7 +69,7 @@ cdef inline double leg(const Tour* tour, int source, int target) noexcept nogil:
         return 0
     if source < 0:
         return tour.from_start[tour.order.diamonds[target]]
-    return from_diamond(tour.survey, tour.order.diamonds[source])[tour.order.diamonds[target]]
+    return from_diamond(tour.table, tour.order.diamonds[source])[tour.order.diamonds[target]]
 
 
 cdef inline double cost_of_reversing(const Tour* tour, int first, int end) noexcept nogil:
@@ -80,7 +81,7 @@ cdef inline double cost_of_reversing(const Tour* tour, int first, int end) noexc
 
 
 cdef inline bint accepts(double change, double temperature, Random* random) noexcept nogil:
-    return change <= 0 or (change < 12 * temperature and random_unit(random) < exp(-change / temperature))
+    return change <= 0 or (change < MAX_UPHILL * temperature and random_unit(random) < exp(-change / temperature))
 
 
 cdef inline bint try_reversal(Tour* tour, int first, int end, double temperature, Random* random) noexcept nogil:
@@ -89,7 +90,7 @@ cdef inline bint try_reversal(Tour* tour, int first, int end, double temperature
     cdef double change = (
         leg(tour, first - 1, end - 1) + leg(tour, first, end) - leg(tour, first - 1, first) - leg(tour, end - 1, end)
     )
-    if change > 12 * temperature:  # the inside seldom makes up for ends as bad as these, and it is dearer to add up
+    if change > MAX_UPHILL * temperature:  # the inside seldom makes up for such bad ends, and it is dearer to add up
         return False
     if not accepts(change + cost_of_reversing(tour, first, end), temperature, random):
         return False
@@ -127,12 +128,12 @@ cdef inline bint try_change(Tour* tour, double temperature, Random* random) noex
     return try_swap(tour, first, middle, end, temperature, random)
 
 
-cdef void anneal(Search* search, const Survey* survey, Order* best, int64_t steps, Random* random) noexcept nogil:
+cdef void anneal(Search* search, const DistanceTable* table, Order* best, int64_t steps, Random* random) noexcept nogil:
     """Improve `best` by simulated annealing. It keeps the same diamonds."""
     cdef Tour tour
     cdef double temperature = HOTTEST * best.cost / max(best.length, 1), cooling = pow(COLDEST / HOTTEST, 1.0 / steps)
     cdef int i
-    tour.survey, tour.from_start, tour.order = survey, from_node(survey, search.query.start), best[0]
+    tour.table, tour.from_start, tour.order = table, from_node(table, search.query.start), best[0]
     for _ in range(steps):
         if spend(search, 8):
             return

@@ -10,7 +10,7 @@ from libc.stdint cimport int32_t, uint64_t
 from gfcore_ext.core.bits cimport popcount
 from gfcore_ext.core.heap cimport HeapEntry, heap_clear, heap_pop
 from gfcore_ext.graphs.adjacency cimport Arc, Digraph
-from gfcore_ext.search.bounds cimport Estimate, estimate_from, is_hopeless
+from gfcore_ext.search.bounds cimport Estimate, estimate_from, is_dominated
 from gfcore_ext.search.context cimport (
     add_stacked, beats, claim, enqueue, may_expand, offer_draft, spend, stack_edge, taken_at_start,
 )
@@ -39,8 +39,9 @@ cdef struct Orders:
 
 
 cdef void permutation(Search* search, const Bounds* bounds) noexcept nogil:
-    cdef size_t n_labels = <size_t>(popcount(bounds.survey.wanted) + 1) * search.graph.n_nodes
-    cdef Orders orders = Orders(search, bounds, <Label*>claim(search, STATES, n_labels * sizeof(Label)), NULL, 0, 0)
+    cdef size_t n_labels = <size_t>(popcount(bounds.table.wanted) + 1) * search.graph.n_nodes
+    cdef Label* layers = <Label*>claim(search, STATES, n_labels * sizeof(Label))
+    cdef Orders orders = Orders(search=search, bounds=bounds, layers=layers, pickups=NULL, n_pickups=0, capacity=0)
     cdef Estimate estimate = estimate_from(search, bounds, search.query.start, taken_at_start(search))
     if orders.layers == NULL:
         return
@@ -49,7 +50,7 @@ cdef void permutation(Search* search, const Bounds* bounds) noexcept nogil:
     enqueue(search, 0, 0, search.query.start)
     descend(&orders, orders.layers, taken_at_start(search))
     search.optimal = search.stop == FINISHED
-    if popcount(search.best.taken & bounds.survey.wanted) == estimate.count:
+    if popcount(search.best.taken & bounds.table.wanted) == estimate.count:
         search.lower_bound = estimate.cost
 
 
@@ -109,7 +110,7 @@ cdef void spread(Orders* orders, Label* layer, uint64_t taken) noexcept nogil:
         if entry.key > layer[node].cost:
             continue
         estimate = estimate_from(search, orders.bounds, node, taken)
-        if is_hopeless(count + estimate.count, entry.key + estimate.cost, best_count, search.best.cost):
+        if is_dominated(count + estimate.count, entry.key + estimate.cost, best_count, search.best.cost):
             continue
         if not may_expand(search, node, graph.first_out[node + 1] - graph.first_out[node]):
             return

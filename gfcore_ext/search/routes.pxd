@@ -1,4 +1,4 @@
-"""Route searches for other compiled code. No function here needs the GIL.
+"""Public header: route searches for other compiled code. No function here needs the GIL.
 
     cdef Query query = default_query()
     cdef Route route

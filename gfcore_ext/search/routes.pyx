@@ -1,7 +1,7 @@
 """The one way into every route search: checks the query, runs its method and reports."""
 
 cimport cython
-from libc.stdint cimport uint64_t
+from libc.stdint cimport INT64_MAX, uint64_t
 
 from gfcore_ext.core.bits cimport lowest_bit
 from gfcore_ext.core.clock cimport now
@@ -113,7 +113,7 @@ cdef void mcts_then_astar(Search* search) noexcept nogil:
     cdef Stop stop = search.stop
     if stop < INTERRUPTED:
         search.stop, search.deadline.end, search.work_left = FINISHED, end, WORK_PER_POLL
-        search.expansion_limit = 0x7FFFFFFFFFFFFFFF  # the iterations were those of MCTS
+        search.expansion_limit = INT64_MAX  # the iterations were those of MCTS
         restart_walk(search, &search.draft)
         straighten(search)
         search.stop = search.stop or stop

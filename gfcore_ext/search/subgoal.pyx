@@ -5,19 +5,20 @@ that cannot reach the wanted count waits until that has come down to it, so no w
 """
 
 from libc.math cimport ceil, floor
-from libc.stdint cimport int16_t, int32_t, uint8_t, uint64_t
+from libc.stdint cimport int16_t, int32_t, uint64_t, uint8_t
 from libc.string cimport memset
 
 from gfcore_ext.core.bits cimport bit, lowest_bit, popcount
+from gfcore_ext.core.constants cimport MAX_DIAMONDS
 from gfcore_ext.core.heap cimport HeapEntry, heap_clear, heap_pop
 from gfcore_ext.core.random cimport scramble
 from gfcore_ext.graphs.adjacency cimport Arc, Digraph
-from gfcore_ext.search.bounds cimport Estimate, Tail, estimate_from, is_hopeless
+from gfcore_ext.search.bounds cimport Estimate, Tail, estimate_from, is_dominated
 from gfcore_ext.search.context cimport (
     add_stacked, claim, enqueue, halt, may_expand, offer_draft, spend, stack_edge, taken_at_start,
 )
-from gfcore_ext.search.survey cimport Order, Survey, from_diamond, from_node, offer_order
-from gfcore_ext.search.types cimport FINISHED, INDEX, MAX_DIAMONDS, NODE_MARKS, OUT_OF_MEMORY, STATES
+from gfcore_ext.search.distance_table cimport DistanceTable, Order, from_diamond, from_node, offer_order
+from gfcore_ext.search.types cimport FINISHED, INDEX, NODE_MARKS, OUT_OF_MEMORY, STATES
 
 cdef enum:
     NONE = -1
@@ -52,6 +53,10 @@ cdef struct Frontier:
     uint64_t* passed     # at [a * stride + b], the diamonds that lie on a shortest way from a to b
 
 
+cdef inline State new_state(uint64_t taken, double cost, int32_t node, int32_t parent, int32_t step) noexcept nogil:
+    return State(taken=taken, cost=cost, node=node, parent=parent, step=step, ceiling=0, closed=False)
+
+
 cdef void subgoal_astar(Search* search, const Bounds* bounds, Steps steps, double weight) noexcept nogil:
     cdef Frontier frontier
     cdef uint64_t taken = taken_at_start(search)
@@ -63,7 +68,7 @@ cdef void subgoal_astar(Search* search, const Bounds* bounds, Steps steps, doubl
     frontier.wanted = popcount(taken) + estimate.count
     heap_clear(&search.heap)
     if grow(&frontier) and (steps == ALONG_EDGES or study_leaps(&frontier)):
-        reach(&frontier, State(taken, 0, search.query.start, NONE, NONE, 0, False))
+        reach(&frontier, new_state(taken, 0, search.query.start, NONE, NONE))
     while search.stop == FINISHED:
         bound = max(bound, exhaust(&frontier))
         if search.stop != FINISHED or frontier.best_count >= frontier.wanted:
@@ -87,7 +92,7 @@ cdef double exhaust(Frontier* frontier) noexcept nogil:
         entry = heap_pop(&search.heap)
         if frontier.weight == 1:
             bound = max(bound, entry.key)
-            if is_hopeless(frontier.wanted, entry.key, frontier.best_count, frontier.best_cost):
+            if is_dominated(frontier.wanted, entry.key, frontier.best_count, frontier.best_cost):
                 break
         elif frontier.best_state != NONE and frontier.best_count >= frontier.wanted:
             break
@@ -118,11 +123,11 @@ cdef void follow_edges(Frontier* frontier, int32_t parent) noexcept nogil:
     cdef const Arc* arc
     if may_expand(frontier.search, here.node, graph.first_out[here.node + 1] - graph.first_out[here.node]):
         for arc in graph.out[graph.first_out[here.node]:graph.first_out[here.node + 1]]:
-            reach(frontier, State(here.taken | arc.gain, here.cost + arc.cost, arc.node, parent, arc.edge, 0, False))
+            reach(frontier, new_state(here.taken | arc.gain, here.cost + arc.cost, arc.node, parent, arc.edge))
 
 
 cdef void leap_to_diamonds(Frontier* frontier, int32_t parent) noexcept nogil:
-    cdef const Survey* survey = frontier.bounds.survey
+    cdef const DistanceTable* table = frontier.bounds.table
     cdef State here = frontier.states[parent]
     cdef Tail tail = estimate_from(frontier.search, frontier.bounds, here.node, here.taken).tail[0]
     cdef uint64_t left = tail.diamonds, gain
@@ -134,35 +139,35 @@ cdef void leap_to_diamonds(Frontier* frontier, int32_t parent) noexcept nogil:
     while left:
         diamond = lowest_bit(left)
         left &= left - 1
-        if here.step != NONE and frontier.passed[here.step * survey.stride + diamond] & tail.diamonds:
+        if here.step != NONE and frontier.passed[here.step * table.stride + diamond] & tail.diamonds:
             continue
-        cost = here.cost + from_node(survey, here.node)[diamond]
+        cost = here.cost + from_node(table, here.node)[diamond]
         # This state's own tree rules out most leaps, which saves growing a tree for each.
         bound = cost + frontier.bounds.entering[diamond] + tail.cost if tail.needed & bit(diamond) else cost
-        if not is_hopeless(here.ceiling, rounded(frontier, bound), frontier.best_count, frontier.best_cost):
-            node = survey.node_of[diamond]
+        if not is_dominated(here.ceiling, rounded(frontier, bound), frontier.best_count, frontier.best_cost):
+            node = table.node_of[diamond]
             gain = frontier.search.graph.nodes[node].diamonds
-            reach(frontier, State(here.taken | gain, cost, node, parent, diamond, 0, False))
+            reach(frontier, new_state(here.taken | gain, cost, node, parent, diamond))
 
 
 cdef bint study_leaps(Frontier* frontier) noexcept nogil:
     """Diamonds often lie in rows, and a leap past one that is still there is no better than two leaps by way of it."""
-    cdef const Survey* survey = frontier.bounds.survey
-    cdef const double* from_start = from_node(survey, frontier.search.query.start)
+    cdef const DistanceTable* table = frontier.bounds.table
+    cdef const double* from_start = from_node(table, frontier.search.query.start)
     cdef const double* row
-    cdef int a, b, by, stride = survey.stride
+    cdef int a, b, by, stride = table.stride
     frontier.passed = <uint64_t*>claim(frontier.search, NODE_MARKS, stride * stride * sizeof(uint64_t))
     if frontier.passed == NULL:
         return False
     memset(frontier.passed, 0, stride * stride * sizeof(uint64_t))
     frontier.whole_costs = True
     for a in range(stride):
-        row = from_diamond(survey, a)
+        row = from_diamond(table, a)
         frontier.whole_costs &= from_start[a] == floor(from_start[a])
         for by in range(stride):
             frontier.whole_costs &= row[by] == floor(row[by])
             for b in range(stride):
-                if row[by] < row[b] and row[by] + from_diamond(survey, by)[b] <= row[b]:
+                if row[by] < row[b] and row[by] + from_diamond(table, by)[b] <= row[b]:
                     frontier.passed[a * stride + b] |= bit(by)
     return True
 
@@ -182,7 +187,7 @@ cdef inline void reach(Frontier* frontier, State state) noexcept nogil:
     estimate.cost = rounded(frontier, estimate.cost)
     state.ceiling = count + estimate.count
     frontier.search.work_left -= estimate.count
-    if is_hopeless(state.ceiling, state.cost + estimate.cost, frontier.best_count, frontier.best_cost):
+    if is_dominated(state.ceiling, state.cost + estimate.cost, frontier.best_count, frontier.best_cost):
         return
     if i == NONE:
         if frontier.n_states == frontier.capacity:
@@ -194,7 +199,7 @@ cdef inline void reach(Frontier* frontier, State state) noexcept nogil:
     else:
         frontier.search.counters.reopened += frontier.states[i].closed
     frontier.states[i] = state
-    if not is_hopeless(count, state.cost, frontier.best_count, frontier.best_cost):
+    if not is_dominated(count, state.cost, frontier.best_count, frontier.best_cost):
         frontier.best_count, frontier.best_cost, frontier.best_state = count, state.cost, i
     if state.ceiling >= frontier.wanted:
         open_state(frontier, i, estimate.cost)
@@ -259,4 +264,4 @@ cdef void offer_best(Frontier* frontier) noexcept nogil:
         state = frontier.states + state.parent
     for i in range(order.length):
         order.diamonds[i] = backwards[order.length - 1 - i]
-    offer_order(frontier.search, frontier.bounds.survey, &order)
+    offer_order(frontier.search, frontier.bounds.table, &order)

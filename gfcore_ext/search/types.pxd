@@ -1,13 +1,15 @@
-"""What a caller hands to a route search, and what comes back."""
+"""Public header: what a caller hands to a route search, and what comes back."""
 
-from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
+from libc.stdint cimport INT64_MAX, int32_t, int64_t, uint32_t, uint64_t
 
+from gfcore_ext.core.constants cimport MAX_DIAMONDS
 
 cdef enum:
-    MAX_DIAMONDS = 64
+    DEFAULT_SECONDS = 2
+    DEFAULT_MEMORY = 200000000  # bytes
 
 
-cdef enum Method:  # in the order of gfcore.search.METHODS
+cdef enum Method:
     AUTO
     SUBGOAL
     PERMUTATION
@@ -45,7 +47,7 @@ cdef struct Query:
     int64_t memory         # bytes
     uint64_t seed
     Policy policy          # for MCTS play-outs; NULL chooses at random
-    const double* heights  # NULL, or 64 values of y, by which y-order sorts the diamonds that lie on edges
+    const double* heights  # NULL, or each diamond's y, by which y-order sorts those that lie on edges
     int64_t* effort        # NULL, or a counter for each node, which its expansions are added to
 
 
@@ -66,7 +68,7 @@ cdef struct Route:
     int32_t n_edges
     int32_t n_diamonds
     const int32_t* edges   # owned by the workspace, and good until its next search
-    int32_t diamonds[64]   # in the order taken
+    int32_t diamonds[MAX_DIAMONDS]  # in the order taken
     Counters counters
 
 
@@ -101,5 +103,8 @@ cdef struct Scratch:  # the memory that searches work in, one at a time; all zer
 
 
 cdef inline Query default_query() noexcept nogil:
-    """The `auto` method from the graph's start, for at most 2 s and 200 MB."""
-    return Query(AUTO, -1, 0, 2.0, 0x7FFFFFFFFFFFFFFF, 200000000, 0, NULL, NULL, NULL)
+    """The `auto` method from the graph's start, with the default budgets."""
+    return Query(
+        method=AUTO, start=-1, taken=0, seconds=DEFAULT_SECONDS, iterations=INT64_MAX, memory=DEFAULT_MEMORY, seed=0,
+        policy=NULL, heights=NULL, effort=NULL,
+    )

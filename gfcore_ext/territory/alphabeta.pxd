@@ -1,4 +1,6 @@
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
+"""The state of an alpha-beta search, with its transposition table and history heuristic."""
+
+from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t, uint8_t
 
 from gfcore_ext.core.clock cimport Deadline
 from gfcore_ext.territory.rules cimport MAX_SIDE, Arena, Position

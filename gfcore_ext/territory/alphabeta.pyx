@@ -7,18 +7,7 @@ from libc.string cimport memset
 from gfcore_ext.core.clock cimport deadline_after, deadline_passed, raise_if_interrupted
 from gfcore_ext.territory.evaluation cimport evaluate
 from gfcore_ext.territory.rules cimport (
-    HIT,
-    LAST_PLY,
-    NOBODY,
-    PLAYING,
-    UP,
-    Board,
-    Player,
-    Position,
-    advance,
-    copy_position,
-    is_crash,
-    position_key,
+    HIT, LAST_PLY, NOBODY, PLAYING, UP, Board, Player, Position, advance, copy_position, is_crash, position_key,
 )
 
 cdef enum:
@@ -111,7 +100,10 @@ cdef int negamax(Search* search, Position* position, int depth, int alpha, int b
     if best > alpha and best_move != NO_MOVE:
         reward(search, position, best_move, depth)
     if entry != NULL:
-        entry[0] = Entry(key, best, depth, (best > alpha) * LOWER_BOUND | (best < beta) * UPPER_BOUND, best_move)
+        entry[0] = Entry(
+            key=key, value=best, depth=depth, bound=(best > alpha) * LOWER_BOUND | (best < beta) * UPPER_BOUND,
+            move=best_move,
+        )
     return best
 
 

@@ -1,3 +1,5 @@
+"""The data of the territory game, and its moves. A board is bitboards of one word a row."""
+
 from libc.stddef cimport size_t
 from libc.stdint cimport int8_t, uint64_t
 from libc.string cimport memcpy

@@ -1,3 +1,6 @@
+LIMITS: dict[str, int]
+ENDING_CODES: dict[str, int]
+
 class Board:
     def __init__(self, cells: bytes, width: int, first: int) -> None: ...
     def copy(self) -> Board: ...

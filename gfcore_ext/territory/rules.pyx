@@ -16,6 +16,13 @@ TERRITORY_MARKS = b"XO"
 TRAIL_MARKS = b"*."
 PLAYER_MARKS = b"12"
 
+# The values of rules.pxd, for Python.
+LIMITS = {"side": MAX_SIDE, "walkers": MAX_WALKERS, "rounds": LAST_PLY // 2}
+ENDING_CODES = {
+    "WALL": WALL, "OWN_TRAIL": OWN_TRAIL, "ONTO_WALKER": ONTO_WALKER, "WALKER": WALKER, "HIT": HIT, "CUT": CUT,
+    "ENCLOSED": ENCLOSED, "MAJORITY": MAJORITY, "ROUND_LIMIT": ROUND_LIMIT, "BOTH_KILLED": BOTH_KILLED,
+}
+
 
 cdef inline uint64_t cell_key(int plane, int row, int column) noexcept nogil:
     return scramble(<uint64_t>(plane + 1) << 32 | row * MAX_SIDE + column)
@@ -309,7 +316,7 @@ cdef void place(Arena* arena, Position* position, unsigned char mark, int row, i
         position.players[<int>(mark == b"2")].row = row
         position.players[<int>(mark == b"2")].column = column
     elif mark == b"W":
-        position.walkers[position.walker_count] = Walker(row, column, 1, 1)
+        position.walkers[position.walker_count] = Walker(row=row, column=column, down=1, right=1)
         position.walker_count += 1
 
 

@@ -1,3 +1,5 @@
+"""The evaluation function of the write-up's bot."""
+
 from gfcore_ext.territory.rules cimport Arena, Position
 
 

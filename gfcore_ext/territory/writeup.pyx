@@ -5,17 +5,7 @@ from libc.stdint cimport int64_t
 
 from gfcore_ext.core.bits cimport bit
 from gfcore_ext.territory.rules cimport (
-    PLAYING,
-    UP,
-    Arena,
-    Board,
-    Player,
-    Position,
-    column_after,
-    copy_position,
-    is_safe,
-    row_after,
-    step,
+    PLAYING, UP, Arena, Board, Player, Position, column_after, copy_position, is_safe, row_after, step,
 )
 
 cdef enum:

@@ -10,7 +10,7 @@ from pettingzoo import ParallelEnv  # type: ignore[import-untyped]
 
 from gfcore.core.checks import whole_number
 from gfcore.core.errors import ArgumentError
-from gfcore.interop.rl.stage import PLAYERS, Observation
+from gfcore.interop.rl.prepared_level import PLAYERS, Observation
 from gfcore.interop.rl.task import ACTION_COUNT, Episode, EpisodeError, Task, chosen_level, move_of, started
 from gfcore.levels import Level
 
@@ -37,7 +37,7 @@ class PairEnv(ParallelEnv[str, Observation, Any]):  # type: ignore[misc]
 
     @property
     def level(self) -> Level:
-        return started(self._episode).stage.level
+        return started(self._episode).prepared.level
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -77,7 +77,7 @@ class PairEnv(ParallelEnv[str, Observation, Any]):  # type: ignore[misc]
 
     def render(self) -> NDArray[np.uint8] | None:
         episode = started(self._episode)
-        return episode.stage.render(episode.state) if self.render_mode else None
+        return episode.prepared.render(episode.state) if self.render_mode else None
 
     def _observe(self, episode: Episode) -> Observations:
         return {agent: episode.observe(agent, space) for agent, space in self.observation_spaces.items()}

@@ -10,7 +10,8 @@ from gfcore.core.errors import ArgumentError
 from gfcore.core.files import StrPath
 from gfcore.levels import Level
 from gfcore.physics.engine import ENGINES
-from gfcore.physics.simulator import FRAMES_PER_SECOND, frame_limit
+from gfcore.physics.simulator import frame_limit
+from gfcore_ext.core.constants import DEFAULT_MAX_SECONDS, FRAMES_PER_SECOND
 
 Levels = StrPath | Level | Iterable[Level] | Mapping[int, Level] | Callable[[int], Level]
 
@@ -25,7 +26,7 @@ class Settings:
     observation: str = "vector"
     shaping: float = 0.0
     time_limit: int | None = None
-    max_seconds: float = 120
+    max_seconds: float = DEFAULT_MAX_SECONDS
     engine: str = "exact"
     render_mode: str | None = None
 

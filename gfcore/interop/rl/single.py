@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gfcore.core.checks import whole_number
-from gfcore.interop.rl.stage import Observation
+from gfcore.interop.rl.prepared_level import Observation
 from gfcore.interop.rl.task import ACTION_COUNT, Episode, Task, chosen_level, move_of, single_character, started
 from gfcore.levels import Level
 
@@ -28,7 +28,7 @@ class CharacterEnv(gymnasium.Env[Observation, Any]):
 
     @property
     def level(self) -> Level:
-        return started(self._episode).stage.level
+        return started(self._episode).prepared.level
 
     @property
     def state(self) -> Any:
@@ -49,4 +49,4 @@ class CharacterEnv(gymnasium.Env[Observation, Any]):
 
     def render(self) -> NDArray[np.uint8] | None:
         episode = started(self._episode)
-        return episode.stage.render(episode.state) if self.render_mode else None
+        return episode.prepared.render(episode.state) if self.render_mode else None

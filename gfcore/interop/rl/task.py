@@ -11,8 +11,8 @@ from gymnasium import spaces
 
 from gfcore.core.checks import whole_number
 from gfcore.core.errors import ArgumentError, GfcoreError, LevelError
+from gfcore.interop.rl.prepared_level import Observation, PreparedLevel, check_playable
 from gfcore.interop.rl.settings import Settings
-from gfcore.interop.rl.stage import Observation, Stage, check_playable
 from gfcore.levels import Character, Level, World, generate, load
 from gfcore.physics import Move, Status
 from gfcore_ext.rl.observation import GRID_SHAPE, PARTNER_LENGTH, VECTOR_LENGTH
@@ -49,9 +49,9 @@ class Task:
         self.track, self.settings = track, replace(settings, levels=None)
         self._levels = _resolve(settings, track)
         self._numbers = list(self._levels) if isinstance(self._levels, World) else []
-        self._stages: dict[int, Stage] = {}
+        self._prepared_levels: dict[int, PreparedLevel] = {}
         if settings.level is not None:
-            self._stages[settings.level] = self.stage(settings.level)
+            self._prepared_levels[settings.level] = self.prepare(settings.level)
         elif isinstance(self._levels, World):
             for number, level in self._levels.items():
                 check_playable(level, track, number)
@@ -63,22 +63,24 @@ class Task:
             return spaces.Box(0, 255, (rows, columns, channels + paired), np.uint8)
         return spaces.Box(-1, 1, (VECTOR_LENGTH + paired * PARTNER_LENGTH,), np.float32)
 
-    def draw(self, random: np.random.Generator, number: int | None = None) -> Stage:
-        """The stage for a new episode: level `number`, or the one in the settings, or a random one."""
+    def draw(self, random: np.random.Generator, number: int | None = None) -> PreparedLevel:
+        """The level for a new episode: level `number`, or the one in the settings, or a random one."""
         number = self.settings.level if number is None else number
         if number is None:
             number = (
                 self._numbers[random.integers(len(self._numbers))] if self._numbers else int(random.integers(SEEDS))
             )
-        return self.stage(number)
+        return self.prepare(number)
 
-    def stage(self, number: int) -> Stage:
+    def prepare(self, number: int) -> PreparedLevel:
         number = whole_number("level", number)
-        if number in self._stages:
-            return self._stages[number]
+        if number in self._prepared_levels:
+            return self._prepared_levels[number]
         if not isinstance(self._levels, World):
-            return Stage(self._levels(number), number, self.track, self.settings)
-        return self._stages.setdefault(number, Stage(self._levels[number], number, self.track, self.settings))
+            return PreparedLevel(self._levels(number), number, self.track, self.settings)
+        return self._prepared_levels.setdefault(
+            number, PreparedLevel(self._levels[number], number, self.track, self.settings)
+        )
 
     def __deepcopy__(self, memo: dict[int, object]) -> Self:
         return self
@@ -110,31 +112,31 @@ def move_of(character: str, action: Any) -> Move:
 
 
 class Episode:
-    """One play of a stage. A reward is the change in worth: 1 a diamond, 1 for finishing, and the shaping potential."""
+    """One play of a level. A reward is the change in worth: 1 a diamond, 1 for finishing, and the shaping potential."""
 
-    def __init__(self, stage: Stage) -> None:
-        self.stage, self.state = stage, stage.engine.start()
-        self._worth = stage.potential(self.state)
+    def __init__(self, prepared: PreparedLevel) -> None:
+        self.prepared, self.state = prepared, prepared.engine.start()
+        self._worth = prepared.potential(self.state)
 
     def step(self, circle: Move = Move.NOTHING, rectangle: Move = Move.NOTHING) -> tuple[float, bool, bool]:
         """Returns the reward, and whether the episode is terminated or truncated."""
         state = self.state
         if state.done:
             raise EpisodeError("the episode has ended: call reset")
-        self.stage.engine.step(state, circle, rectangle, self.stage.settings.frame_skip)
+        self.prepared.engine.step(state, circle, rectangle, self.prepared.settings.frame_skip)
         complete = state.status is Status.COMPLETE
-        before, self._worth = self._worth, state.diamonds + complete + self.stage.potential(state)
+        before, self._worth = self._worth, state.diamonds + complete + self.prepared.potential(state)
         return self._worth - before, complete, state.done and not complete
 
     def observe(self, character: str, space: spaces.Space[Any]) -> Observation:
         out = np.empty(space.shape or (), space.dtype)
-        self.stage.observers[character].write(
+        self.prepared.observers[character].write(
             self.state.row(), self.state.taken, self.state.frame, out.ravel().view("u1")
         )
         return out
 
     def info(self) -> dict[str, Any]:
-        return {"level": self.stage.number, "diamonds": self.state.diamonds, "frame": self.state.frame}
+        return {"level": self.prepared.number, "diamonds": self.state.diamonds, "frame": self.state.frame}
 
 
 def started(episode: Episode | None) -> Episode:

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from gfcore.core.checks import thread_count, whole_number
 from gfcore.core.errors import ArgumentError
-from gfcore.interop.rl.fleet import Fleet, Slots
+from gfcore.interop.rl.episode_batch import EpisodeBatch, Slots
+from gfcore.interop.rl.prepared_level import Observation
 from gfcore.interop.rl.single import CharacterEnv
-from gfcore.interop.rl.stage import Observation
 from gfcore.interop.rl.task import ACTION_COUNT, EpisodeError, Task, chosen_level, single_character
 
 MAX_ENVS = 1 << 20
@@ -53,7 +53,7 @@ class CharacterVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         self.observation_space = batch_space(space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
 
-        self._fleet = Fleet(task, self.num_envs, thread_count(threads))
+        self._episodes = EpisodeBatch(task, self.num_envs, thread_count(threads))
         self._buffer = np.zeros((self.num_envs, *space.shape), space.dtype)
         self._copy = copy
         self._randoms: list[np.random.Generator | None] = [None] * self.num_envs
@@ -69,46 +69,48 @@ class CharacterVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
             if seeds[slot] is not None:
                 self._randoms[slot] = np.random.default_rng(seeds[slot])
         self._start(slots, out, level)
-        self._fleet.observe(np.flatnonzero(~mask), out)
+        self._episodes.observe(np.flatnonzero(~mask), out)
         self._started = True
-        return out, self._fleet.infos(mask)
+        return out, self._episodes.infos(mask)
 
     def step(self, actions: Any) -> tuple[Observation, NDArray[np.float64], Flags, Flags, dict[str, Any]]:
-        fleet, out, infos = self._running(), self._output(), {}
+        episodes, out, infos = self._running(), self._output(), {}
         actions = self._checked(actions)
-        ended = fleet.terminated | fleet.truncated
+        ended = episodes.terminated | episodes.truncated
         if ended.any():
             if self.autoreset_mode is AutoresetMode.DISABLED:
                 raise EpisodeError(
                     f'environment {ended.argmax()} has ended: reset it with options={{"reset_mask": mask}}'
                 )
             self._start(np.flatnonzero(ended), out)
-        rewards = fleet.step(np.flatnonzero(~ended), actions, out)
-        terminated, truncated = fleet.terminated, fleet.truncated
+        rewards = episodes.step(np.flatnonzero(~ended), actions, out)
+        terminated, truncated = episodes.terminated, episodes.truncated
         if self.autoreset_mode is AutoresetMode.SAME_STEP and (ended := terminated | truncated).any():
             infos = self._final_infos(ended, out)
             self._start(np.flatnonzero(ended), out)
-        return out, rewards, terminated, truncated, infos | fleet.infos(np.ones(self.num_envs, np.bool_))
+        return out, rewards, terminated, truncated, infos | episodes.infos(np.ones(self.num_envs, np.bool_))
 
     def render(self) -> tuple[Any, ...] | None:
-        fleet = self._running()
+        episodes = self._running()
         if self.render_mode is None:
             return None
-        return tuple(stage.render(state) for stage, state in zip(fleet.stages, fleet.states, strict=True))
+        return tuple(
+            prepared.render(state) for prepared, state in zip(episodes.prepared_levels, episodes.states, strict=True)
+        )
 
     def close_extras(self, **kwargs: Any) -> None:
-        self._fleet.close()
+        self._episodes.close()
 
-    def _running(self) -> Fleet:
+    def _running(self) -> EpisodeBatch:
         if not self._started:
             raise EpisodeError("there are no episodes yet: call reset")
-        return self._fleet
+        return self._episodes
 
     def _output(self) -> Observation:
         return np.empty_like(self._buffer) if self._copy else self._buffer
 
     def _start(self, slots: Slots, out: Observation, level: int | None = None) -> None:
-        self._fleet.start(slots, [self._task.draw(self._random(slot), level) for slot in slots.tolist()], out)
+        self._episodes.start(slots, [self._task.draw(self._random(slot), level) for slot in slots.tolist()], out)
 
     def _random(self, slot: int) -> np.random.Generator:
         self._randoms[slot] = random = self._randoms[slot] or np.random.default_rng()
@@ -118,7 +120,7 @@ class CharacterVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         finals = np.full(self.num_envs, None, object)
         for slot in np.flatnonzero(ended).tolist():
             finals[slot] = out[slot].copy()
-        final_info = self._fleet.infos(ended)
+        final_info = self._episodes.infos(ended)
         return {"final_obs": finals, "_final_obs": ended, "final_info": final_info, "_final_info": ended.copy()}
 
     def _seeds(self, seed: object) -> list[int | None]:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gfcore.interop.rl.stage import Observation, Stage
+from gfcore.interop.rl.prepared_level import Observation, PreparedLevel
 from gfcore.interop.rl.task import ACTIONS, Task
 from gfcore.physics import Status
 from gfcore_ext.rl import stepping
@@ -14,34 +14,35 @@ from gfcore_ext.rl import stepping
 Slots = NDArray[np.intp]
 LEAST_SHARE = 256  # frames: less work is done sooner than it can be handed to another thread
 SHARES_A_THREAD = 2  # so that a thread with easy states takes over from one with hard ones
+_DIAMONDS, _FRAME, _STATUS = (stepping.COLUMNS[name] for name in ("diamonds", "frame", "status"))
 
 
-class Fleet:
+class EpisodeBatch:
     """What `Episode` is to one environment. Each method works on the given slots, and leaves the others alone."""
 
     def __init__(self, task: Task, count: int, threads: int) -> None:
         self._task, self._threads = task, threads
         self._pool: ThreadPoolExecutor | None = None
-        self.stages: list[Any] = [None] * count
+        self.prepared_levels: list[Any] = [None] * count
         self.states: list[Any] = [None] * count
         self._observers: list[Any] = [None] * count
         self._levels = np.zeros(count, np.int64)
-        self._progress = np.zeros((count, 3), np.int64)  # diamonds, frame, status
+        self._progress = np.zeros((count, len(stepping.COLUMNS)), np.int64)
         self._worth = np.zeros(count)
         self._moves = np.array(ACTIONS[task.track], np.uint8)
 
     @property
     def terminated(self) -> NDArray[np.bool_]:
-        return np.equal(self._progress[:, 2], Status.COMPLETE)
+        return np.equal(self._progress[:, _STATUS], Status.COMPLETE)
 
     @property
     def truncated(self) -> NDArray[np.bool_]:
-        return self._progress[:, 2] > Status.COMPLETE
+        return self._progress[:, _STATUS] > Status.COMPLETE
 
-    def start(self, slots: Slots, stages: list[Stage], out: Observation) -> None:
-        for slot, stage in zip(slots.tolist(), stages, strict=True):
-            self.stages[slot], self.states[slot] = stage, stage.engine.start()
-            self._observers[slot], self._levels[slot] = stage.observers[self._task.track], stage.number
+    def start(self, slots: Slots, prepared_levels: list[PreparedLevel], out: Observation) -> None:
+        for slot, prepared in zip(slots.tolist(), prepared_levels, strict=True):
+            self.prepared_levels[slot], self.states[slot] = prepared, prepared.engine.start()
+            self._observers[slot], self._levels[slot] = prepared.observers[self._task.track], prepared.number
         self.observe(slots, out)
         self._worth[slots] = self._potentials(slots)
 
@@ -52,18 +53,18 @@ class Fleet:
         """Returns every slot's reward."""
         self._run(slots, self._moves[actions], self._task.settings.frame_skip, out)
         before = self._worth.copy()
-        self._worth[slots] = (self._progress[:, 0] + self.terminated)[slots] + self._potentials(slots)
+        self._worth[slots] = (self._progress[:, _DIAMONDS] + self.terminated)[slots] + self._potentials(slots)
         return self._worth - before
 
     def infos(self, mask: NDArray[np.bool_]) -> dict[str, Any]:
         """The infos of the slots in `mask`, in Gymnasium's batched form."""
-        columns = {"level": self._levels, "diamonds": self._progress[:, 0], "frame": self._progress[:, 1]}
+        columns = {"level": self._levels, "diamonds": self._progress[:, _DIAMONDS], "frame": self._progress[:, _FRAME]}
         return {name: column * mask for name, column in columns.items()} | {f"_{name}": mask.copy() for name in columns}
 
     def _potentials(self, slots: Slots) -> list[float] | float:
         if not self._task.settings.shaping:
             return 0.0
-        return [self.stages[slot].potential(self.states[slot]) for slot in slots.tolist()]
+        return [self.prepared_levels[slot].potential(self.states[slot]) for slot in slots.tolist()]
 
     def _run(self, slots: Slots, moves: NDArray[np.uint8], frames: int, out: Observation) -> None:
         raw = out.reshape(len(out), -1).view(np.uint8)
@@ -97,4 +98,4 @@ class Fleet:
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
         vars(self).update(saved)
-        self._observers = [stage and stage.observers[self._task.track] for stage in self.stages]
+        self._observers = [prepared and prepared.observers[self._task.track] for prepared in self.prepared_levels]

@@ -29,7 +29,7 @@ def check_playable(level: Level, track: Character, number: int) -> None:
             raise LevelError(f"{level.origin or f'level {number}'} has no {character}")
 
 
-class Stage:
+class PreparedLevel:
     """Nothing here changes during an episode, so environments and their copies share it."""
 
     def __init__(self, level: Level, number: int, track: Character, settings: Settings) -> None:

@@ -1,0 +1,46 @@
+"""What the exact searches learn first: how far each node is from each diamond, and which diamond can follow which.
+
+The distances come from Bellman-Ford sweeps over four diamonds at a time, or Dijkstra's algorithm where those are slow
+to settle. The diamonds then fall into strongly connected components, in topological order.
+"""
+
+from libc.stdint cimport int32_t, uint64_t, uint8_t
+
+from gfcore_ext.core.constants cimport MAX_DIAMONDS
+from gfcore_ext.search.context cimport Search
+
+
+cdef struct Component:  # strongly connected: diamonds that can all be reached from each other
+    uint64_t members
+    uint64_t onward  # the diamonds that can be reached from it, its own included
+
+
+cdef struct DistanceTable:
+    uint64_t wanted    # the diamonds that are left and can be reached from the start
+    bint on_one_node   # each of them lies on one node and nowhere else, so `between` is exact
+    int stride         # of the rows below, which have a column for each diamond's index
+    double* distances  # a row for each node that can be reached: the least cost of taking each diamond from there
+    double* between    # a row for each diamond: the same, from the best place to have taken that one
+    int32_t node_of[MAX_DIAMONDS]
+    int n_components
+    Component components[MAX_DIAMONDS]   # each comes before all that it can reach
+
+
+cdef struct Order:
+    int length
+    uint8_t diamonds[MAX_DIAMONDS]
+    double cost  # by the table's distances
+
+
+cdef bint build_table(Search* search, DistanceTable* table) noexcept nogil  # False if the search had to stop
+
+# Offers the walk that takes the diamonds in this order, each by the cheapest leg.
+cdef void offer_order(Search* search, const DistanceTable* table, const Order* order) noexcept nogil
+
+
+cdef inline const double* from_node(const DistanceTable* table, Py_ssize_t node) noexcept nogil:
+    return table.distances + node * table.stride
+
+
+cdef inline const double* from_diamond(const DistanceTable* table, int diamond) noexcept nogil:
+    return table.between + diamond * table.stride
