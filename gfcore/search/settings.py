@@ -4,7 +4,7 @@ import functools
 import math
 from typing import Any, Literal, get_args
 
-from gfcore.core.checks import real_number, whole_number
+from gfcore.core.checks import one_of, real_number, whole_number
 from gfcore.core.errors import ArgumentError
 from gfcore.core.jit import cfunc_address
 from gfcore.graphs.graph import Graph
@@ -27,8 +27,7 @@ def settings_for(
 ) -> Settings:
     # A whole search takes microseconds, so the usual values skip the general checks, which take one each.
     require_graph(graph)
-    if not isinstance(method, str) or method not in METHODS:
-        raise ArgumentError(f"method must be one of {', '.join(METHODS)}, not {method!r}")
+    method = one_of("method", method, METHODS)
     all_defaults = budget is None and iterations is None and policy is None and memory is DEFAULT_MEMORY
     if all_defaults and type(seed) is int and seed == 0 and method != "y-order":
         return _default_settings(method)

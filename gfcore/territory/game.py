@@ -6,15 +6,16 @@ from enum import StrEnum
 from typing import NamedTuple, Self
 
 from gfcore.core.checks import whole_number
-from gfcore.core.errors import ArgumentError, FileError, GfcoreError
-from gfcore.core.files import StrPath, as_path, write_atomically
+from gfcore.core.errors import ArgumentError
+from gfcore.core.files import StrPath, write_atomically
+from gfcore.core.formats import FileFormat, Record
 from gfcore.territory.boards import parse_board, read_board
 from gfcore_ext.territory.rules import ENDING_CODES, Board
 
 Cell = tuple[int, int]  # row, column
 
 MOVES = ("U", "D", "L", "R")
-FORMAT, VERSION = "gfcore territory game", 1
+GAME_FILE = FileFormat("gfcore territory game", "saved territory game")
 
 
 class Ending(StrEnum):
@@ -107,24 +108,12 @@ class Game:
 
     def save(self, path: StrPath) -> None:
         record = {"board": self.board.split("\n"), "first": self.first, "seed": self.seed, "moves": self.moves}
-        write_atomically(path, json.dumps({"format": FORMAT, "version": VERSION, **record}, indent=1) + "\n")
+        write_atomically(path, json.dumps({**GAME_FILE.header, **record}, indent=1) + "\n")
 
     @staticmethod
     def load(path: StrPath) -> "Game":
         """Read a saved game, and replay it."""
-        file = as_path(path)
-        try:
-            record = json.loads(file.read_bytes())
-            if (record["format"], record["version"]) != (FORMAT, VERSION):
-                raise FileError(f"expected format {FORMAT!r}, version {VERSION}")
-            board = "\n".join(parse_board("\n".join(record["board"])))
-            return _replayed(board, record["first"], record["seed"], record["moves"])
-        except OSError as error:
-            raise FileError(f"{path}: cannot read: {error.strerror}") from error
-        except GfcoreError as error:
-            raise FileError(f"{path}: {error}") from error
-        except (ValueError, KeyError, TypeError, RecursionError) as error:
-            raise FileError(f"{path}: this is not a saved territory game") from error
+        return GAME_FILE.load(path, _from_record)
 
     def __reduce__(self) -> tuple[object, ...]:
         return _replayed, (self.board, self.first, self.seed, self.moves)
@@ -135,6 +124,11 @@ class Game:
     def __repr__(self) -> str:
         status = f"player {self.mover} to move" if self.winner is None else f"won by player {self.winner}"
         return f"<Game after {len(self.moves)} moves, {status}>"
+
+
+def _from_record(record: Record) -> Game:
+    board = "\n".join(parse_board("\n".join(record["board"])))
+    return _replayed(board, record["first"], record["seed"], record["moves"])
 
 
 def _replayed(board: str, first: int, seed: int, moves: str) -> Game:

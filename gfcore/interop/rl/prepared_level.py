@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from gfcore.core.errors import LevelError
+from gfcore.core.errors import MissingCharacterError
 from gfcore.interop.rl.settings import Settings
 from gfcore.interop.rl.shaping import RouteCost
 from gfcore.levels import Character, Level, require_level
@@ -26,7 +26,7 @@ def check_playable(level: Level, track: Character, number: int) -> None:
     require_level(level).require_static()
     for character in PLAYERS[track]:
         if not getattr(level, f"has_{character}"):
-            raise LevelError(f"{level.origin or f'level {number}'} has no {character}")
+            raise MissingCharacterError(f"{level.origin or f'level {number}'} has no {character}")
 
 
 class PreparedLevel:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, fields
 from typing import Any, Self
 
-from gfcore.core.checks import real_number, whole_number
+from gfcore.core.checks import one_of, real_number, whole_number
 from gfcore.core.errors import ArgumentError
 from gfcore.core.files import StrPath
 from gfcore.levels import Level
@@ -43,13 +43,10 @@ class Settings:
         whole_number("frame_skip", self.frame_skip, 1, 10_000)
         real_number("shaping", self.shaping, 0)
         frame_limit(Level(time_limit=self.time_limit), self.max_seconds)
-        for name, choices in (
-            ("observation", ("vector", "grid")),
-            ("engine", ENGINES),
-            ("render_mode", (None, "rgb_array")),
-        ):
-            if (value := getattr(self, name)) not in choices:
-                raise ArgumentError(f"{name} must be {' or '.join(map(repr, choices))}, not {value!r}")
+        one_of("observation", self.observation, ("vector", "grid"))
+        one_of("engine", self.engine, ENGINES)
+        if self.render_mode is not None:
+            one_of("render_mode", self.render_mode, ("rgb_array",))
 
     @property
     def render_fps(self) -> float:

@@ -157,7 +157,7 @@ def test_a_pickle_goes_on_in_a_new_process():
     [
         ({"frameskip": 2}, "unknown setting 'frameskip'; try frame_skip"),
         ({"frame_skip": 0}, "frame_skip"),
-        ({"observation": "pixels"}, "observation must be 'vector' or 'grid'"),
+        ({"observation": "pixels"}, "observation must be one of vector, grid"),
         ({"render_mode": "human"}, "render_mode"),
         ({"engine": "box2d"}, "engine"),
         ({"shaping": -1}, "shaping"),
