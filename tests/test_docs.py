@@ -1,14 +1,25 @@
-"""The manual's examples run, and its links lead somewhere."""
+"""The examples in the manual and the docstrings run, and the manual's links lead somewhere."""
 
+import doctest
+import importlib
 import re
+import runpy
 import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
+
+import gfcore
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+WITH_EXAMPLES = [
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+    for path in sorted([*(ROOT / "gfcore").rglob("*.py"), *(ROOT / "gfcore_ext").rglob("*.pyx")])
+    if ">>> " in path.read_text("utf-8")
+]
 FENCED = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 LINK = re.compile(r"\]\((?!\w+:)([^)#\s]*)(?:#([^)\s]*))?\)")
 
@@ -46,3 +57,18 @@ def test_links_lead_somewhere(page):
         target = page.parent / name if name else page
         assert target.exists(), name
         assert not anchor or anchor in anchors_of(target), f"{name}#{anchor}"
+
+
+@pytest.mark.parametrize("name", WITH_EXAMPLES)
+def test_docstring_examples_run(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+    module = importlib.import_module(name)
+    assert not doctest.testmod(module, extraglobs={"gfcore": gfcore, "np": np}, optionflags=flags, verbose=False).failed
+
+
+def test_the_reference_has_every_public_name_and_a_call_s_sections():
+    page = runpy.run_path(str(ROOT / "docs" / "make_api.py"))["reference"]()
+    assert not [name for name in gfcore.__all__ if f"### `gfcore.{name}`" not in page]
+    draw = page.partition("### `gfcore.draw`")[2].partition("###")[0]
+    assert all(part in draw for part in ("title: str", "**Args**\n\n- `level`: ", "**Raises**", "```pycon\n>>> "))

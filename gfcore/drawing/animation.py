@@ -16,12 +16,13 @@ from gfcore.drawing.frames import FrameRenderer, around
 from gfcore.drawing.picture import check_picture_path, draw
 from gfcore.drawing.shapes import Disc, Points
 from gfcore.levels import Level
-from gfcore.levels.model import FRAME, WIDTH
+from gfcore_ext.core.constants import ARENA_WIDTH, FRAMES_PER_SECOND, WALL
 
 PICTURE_MILLISECONDS = 40  # a GIF counts in hundredths of a second, and viewers slow down the shortest delays
 LAST_PICTURE_MILLISECONDS = 1500
 MAX_PIXELS = 200_000_000  # Pillow holds every picture until it writes the file
 DOT_SPACING, DOT_RADIUS = 16, 3
+CLOCK_WIDTH = 260  # px at the right of the ceiling, repainted in every picture
 
 
 def save_run(level: Level, rows: ArrayLike, path: StrPath, *, title: str = "") -> None:
@@ -35,13 +36,30 @@ def save_run(level: Level, rows: ArrayLike, path: StrPath, *, title: str = "") -
 def save_animation(
     level: Level, rows: ArrayLike, path: StrPath, *, speed: float = 1, scale: float = 0.5, title: str = ""
 ) -> None:
-    """Save trace rows as a GIF that plays at `speed` times the game's pace. A long run gets fewer pictures a second."""
+    """Save trace rows as a GIF that plays at `speed` times the game's pace. A long run gets fewer pictures a second.
+
+    Args:
+        level: The level that was played.
+        rows: From `Run.trace` or `Simulator.trace`.
+        path: A name that ends in .gif.
+        speed: From 0.1 to 100.
+        scale: Pixels of the picture to one of the game.
+        title: Written on the ceiling.
+
+    Raises:
+        ArgumentError: If there are no rows, or an argument is out of range.
+        FileError: If the file cannot be written.
+
+    Example:
+        >>> level = gfcore.load("circle")[1]
+        >>> save_animation(level, gfcore.Simulator(level).trace(circle="2" * 20), "roll.gif", scale=0.25)
+    """
     if as_path(path).suffix.lower() != ".gif":
         raise ArgumentError(f"{path}: an animation's name must end in .gif")
     trace = traces.as_rows(rows)
     if not len(trace):
         raise ArgumentError("a run of no frames cannot be animated")
-    frame_milliseconds = 1000 / traces.FRAMES_A_SECOND / real_number("speed", speed, 0.1, 100)
+    frame_milliseconds = 1000 / FRAMES_PER_SECOND / real_number("speed", speed, 0.1, 100)
     renderer = FrameRenderer(level, scale, title=title)
     pixels = renderer.render(trace[0]).size // 3
     stride = max(round(PICTURE_MILLISECONDS / frame_milliseconds), math.ceil(len(trace) * pixels / MAX_PIXELS))
@@ -69,8 +87,8 @@ def _pictures(renderer: FrameRenderer, trace: Points, shown: list[int]) -> Itera
                 last_dots[pose.character] = dot
         taken = sum(1 << index for index, when in taking_frames.items() if when <= frame)
         pixels = renderer.render(trace[frame], taken)
-        note = f"{taken.bit_count()} of {len(level.diamonds)}, {(frame + 1) / traces.FRAMES_A_SECOND:.1f} s"
-        renderer.stamp(pixels, scene.captions("", note), (WIDTH - 260, 0, WIDTH, FRAME))
+        note = f"{taken.bit_count()} of {len(level.diamonds)}, {(frame + 1) / FRAMES_PER_SECOND:.1f} s"
+        renderer.stamp(pixels, scene.captions("", note), (ARENA_WIDTH - CLOCK_WIDTH, 0, ARENA_WIDTH, WALL))
         yield Image.fromarray(pixels)
 
 

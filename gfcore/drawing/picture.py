@@ -15,8 +15,8 @@ from gfcore.drawing.shapes import Shape
 from gfcore.drawing.svg import to_svg
 from gfcore.graphs.graph import Graph
 from gfcore.levels import Level, require_level
-from gfcore.levels.model import HEIGHT, WIDTH
 from gfcore.search import Route
+from gfcore_ext.core.constants import ARENA_HEIGHT, ARENA_WIDTH, FRAMES_PER_SECOND
 
 STILL_FORMATS = (".png", ".svg")
 
@@ -28,14 +28,17 @@ class Picture:
         self.shapes = tuple(shapes)
 
     def image(self, scale: float = 1) -> Image.Image:
+        """The picture as a Pillow image."""
         return paint(Image.new("RGB", screen_size(scale)), self.shapes, scale)
 
     def png(self, scale: float = 1) -> bytes:
+        """The content of a PNG file."""
         file = io.BytesIO()
         self.image(scale).save(file, "PNG")
         return file.getvalue()
 
     def svg(self, scale: float = 1) -> str:
+        """The content of an SVG file."""
         return to_svg(self.shapes, screen_size(scale))
 
     def save(self, path: StrPath, scale: float = 1) -> None:
@@ -58,7 +61,24 @@ def draw(
     """Draw a level, and on it any of a graph, a route, a run's trace `rows` and a heat map of `effort`.
 
     Diamonds are numbered in the order that the run, or else the route, takes them; those it misses are hollow.
-    `effort` is rows of x, y and optionally a weight.
+
+    Args:
+        level: What to draw.
+        graph: Its nodes and edges are laid over the level.
+        route: Drawn as a line with arrows.
+        rows: From `Run.trace` or `Simulator.trace`.
+        effort: Rows of x, y and optionally a weight.
+        title: Written on the ceiling.
+
+    Returns:
+        A `Picture`, to save as PNG or SVG or to show in a notebook.
+
+    Raises:
+        ArgumentError: If a layer has the wrong type or shape.
+
+    Example:
+        >>> level = gfcore.load("rectangle")[8]
+        >>> gfcore.draw(level, route=gfcore.find_route(gfcore.build_graph(level))).save("route.svg")
     """
     require_level(level)
     for name, value, kind in (("graph", graph, Graph), ("route", route, Route), ("title", title, str)):
@@ -75,7 +95,7 @@ def draw(
     if rows is not None and len(trace := traces.as_rows(rows)):
         below += overlays.run_ghosts(level, trace)
         above += overlays.run_lines(level, trace)
-        order, note = list(traces.taking_frames(level, trace)), f"{len(trace) / traces.FRAMES_A_SECOND:.2f} s"
+        order, note = list(traces.taking_frames(level, trace)), f"{len(trace) / FRAMES_PER_SECOND:.2f} s"
 
     shapes = [scene.sky(), *below, *scene.terrain(level), *above]
     for pose in scene.starting_poses(level):
@@ -99,4 +119,4 @@ def check_picture_path(path: StrPath, animated: bool = False) -> str:
 
 def screen_size(scale: float) -> tuple[int, int]:
     scale = real_number("scale", scale, 0.01, 4)
-    return round(WIDTH * scale), round(HEIGHT * scale)
+    return round(ARENA_WIDTH * scale), round(ARENA_HEIGHT * scale)

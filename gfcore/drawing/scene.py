@@ -9,12 +9,13 @@ from gfcore.drawing.palette import Colour, faded
 from gfcore.drawing.shapes import Box, Disc, Label, Line, Polygon, Shape
 from gfcore.levels import Character, Level, Point
 from gfcore.levels.document import SPECIAL_PLATFORM, parse
-from gfcore.levels.model import FRAME, HEIGHT, WIDTH
 from gfcore.levels.reading import read_elevators
+from gfcore_ext.core.constants import ARENA_HEIGHT, ARENA_WIDTH, CIRCLE_RADIUS, DIAMOND_SIDE, RECTANGLE_SIDE, WALL
 
-DIAMOND_REACH = 25 * math.sqrt(2)
+DIAMOND_REACH = DIAMOND_SIDE / math.sqrt(2)  # from its centre to a corner
 OUTLINE = 3
 TEXT_SIZE = 19
+CAPTION_LETTERS = 120  # about as many as fit along the ceiling
 
 
 class Pose(NamedTuple):
@@ -34,13 +35,13 @@ class Pose(NamedTuple):
 
 
 def starting_poses(level: Level) -> list[Pose]:
-    circle = [Pose("circle", *level.circle, 0, 80, 80)] if level.has_circle else []
-    rectangle = [Pose("rectangle", *level.rectangle, 0, 100, 100)] if level.has_rectangle else []
+    circle = [Pose("circle", *level.circle, 0, *[2 * CIRCLE_RADIUS] * 2)] if level.has_circle else []
+    rectangle = [Pose("rectangle", *level.rectangle, 0, RECTANGLE_SIDE, RECTANGLE_SIDE)] if level.has_rectangle else []
     return circle + rectangle
 
 
 def sky() -> Shape:
-    return Box(0, 0, WIDTH, HEIGHT, palette.SKY)
+    return Box(0, 0, ARENA_WIDTH, ARENA_HEIGHT, palette.SKY)
 
 
 def terrain(level: Level) -> Iterator[Shape]:
@@ -48,12 +49,12 @@ def terrain(level: Level) -> Iterator[Shape]:
     yield from _elevators(level)
     for box in reversed(level.obstacles):
         yield Box(box.left, box.top, box.width, box.height, palette.OBSTACLES[box.blocks])
-    for left in (0, WIDTH - FRAME):
-        yield Box(left, 0, FRAME, HEIGHT, palette.INK)
-    for top in (0, HEIGHT - FRAME):
-        yield Box(0, top, WIDTH, FRAME, palette.INK)
+    for left in (0, ARENA_WIDTH - WALL):
+        yield Box(left, 0, WALL, ARENA_HEIGHT, palette.INK)
+    for top in (0, ARENA_HEIGHT - WALL):
+        yield Box(0, top, ARENA_WIDTH, WALL, palette.INK)
     if SPECIAL_PLATFORM in level.moving_parts:
-        yield Label((FRAME, HEIGHT - FRAME / 2), "has a SpecialPlatform", TEXT_SIZE, palette.ORANGE, "start")
+        yield Label((WALL, ARENA_HEIGHT - WALL / 2), "has a SpecialPlatform", TEXT_SIZE, palette.ORANGE, "start")
 
 
 def diamond(center: Point, label: str = "", *, missed: bool = False) -> Iterator[Shape]:
@@ -91,12 +92,12 @@ def silhouette(pose: Pose, fill: Colour, inset: float = 0) -> Shape:
 def captions(title: str, note: str = "") -> Iterator[Shape]:
     """Text on the ceiling: a title at the left and a note at the right."""
     printable = " ".join("".join(letter if letter.isprintable() else " " for letter in title).split())
-    room = 120 - len(note)
+    room = CAPTION_LETTERS - len(note)
     if printable:
         text = printable if len(printable) <= room else f"{printable[: room - 3]}..."
-        yield Label((FRAME, FRAME / 2), text, TEXT_SIZE, palette.CAPTION, "start")
+        yield Label((WALL, WALL / 2), text, TEXT_SIZE, palette.CAPTION, "start")
     if note:
-        yield Label((WIDTH - FRAME, FRAME / 2), note, TEXT_SIZE, palette.CAPTION, "end")
+        yield Label((ARENA_WIDTH - WALL, WALL / 2), note, TEXT_SIZE, palette.CAPTION, "end")
 
 
 def _elevators(level: Level) -> Iterator[Shape]:

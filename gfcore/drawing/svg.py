@@ -10,12 +10,13 @@ from PIL import Image
 from gfcore.drawing.palette import Colour
 from gfcore.drawing.shapes import Box, Disc, Label, Line, Polygon, Shape, Wash
 from gfcore.levels import Point
-from gfcore.levels.model import HEIGHT, WIDTH
+from gfcore_ext.core.constants import ARENA_HEIGHT, ARENA_WIDTH
 
 
 def to_svg(shapes: Iterable[Shape], size: tuple[int, int]) -> str:
     opening = (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{size[0]}" height="{size[1]}" viewBox="0 0 {WIDTH} {HEIGHT}" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{size[0]}" height="{size[1]}" '
+        f'viewBox="0 0 {ARENA_WIDTH} {ARENA_HEIGHT}" '
         'stroke-linejoin="round" stroke-linecap="round" font-family="Helvetica, Arial, sans-serif" font-weight="600">'
     )
     return "\n".join([opening, *map(_element, shapes), "</svg>\n"])
@@ -39,7 +40,7 @@ def _element(shape: Shape) -> str:
             png = io.BytesIO()
             Image.fromarray(pixels).save(png, "PNG")
             data = base64.b64encode(png.getvalue()).decode()
-            return f'<image width="{WIDTH}" height="{HEIGHT}" href="data:image/png;base64,{data}"/>'
+            return f'<image width="{ARENA_WIDTH}" height="{ARENA_HEIGHT}" href="data:image/png;base64,{data}"/>'
 
 
 def _points(points: Sequence[Point]) -> str:

@@ -13,7 +13,6 @@ from gfcore.levels import Character, Level, Point
 COLUMNS = 16
 TAKEN, CIRCLE_X, CIRCLE_ANGLE, RADIUS, RECTANGLE_X, RECTANGLE_ANGLE, RECTANGLE_WIDTH = 0, 1, 5, 7, 8, 12, 14
 MASK_BITS = 24  # all that a float32 holds exactly
-FRAMES_A_SECOND = 100
 FAR = 1e5  # anything beyond is off screen, and Pillow's integers must not overflow
 
 

@@ -6,9 +6,16 @@ from typing import Any, Literal
 
 from gfcore.core.checks import whole_number
 from gfcore.levels import Level, generate, require_level
-from gfcore.levels.model import FRAME, HEIGHT, WIDTH
 from gfcore.physics import Run
 from gfcore.solver import solve
+from gfcore_ext.core.constants import (
+    ARENA_BOTTOM,
+    ARENA_LEFT,
+    ARENA_RIGHT,
+    ARENA_TOP,
+    CIRCLE_RADIUS,
+    DEFAULT_MAX_SECONDS,
+)
 
 DEFAULT_FRAMES = 1_000_000
 PATIENCE = 25
@@ -29,7 +36,12 @@ class Solvability:
 
 
 def check_solvable(
-    level: Level, *, frames: int = DEFAULT_FRAMES, seed: int = 0, threads: int | None = 1, max_seconds: float = 120
+    level: Level,
+    *,
+    frames: int = DEFAULT_FRAMES,
+    seed: int = 0,
+    threads: int | None = 1,
+    max_seconds: float = DEFAULT_MAX_SECONDS,
 ) -> Solvability:
     """Have the solver try to finish `level` within `frames` simulated frames. The result is true if it did.
 
@@ -67,14 +79,14 @@ def _plain_impossibility(level: Level) -> str | None:
     starts = [start for start in (level.circle, level.rectangle) if min(start) > 0]
     if not starts:
         return "no character plays"
-    black = [box for box in level.obstacles if box.blocks == "both"]
+    black = level.obstacles_blocking("both")
 
     def depth(x: float, y: float) -> float:
         """How far a point lies inside the frame or one black obstacle."""
-        in_frame = max(FRAME - x, x - (WIDTH - FRAME), FRAME - y, y - (HEIGHT - FRAME))
+        in_frame = max(ARENA_LEFT - x, x - ARENA_RIGHT, ARENA_TOP - y, y - ARENA_BOTTOM)
         return max([in_frame, *(min(x - box.left, box.right - x, y - box.top, box.bottom - y) for box in black)])
 
-    if any(depth(*start) > -FRAME for start in starts):
+    if any(depth(*start) > -CIRCLE_RADIUS for start in starts):
         return None  # a character that starts in a wall may be thrown anywhere
     buried = (index for index, diamond in enumerate(level.diamonds) if depth(*diamond) > DEPTH)
     return next((f"diamond {index} is off screen or deep inside an obstacle" for index in buried), None)

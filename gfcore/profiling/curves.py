@@ -4,8 +4,7 @@ import statistics
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from gfcore.core.checks import real_number, whole_number
-from gfcore.core.errors import ArgumentError
+from gfcore.core.checks import one_of, real_number, whole_number
 from gfcore.drawing.charts import Chart
 from gfcore.graphs import build_graph
 from gfcore.levels import Character, Level, generate
@@ -35,8 +34,7 @@ def scaling_chart(
 
     Each point is the median over `levels` generated levels. It is left out if most searches ran past 0.1 s.
     """
-    if against not in tuple(COUNTS):
-        raise ArgumentError(f'against must be "diamonds" or "obstacles", not {against!r}')
+    one_of("against", against, tuple(COUNTS))
     counts = COUNTS[against] if counts is None else counts
     seeds = range(whole_number("seed", seed), seed + whole_number("levels", levels, 1))
     searches = [method for method in checked_methods(methods) if method != SOLVER]

@@ -5,14 +5,15 @@ import json
 import math
 from dataclasses import dataclass
 from types import NoneType, UnionType
-from typing import Any, get_args, get_origin, get_type_hints
+from typing import Any, cast, get_args, get_origin, get_type_hints
 
-from gfcore.core.errors import ArgumentError, FileError
-from gfcore.core.files import StrPath, as_path, write_atomically
+from gfcore.core.errors import ArgumentError
+from gfcore.core.files import StrPath, write_atomically
+from gfcore.core.formats import FileFormat
 from gfcore.drawing.charts import Chart
 from gfcore.profiling.meters import Timing
 
-FORMAT, VERSION = "gfcore-profile", 1
+PROFILE = FileFormat("gfcore-profile", "gfcore profile")
 LEAST_CHANGE = 1.05  # two processes differ by about this much for no reason
 
 
@@ -45,26 +46,16 @@ class Profile:
     charts: list[Chart]
 
     def to_dict(self) -> dict[str, Any]:
-        return {"format": FORMAT, "version": VERSION, **dataclasses.asdict(self)}
+        return {**PROFILE.header, **dataclasses.asdict(self)}
 
     def save(self, path: StrPath) -> None:
+        """Write it as JSON."""
         write_atomically(path, json.dumps(self.to_dict(), indent=1) + "\n")
 
     @staticmethod
     def load(path: StrPath) -> "Profile":
-        file = as_path(path)
-        try:
-            content = json.loads(file.read_bytes())
-            if not isinstance(content, dict) or content.get("format") != FORMAT:
-                raise ValueError("it has no such format mark")
-            if content.get("version") != VERSION:
-                raise ValueError(f"it has version {content.get('version')!r}, and this release reads {VERSION}")
-            profile: Profile = _typed(Profile, content, "profile")
-        except OSError as error:
-            raise FileError(f"{path}: cannot read: {error.strerror}") from error
-        except (ValueError, OverflowError, RecursionError) as error:
-            raise FileError(f"{path}: not a gfcore profile: {error}") from error
-        return profile
+        """Read a profile that any release saved."""
+        return PROFILE.load(path, lambda record: cast("Profile", _typed(Profile, record, "profile")))
 
 
 def _typed(kind: Any, value: Any, place: str) -> Any:

@@ -36,8 +36,28 @@ def profile_level(
 ) -> Profile:
     """Time each stage, and then each of `methods`, which are route searches or "solver".
 
-    Each is called `warmup` times and then measured `repeats` times, or for a second if that comes first.
-    A search has `budget` seconds, and its repeats count up from `seed`.
+    Args:
+        level: The level to plan.
+        methods: Those of `find_route`, and "solver".
+        character: Whose graph to build, as for `build_graph`.
+        extended: Use the rectangle's extended graph.
+        warmup: Calls made before measuring.
+        repeats: Calls measured, as far as they fit in a second.
+        budget: Seconds for each route search.
+        solver_budget: Seconds for each run of the solver.
+        seed: That of the first repeat; the others count up from it.
+
+    Returns:
+        A `Profile`, with a `Measurement` for each stage and search.
+
+    Raises:
+        ArgumentError: If a method is unknown, or a number is out of range.
+        LevelError: If the level cannot be planned for that character.
+
+    Example:
+        >>> profile = profile_level(gfcore.load("rectangle")[4], ["subgoal"], repeats=5)
+        >>> profile.searches[0].gap
+        0.0
     """
     methods = checked_methods(methods)
     warmup, repeats = whole_number("warmup", warmup), whole_number("repeats", repeats, 1)

@@ -107,7 +107,7 @@ def test_a_saved_profile_loads_as_it_was(profile, tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("{", "[", "not a gfcore profile"),
+        ("{", "[", "not valid JSON"),
         ('"version": 1', '"version": 2', "version 2"),
         ('"p50"', '"p51"', r"profile\.stages\[0\]\.seconds\.p50 is missing"),
         ('"gap": 0.0', '"gap": NaN', r"searches\[0\]\.gap"),
