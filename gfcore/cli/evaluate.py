@@ -18,6 +18,7 @@ from gfcore.evaluation import Evaluation, Summary, Terms, WorkerError, read_term
 from gfcore.evaluation.terms import Scope, parse_scope
 from gfcore.evaluation.tournament import Tournament, world_name
 from gfcore.physics.run import COMPLETION_BONUS, DIAMOND_BONUS
+from gfcore_ext.core.constants import DEFAULT_MAX_SECONDS
 
 HEADERS = ("level", "runs completed", "diamonds (max)", "time (limit)", "score", "worst run")
 TERMS_HELP = "WORLD[:LEVEL]=COMPLETION,DIAMOND[,SECONDS], or a CSV file of such terms. May be repeated."
@@ -32,7 +33,7 @@ def command(
     lag: conditions.LagOption = "1",
     nudges: conditions.NudgesOption = 0.0,
     engine: conditions.EngineOption = "exact",
-    max_seconds: common.MaxSecondsOption = 120,
+    max_seconds: common.MaxSecondsOption = DEFAULT_MAX_SECONDS,
     completion_bonus: conditions.CompletionBonusOption = COMPLETION_BONUS,
     diamond_bonus: conditions.DiamondBonusOption = DIAMOND_BONUS,
     time_limit: Annotated[int | None, typer.Option(help="Seconds, in place of every level's own limit.")] = None,

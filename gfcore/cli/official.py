@@ -15,6 +15,7 @@ from gfcore.interop.official import OfficialGame, OfficialGameError, OfficialRes
 from gfcore.interop.official.game import DEFAULT_TIMEOUT, check_playable
 from gfcore.levels import Level, load
 from gfcore.physics.run import COMPLETION_BONUS, DIAMOND_BONUS
+from gfcore_ext.core.constants import DEFAULT_MAX_SECONDS
 
 Outcome = OfficialResult | OfficialGameError
 
@@ -33,7 +34,7 @@ def command(
     export: Annotated[Path | None, typer.Option(help="Write the agent's folder here, and play nothing.")] = None,
     results: Annotated[Path | None, typer.Option(help="Save the game's own Results.csv rows here.")] = None,
     timeout: Annotated[float, typer.Option(help="Seconds without progress that count as a hang.")] = DEFAULT_TIMEOUT,
-    max_seconds: common.MaxSecondsOption = 120,
+    max_seconds: common.MaxSecondsOption = DEFAULT_MAX_SECONDS,
     completion_bonus: conditions.CompletionBonusOption = COMPLETION_BONUS,
     diamond_bonus: conditions.DiamondBonusOption = DIAMOND_BONUS,
     verbose: Annotated[bool, typer.Option("--verbose", help="Pass on what the game and the agent print.")] = False,

@@ -10,6 +10,7 @@ from gfcore.core.errors import ArgumentError, FileError
 from gfcore.levels import bundled_worlds
 from gfcore.physics import Status
 from gfcore.physics.run import COMPLETION_BONUS, DIAMOND_BONUS, Run
+from gfcore_ext.core.constants import DEFAULT_MAX_SECONDS
 
 FAULTS = {Status.DIVERGED: "the game would go on with NaN", Status.OVERFLOWED: "too many shapes touch the characters"}
 
@@ -23,7 +24,7 @@ def command(
     level: common.LevelOption = 1,
     circle: Annotated[str | None, typer.Option(help="The circle's moves, one digit a frame.")] = None,
     rectangle: Annotated[str | None, typer.Option(help="The rectangle's moves, one digit a frame.")] = None,
-    max_seconds: common.MaxSecondsOption = 120,
+    max_seconds: common.MaxSecondsOption = DEFAULT_MAX_SECONDS,
     completion_bonus: conditions.CompletionBonusOption = COMPLETION_BONUS,
     diamond_bonus: conditions.DiamondBonusOption = DIAMOND_BONUS,
     as_json: common.JsonOption = False,

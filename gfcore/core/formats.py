@@ -1,10 +1,14 @@
 """The one reader for gfcore's own versioned files, whichever release wrote them."""
 
+import dataclasses
+import functools
 import json
+import math
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from types import UnionType
+from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 from gfcore.core.checks import whole_number
 from gfcore.core.errors import ArgumentError, FileError, GfcoreError
@@ -18,6 +22,7 @@ MAX_FILE_BYTES = 2**30
 
 # What a missing key or a value of the wrong kind raises, on its way into a constructor.
 _MALFORMED = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
+_type_hints = functools.cache(get_type_hints)
 
 
 def parse_json(content: bytes | str) -> object:
@@ -86,3 +91,35 @@ class FileFormat:
         except _MALFORMED as error:
             cause = f"it has no {error}" if isinstance(error, KeyError) else error
             raise FileError(f"{place}: not a {self.noun}: {cause}") from error
+
+
+def rebuild(kind: Any, value: Any, place: str) -> Any:
+    """Make a value of the annotated type `kind` from plain JSON data, or say where below `place` it does not fit.
+
+    A dataclass ignores keys that it does not know, and takes its own defaults for those that are missing.
+    """
+    origin, parts = get_origin(kind), get_args(kind)
+    if origin is UnionType:
+        for part in parts[1:]:
+            with suppress(ArgumentError):
+                return rebuild(part, value, place)
+        return rebuild(parts[0], value, place)
+    if isinstance(kind, type) and dataclasses.is_dataclass(kind) and isinstance(value, dict):
+        return kind(**_rebuilt_fields(kind, value, place))
+    if origin is dict and isinstance(value, dict):
+        return {key: rebuild(parts[1], item, f"{place}.{key}") for key, item in value.items()}
+    if origin in (list, tuple) and isinstance(value, list):
+        return origin(rebuild(parts[0], item, f"{place}[{index}]") for index, item in enumerate(value))
+    is_number = type(value) in (int, float) and math.isfinite(value)
+    if is_number if kind is float else type(value) is kind:
+        return value
+    raise ArgumentError(f"{place} is missing or has the wrong type")
+
+
+def _rebuilt_fields(kind: Any, record: Record, place: str) -> Record:
+    hints = _type_hints(kind)
+    return {
+        field.name: rebuild(hints[field.name], record.get(field.name), f"{place}.{field.name}")
+        for field in dataclasses.fields(kind)
+        if field.name in record or field.default is field.default_factory is dataclasses.MISSING
+    }

@@ -7,9 +7,10 @@ from typing import Any
 
 from gfcore.core.errors import FileError
 from gfcore.core.files import StrPath, as_path, write_atomically
+from gfcore.core.formats import FileFormat
 from gfcore.evaluation.trials import Outcome
 
-FORMAT, VERSION = "gfcore-journal", 1
+JOURNAL = FileFormat("gfcore-journal", "gfcore journal")
 FIELD_TYPES = (int, bool, float, str | None, float, float)
 
 
@@ -26,7 +27,7 @@ class Journal:
         if content:
             self._read(content.splitlines())
         else:
-            write_atomically(path, json.dumps({"format": FORMAT, "version": VERSION}) + "\n")
+            write_atomically(path, json.dumps(JOURNAL.header) + "\n")
         if content and not content.endswith(b"\n"):
             self._append("")
 
@@ -44,10 +45,8 @@ class Journal:
 
     def _read(self, lines: list[bytes]) -> None:
         header, *entries = (_parse(line) for line in lines)
-        if header.get("format") != FORMAT:
-            raise FileError(f"{self.path}: not an evaluation's journal, so it is left alone")
-        if header.get("version") != VERSION:
-            raise FileError(f"{self.path}: journal format {header.get('version')}; this release reads {VERSION}")
+        with JOURNAL.reading(f"{self.path} is left alone"):
+            JOURNAL.upgrade(header)
         for entry in entries:
             values: list[Any] = [entry.get(field.name) for field in dataclasses.fields(Outcome)]
             if all(map(isinstance, values, FIELD_TYPES)):  # a damaged line's run is played again

@@ -8,12 +8,13 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from statistics import fmean
-from typing import Any
+from typing import Any, Self
 
 from gfcore.agents.conditions import Conditions
 from gfcore.core.files import StrPath, write_atomically
+from gfcore.core.formats import FileFormat, Record, rebuild
 
-FORMAT, VERSION = "gfcore-evaluation", 1
+EVALUATION = FileFormat("gfcore-evaluation", "gfcore evaluation")
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -94,7 +95,22 @@ class Evaluation:
     def to_dict(self) -> dict[str, Any]:
         lists = {name: _plain(getattr(self, name)) for name in ("totals", "levels", "runs", "skipped")}
         conditions = dataclasses.asdict(self.conditions)
-        return {"format": FORMAT, "version": VERSION, "conditions": conditions, "resumed": self.resumed, **lists}
+        return {**EVALUATION.header, "conditions": conditions, "resumed": self.resumed, **lists}
+
+    @classmethod
+    def load(cls, path: StrPath) -> Self:
+        """Read a file that `save_json` wrote."""
+        return EVALUATION.load(path, cls._from_record)
+
+    @classmethod
+    def _from_record(cls, record: Record) -> Self:
+        known = {field.name for field in dataclasses.fields(Conditions)}
+        return cls(
+            runs=rebuild(tuple[RunResult, ...], record["runs"], "runs"),
+            skipped=rebuild(tuple[Skipped, ...], record["skipped"], "skipped"),
+            conditions=Conditions(**{name: value for name, value in record["conditions"].items() if name in known}),
+            resumed=rebuild(int, record["resumed"], "resumed"),
+        )
 
     def save_json(self, path: StrPath) -> None:
         write_atomically(path, json.dumps(self.to_dict(), indent=1) + "\n")

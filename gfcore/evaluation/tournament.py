@@ -20,6 +20,7 @@ from gfcore.evaluation.trials import Outcome, Trial
 from gfcore.evaluation.workers import run_locally, run_on_cluster
 from gfcore.levels import Level, load, require_level
 from gfcore.physics.run import COMPLETION_BONUS, DIAMOND_BONUS, score
+from gfcore_ext.core.constants import DEFAULT_MAX_SECONDS
 
 Agents = AgentLike | Iterable[AgentLike] | Mapping[str, AgentLike]
 Worlds = StrPath | Iterable[StrPath] | Mapping[str, StrPath | Mapping[int, Level]] | Mapping[int, Level]
@@ -37,7 +38,7 @@ def evaluate(
     lag: Lag = 1,
     nudges: float = 0.0,
     engine: str = "exact",
-    max_seconds: float = 120,
+    max_seconds: float = DEFAULT_MAX_SECONDS,
     completion_bonus: float = COMPLETION_BONUS,
     diamond_bonus: float = DIAMOND_BONUS,
     time_limit: int | None = None,
@@ -49,13 +50,31 @@ def evaluate(
 ) -> Evaluation:
     """Play every agent on every level with every seed, and score the runs.
 
-    `agents` and `worlds` are each one, a list, or a mapping from the names to show. A world is a path, a bundled name
-    or a mapping of levels; a file goes by its stem. `seeds` is the seeds, or how many to count from 0. `noise` to
-    `max_seconds` are as in `play`. `terms` overrides the bonuses and time limit for a `world` or a `(world, level)`.
+    Args:
+        agents: One agent, a list, or a mapping from the names to show.
+        worlds: The same for worlds. Each is a path, a bundled name or a mapping of levels; a file goes by its stem.
+        levels: The numbers of the levels to play in each world. By default, all.
+        seeds: The seeds, or how many to count from 0.
+        noise: As in `play`, and so are `lag`, `nudges`, `engine` and `max_seconds`.
+        completion_bonus: The score for finishing, which is multiplied by the share of the time that is left.
+        diamond_bonus: The score for each diamond.
+        time_limit: Seconds, in place of every level's own limit.
+        terms: Other bonuses and time limits, for a `world` or a `(world, level)`.
+        workers: The processes among which to share the runs. By default, one for each core.
+        scheduler: The address of a Dask scheduler to send the runs to instead.
+        journal: A file to which each run is added as it finishes. Those already there are not played again.
+        progress: Called once for each run.
 
-    Runs are shared among `workers` processes, by default one a core, or sent to the Dask `scheduler` at an address.
-    Each is added to the file `journal` as it finishes, and those already there are not played again.
-    `progress` is called once for each run.
+    Returns:
+        Every run, and their averages for each level and each world.
+
+    Raises:
+        ArgumentError: If an argument is wrong, or no agent can play any of the levels.
+        WorkerError: If the workers cannot be started or reached.
+
+    Example:
+        >>> evaluate(["thesis", "kim"], "rectangle", levels=[1], seeds=2).totals[0].completed
+        2
     """
     conditions = Conditions(noise=noise, lag=lag, nudges=nudges, engine=engine, max_seconds=max_seconds)
     defaults = Terms(completion_bonus, diamond_bonus, time_limit)

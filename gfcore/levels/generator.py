@@ -10,31 +10,23 @@ import random
 from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
-from gfcore.core.checks import real_number, whole_number
-from gfcore.core.errors import ArgumentError
-from gfcore.levels.model import (
-    FRAME,
-    HEIGHT,
-    MAX_DIAMONDS,
-    MAX_OBSTACLES,
-    PARKED,
-    WIDTH,
-    Character,
-    Level,
-    Obstacle,
-    Point,
-)
+from gfcore.core.checks import one_of, real_number, whole_number
+from gfcore.levels.model import MAX_DIAMONDS, MAX_OBSTACLES, PARKED, Character, Level, Obstacle, Point
+from gfcore_ext.core.constants import ARENA_BOTTOM, ARENA_LEFT, ARENA_RIGHT, ARENA_TOP, ARENA_WIDTH
 
 T = TypeVar("T")
 
 TRACKS: dict[str, Character] = {"rectangle": "rectangle", "circle": "circle", "both": "both", "cooperative": "both"}
-LEFT, RIGHT, CEILING, FLOOR = FRAME, WIDTH - FRAME, FRAME, HEIGHT - FRAME
+LEFT, RIGHT, CEILING, FLOOR = ARENA_LEFT, ARENA_RIGHT, ARENA_TOP, ARENA_BOTTOM
 GRID = 8
 CLEARANCE = 120  # lets either character pass as it starts
 DOOR = 64  # lets only a flattened rectangle pass
 SAFE_JUMP = 260
 REACH = {"circle": 340, "rectangle": 168}  # how far above its surface a character easily takes a diamond
 LIFT_HEIGHTS = (456, 504)  # beyond the circle's own jump, within one from the rectangle's back
+DIAMOND_MARGIN = 40  # from a diamond to the ends of its surface, and to whatever is over and under it
+START_MARGIN, START_HEIGHT = 56, 52  # from a character's start to the ends of its surface, and down to it
+START_CLEARANCE = 110  # a diamond that is nearer to a start is taken without a move
 ATTEMPTS = 40
 TOURS = 4  # the longest is kept, so that more of the level is in play
 
@@ -45,7 +37,7 @@ class Surface(NamedTuple):
     y: float
 
 
-class Dice:
+class StableRandom:
     """Every draw comes from `random()`, the one method whose sequence Python promises to keep."""
 
     def __init__(self, seed: str) -> None:
@@ -73,63 +65,77 @@ def generate(
 ) -> Level:
     """Make a level for "rectangle", "circle" or "both" ("cooperative"). The same arguments give the same level.
 
-    The counts are exact; by default the seed chooses 2 to 5 diamonds and 2 to 7 obstacles, and the time limit grows
-    with the diamonds. `coloured` is the chance that an obstacle blocks only one character.
+    Args:
+        track: Who plays.
+        seed: Fixes every random choice.
+        diamonds: The exact count. By default the seed chooses 2 to 5.
+        obstacles: The exact count. By default the seed chooses 2 to 7.
+        coloured: The chance that an obstacle blocks only one character.
+        time_limit: In seconds. By default 40, and 15 more for each diamond.
+
+    Returns:
+        A level that can most likely be finished. `solvable_levels` yields only those that the solver has finished.
+
+    Raises:
+        ArgumentError: If an argument is out of range.
+
+    Example:
+        >>> len(generate("circle", seed=7, diamonds=4).diamonds)
+        4
     """
-    if not isinstance(track, str) or track not in TRACKS:
-        raise ArgumentError(f"track must be rectangle, circle, or cooperative (both), not {track!r}")
+    one_of("track", track, TRACKS)
     seed = whole_number("seed", seed, 0, 2**64 - 1)
-    dice = Dice(f"{TRACKS[track]} {seed}")
-    diamonds = dice.pick(range(2, 6)) if diamonds is None else whole_number("diamonds", diamonds, 0, MAX_DIAMONDS)
-    obstacles = dice.pick(range(2, 8)) if obstacles is None else whole_number("obstacles", obstacles, 0, MAX_OBSTACLES)
+    rng = StableRandom(f"{TRACKS[track]} {seed}")
+    diamonds = rng.pick(range(2, 6)) if diamonds is None else whole_number("diamonds", diamonds, 0, MAX_DIAMONDS)
+    obstacles = rng.pick(range(2, 8)) if obstacles is None else whole_number("obstacles", obstacles, 0, MAX_OBSTACLES)
     players = ["circle", "rectangle"] if TRACKS[track] == "both" else [track]
 
-    boxes = _scatter(dice, obstacles, real_number("coloured", coloured, 0, 1), doors="rectangle" in players)
+    boxes = _scatter(rng, obstacles, real_number("coloured", coloured, 0, 1), doors="rectangle" in players)
     starts: dict[str, Point] = {}
     tours: dict[str, list[Surface]] = {}
     for player in players:
         surfaces = _surfaces(boxes, player)
         places = _starting_places(surfaces, player, list(starts.values()))
-        picks = [dice.pick(places) for _ in range(TOURS)]
-        tries = [(_tour(dice, surfaces, first, jumps=player == "circle"), start) for first, start in picks]
+        picks = [rng.pick(places) for _ in range(TOURS)]
+        tries = [(_tour(rng, surfaces, first, jumps=player == "circle"), start) for first, start in picks]
         tours[player], starts[player] = max(tries, key=lambda tried: len(tried[0]))
     return Level(
         circle=starts.get("circle", PARKED),
         rectangle=starts.get("rectangle", PARKED),
-        diamonds=_diamonds(dice, diamonds, boxes, tours, list(starts.values())),
-        obstacles=(*boxes, *(_stud(dice, boxes) for _ in range(obstacles - len(boxes)))),
+        diamonds=_diamonds(rng, diamonds, boxes, tours, list(starts.values())),
+        obstacles=(*boxes, *(_stud(rng, boxes) for _ in range(obstacles - len(boxes)))),
         time_limit=40 + 15 * diamonds if time_limit is None else time_limit,
         description=f"Generated from seed {seed}.",
     )
 
 
-def _scatter(dice: Dice, count: int, coloured: float, doors: bool) -> list[Obstacle]:
+def _scatter(rng: StableRandom, count: int, coloured: float, doors: bool) -> list[Obstacle]:
     """As many of `count` obstacles as fit. The more are wanted, the smaller they are."""
     longest = max(96, 2400 / max(count, 4))
     boxes: list[Obstacle] = []
     for _ in range(min(count, 30) * ATTEMPTS):
-        left, top, width, height = _random_box(dice, longest, doors)
+        left, top, width, height = _random_box(rng, longest, doors)
         if all(
             max(box.left - left - width, left - box.right, box.top - top - height, top - box.bottom) >= CLEARANCE
             for box in boxes
         ):
             colours: list[Character] = ["circle", "rectangle"]
-            boxes.append(Obstacle(left, top, width, height, dice.pick(colours) if dice.chance(coloured) else "both"))
+            boxes.append(Obstacle(left, top, width, height, rng.pick(colours) if rng.chance(coloured) else "both"))
             if len(boxes) == count:
                 break
     return boxes
 
 
-def _random_box(dice: Dice, longest: float, doors: bool) -> tuple[int, int, int, int]:
-    kind = dice.pick(["shelf", "shelf", "shelf", "slab", "block", "door" if doors else "block"])
+def _random_box(rng: StableRandom, longest: float, doors: bool) -> tuple[int, int, int, int]:
+    kind = rng.pick(["shelf", "shelf", "shelf", "slab", "block", "door" if doors else "block"])
     if kind in ("shelf", "slab"):
-        width = dice.pixels(max(longest / 3, 64), longest)
-        height = dice.pixels(24, 40) if kind == "shelf" else dice.pixels(48, min(longest, 144))
-        top = dice.pixels(CEILING + CLEARANCE + 16, FLOOR - CLEARANCE - height)
+        width = rng.pixels(max(longest / 3, 64), longest)
+        height = rng.pixels(24, 40) if kind == "shelf" else rng.pixels(48, min(longest, 144))
+        top = rng.pixels(CEILING + CLEARANCE + 16, FLOOR - CLEARANCE - height)
     else:
-        width, height = dice.pixels(48, min(longest, 240)), dice.pixels(56, min(longest, 232))
+        width, height = rng.pixels(48, min(longest, 240)), rng.pixels(56, min(longest, 232))
         top = FLOOR - height - (DOOR if kind == "door" else 0)
-    left = dice.pixels(LEFT, RIGHT - width)
+    left = rng.pixels(LEFT, RIGHT - width)
     if left < LEFT + CLEARANCE:  # a narrow slot by a wall would only be a trap
         left = LEFT
     elif left + width > RIGHT - CLEARANCE:
@@ -137,12 +143,12 @@ def _random_box(dice: Dice, longest: float, doors: bool) -> tuple[int, int, int,
     return left, top, width, height
 
 
-def _stud(dice: Dice, boxes: Sequence[Obstacle]) -> Obstacle:
+def _stud(rng: StableRandom, boxes: Sequence[Obstacle]) -> Obstacle:
     """A small obstacle under the ceiling or a high box, for when no more fit with room between them."""
     undersides = [Surface(box.left, box.right, box.bottom) for box in boxes if box.bottom <= FLOOR - CLEARANCE]
-    left, right, y = dice.pick([Surface(LEFT, RIGHT, CEILING)] * 4 + undersides)
-    width = dice.pixels(16, 40)
-    return Obstacle(dice.pixels(left, right - width), y, width, dice.pixels(8, 16))
+    left, right, y = rng.pick([Surface(LEFT, RIGHT, CEILING)] * 4 + undersides)
+    width = rng.pixels(16, 40)
+    return Obstacle(rng.pixels(left, right - width), y, width, rng.pixels(8, 16))
 
 
 def _surfaces(boxes: Sequence[Obstacle], player: str) -> list[Surface]:
@@ -161,23 +167,23 @@ def _starting_places(surfaces: Sequence[Surface], player: str, others: Sequence[
     if player == "rectangle" and tops:
         surfaces = tops[:3]
     places = [
-        (surface, (float(x), surface.y - 52))
+        (surface, (float(x), surface.y - START_HEIGHT))
         for surface in surfaces
         for x in _standing_places(surface)
-        if all(math.dist((x, surface.y - 52), other) >= CLEARANCE for other in others)
+        if all(math.dist((x, surface.y - START_HEIGHT), other) >= CLEARANCE for other in others)
     ]
     if not places:  # the other character has the only perch, so share the air beside it
         x, y = others[0]
-        return [(surfaces[0], (x + math.copysign(CLEARANCE, WIDTH / 2 - x), y))]
+        return [(surfaces[0], (x + math.copysign(CLEARANCE, ARENA_WIDTH / 2 - x), y))]
     return places
 
 
 def _standing_places(surface: Surface) -> Sequence[int]:
-    middle = min(max(int(surface.left + surface.right) // 2, LEFT + 56), RIGHT - 56)
-    return range(int(surface.left) + 56, int(surface.right) - 55, GRID) or [middle]
+    middle = min(max(int(surface.left + surface.right) // 2, LEFT + START_MARGIN), RIGHT - START_MARGIN)
+    return range(int(surface.left) + START_MARGIN, int(surface.right) - START_MARGIN + 1, GRID) or [middle]
 
 
-def _tour(dice: Dice, surfaces: Sequence[Surface], first: Surface, jumps: bool) -> list[Surface]:
+def _tour(rng: StableRandom, surfaces: Sequence[Surface], first: Surface, jumps: bool) -> list[Surface]:
     """A random way from surface to surface, by dropping off an end or by jumping."""
     tour = [first]
     while True:
@@ -191,7 +197,7 @@ def _tour(dice: Dice, surfaces: Sequence[Surface], first: Surface, jumps: bool) 
         onward = [surface for surface in onward if surface not in tour]
         if not onward:
             return tour
-        tour.append(dice.pick(onward))
+        tour.append(rng.pick(onward))
 
 
 def _can_jump(start: Surface, end: Surface) -> bool:
@@ -200,7 +206,7 @@ def _can_jump(start: Surface, end: Surface) -> bool:
 
 
 def _diamonds(
-    dice: Dice, count: int, boxes: Sequence[Obstacle], tours: dict[str, list[Surface]], starts: Sequence[Point]
+    rng: StableRandom, count: int, boxes: Sequence[Obstacle], tours: dict[str, list[Surface]], starts: Sequence[Point]
 ) -> tuple[Point, ...]:
     """Dealt to the characters in turn. Each is the first of some tries to be well apart, or else the farthest."""
     placed: list[Point] = []
@@ -208,16 +214,18 @@ def _diamonds(
 
     def room(point: Point) -> float:
         from_starts = min(math.dist(point, start) for start in starts)
-        return from_starts - 1000 if from_starts < 110 else min(math.dist(point, other) for other in [*starts, *placed])
+        if from_starts < START_CLEARANCE:
+            return from_starts - 1000  # worse than any crowding
+        return min(math.dist(point, other) for other in [*starts, *placed])
 
-    lift = _lift_diamond(dice, boxes, tours) if len(players) == 2 and count and dice.chance(0.5) else None
+    lift = _lift_diamond(rng, boxes, tours) if len(players) == 2 and count and rng.chance(0.5) else None
     if lift and room(lift) > 0:
         placed.append(lift)
     while len(placed) < count:
         tries = []
         for attempt in range(ATTEMPTS):
             player = players[(len(placed) + 2 * attempt // ATTEMPTS) % len(players)]  # the partner's, if it is crowded
-            point = _above(dice, dice.pick(tours[player]), REACH[player], boxes)
+            point = _above(rng, rng.pick(tours[player]), REACH[player], boxes)
             tries.append((room(point), point))
             if tries[-1][0] >= 600 / math.sqrt(count + 4):
                 break
@@ -225,12 +233,14 @@ def _diamonds(
     return tuple(placed)
 
 
-def _above(dice: Dice, surface: Surface, reach: float, boxes: Sequence[Obstacle]) -> Point:
-    x = dice.pixels(surface.left + 40, surface.right - 40)
-    return x, surface.y - (dice.pixels(40, min(reach, _headroom(x, surface, boxes) - 40)) if dice.chance(0.5) else 40)
+def _above(rng: StableRandom, surface: Surface, reach: float, boxes: Sequence[Obstacle]) -> Point:
+    x = rng.pixels(surface.left + DIAMOND_MARGIN, surface.right - DIAMOND_MARGIN)
+    if not rng.chance(0.5):
+        return x, surface.y - DIAMOND_MARGIN
+    return x, surface.y - rng.pixels(DIAMOND_MARGIN, min(reach, _headroom(x, surface, boxes) - DIAMOND_MARGIN))
 
 
-def _lift_diamond(dice: Dice, boxes: Sequence[Obstacle], tours: dict[str, list[Surface]]) -> Point | None:
+def _lift_diamond(rng: StableRandom, boxes: Sequence[Obstacle], tours: dict[str, list[Surface]]) -> Point | None:
     """A diamond high over open ground where both tours end, if there is any."""
     circle, rectangle = (tour[-1] for tour in tours.values())
     left, right = max(circle.left, rectangle.left) + 200, min(circle.right, rectangle.right) - 200
@@ -239,9 +249,13 @@ def _lift_diamond(dice: Dice, boxes: Sequence[Obstacle], tours: dict[str, list[S
         for x in range(int(left), int(right), 5 * GRID)
         if circle.y == rectangle.y and all(_headroom(x + dx, circle, boxes) > 600 for dx in (-80, 0, 80))
     ]
-    return (dice.pick(places), circle.y - dice.pixels(*LIFT_HEIGHTS)) if places else None
+    return (rng.pick(places), circle.y - rng.pixels(*LIFT_HEIGHTS)) if places else None
 
 
 def _headroom(x: float, surface: Surface, boxes: Sequence[Obstacle]) -> float:
-    overhead = [box.bottom for box in boxes if box.bottom < surface.y and box.left - 40 < x < box.right + 40]
+    overhead = [
+        box.bottom
+        for box in boxes
+        if box.bottom < surface.y and box.left - DIAMOND_MARGIN < x < box.right + DIAMOND_MARGIN
+    ]
     return surface.y - max(overhead, default=CEILING)

@@ -37,7 +37,18 @@ def world_path(source: StrPath) -> Path:
 def load(source: StrPath) -> World:
     """Read a world from a file, or a bundled one by name.
 
-    >>> level = load("rectangle")[4]
+    Args:
+        source: A path, or "rectangle", "circle" or "cooperative". A file of that name comes first.
+
+    Returns:
+        The levels, by their numbers.
+
+    Raises:
+        FileError: If the file cannot be read.
+        LevelError: If it is malformed or passes a limit. The message names the level and the element.
+
+    Example:
+        >>> level = load("rectangle")[4]
     """
     try:
         with world_path(source).open("rb") as file:

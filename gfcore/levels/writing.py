@@ -21,7 +21,19 @@ _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def save(levels: Levels, path: StrPath) -> None:
-    """Write a level, a sequence of levels (numbered from 1) or a mapping of them, as a file that the game loads."""
+    """Write a level, a sequence of levels (numbered from 1) or a mapping of them, as a file that the game loads.
+
+    Args:
+        levels: What to write. Whatever was read with them and not changed since is kept.
+        path: The file, which is replaced in one step.
+
+    Raises:
+        FileError: If the file cannot be written.
+        LevelError: If a level holds something that the game's format cannot.
+
+    Example:
+        >>> save([generate("circle", seed=seed) for seed in range(10)], "mine.xml")
+    """
     write_atomically(path, dumps(levels))
 
 

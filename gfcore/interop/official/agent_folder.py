@@ -12,6 +12,7 @@ from gfcore.core.checks import real_number, whole_number
 from gfcore.core.errors import ArgumentError, FileError
 from gfcore.core.files import StrPath, as_path, write_atomically
 from gfcore.interop.official.processes import OfficialGameError, process_group, require_program, telling_line
+from gfcore_ext.core.constants import DEFAULT_MAX_SECONDS
 
 EXECUTABLE = "GeometryFriends.exe"
 SOURCE = Path(__file__).with_name("GfcoreAgent.cs")
@@ -31,7 +32,9 @@ def find_game(game: StrPath) -> Path:
     raise OfficialGameError(f"{game}: this is not the official game's folder: it has no {EXECUTABLE}")
 
 
-def export_agent(game: StrPath, agent: AgentLike, folder: StrPath, *, seed: int = 0, max_seconds: float = 120) -> Path:
+def export_agent(
+    game: StrPath, agent: AgentLike, folder: StrPath, *, seed: int = 0, max_seconds: float = DEFAULT_MAX_SECONDS
+) -> Path:
     """Write an agent folder for the official game, and return the path of its DLL.
 
     Copy the folder's files into the `Agents` folder of any installation. GfcoreAgent.txt holds the command that

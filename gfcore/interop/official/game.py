@@ -28,6 +28,7 @@ from gfcore.interop.official.processes import (
 )
 from gfcore.interop.official.results import OfficialResult, finished_table
 from gfcore.levels import Level, require_level, save
+from gfcore_ext.core.constants import DEFAULT_MAX_SECONDS
 
 JOURNAL, LOG, RESULTS = "Agents/journal.jsonl", "gfcore.log", "Results/Results.csv"
 OFTEN_MISSING_SOUND = "Content/Sound/nyanyan.wav"  # the game will not start without it, and takes any sound for it
@@ -53,7 +54,13 @@ class OfficialGame:
         self._library = compile_agent(self.folder)
 
     def play(
-        self, level: Level, agent: AgentLike, *, seed: int = 0, max_seconds: float = 120, number: int = 1
+        self,
+        level: Level,
+        agent: AgentLike,
+        *,
+        seed: int = 0,
+        max_seconds: float = DEFAULT_MAX_SECONDS,
+        number: int = 1,
     ) -> OfficialResult:
         """Let the agent play the level in real time, and return the game's own result.
 
@@ -126,7 +133,7 @@ def play_official(
     agent: AgentLike,
     *,
     seed: int = 0,
-    max_seconds: float = 120,
+    max_seconds: float = DEFAULT_MAX_SECONDS,
     window: bool = False,
     timeout: float = DEFAULT_TIMEOUT,
 ) -> OfficialResult:

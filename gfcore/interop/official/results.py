@@ -9,6 +9,7 @@ from gfcore.interop.official.journal import Journal
 from gfcore.interop.official.processes import OfficialGameError
 from gfcore.levels import Level
 from gfcore.physics.run import COMPLETION_BONUS, DIAMOND_BONUS, FRAMES_PER_SECOND, Run, score
+from gfcore_ext.core.constants import DEFAULT_MAX_SECONDS
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,7 +57,7 @@ class OfficialResult:
 
     def simulate(self, **fields: Any) -> Run:
         """Play the same moves in the exact simulator. Without a window, that gives the same result."""
-        fields = {"latencies": self.latencies, "max_seconds": max(self.seconds, 120), **fields}
+        fields = {"latencies": self.latencies, "max_seconds": max(self.seconds, DEFAULT_MAX_SECONDS), **fields}
         frames = round(self.seconds * FRAMES_PER_SECOND)  # the game may quit before asking for the last, idle, move
         return Run.simulate(self.level, self.circle.ljust(frames, "0"), self.rectangle, **fields)
 

@@ -17,6 +17,7 @@ from gfcore.agents.loop import AGENT_FAILURES, describe_failure, split_decision
 from gfcore.interop.official.journal import note
 from gfcore.levels import Level, Obstacle
 from gfcore.physics import CircleReading, RectangleReading, Sensors
+from gfcore_ext.core.constants import DEFAULT_MAX_SECONDS
 
 
 def level_of(request: dict[str, Any]) -> Level:
@@ -35,8 +36,8 @@ def level_of(request: dict[str, Any]) -> Level:
     )
 
 
-class Seat:
-    """An agent's place in the game, for one level after another."""
+class AgentServer:
+    """Plays an agent for the game, in one level after another."""
 
     def __init__(self, agent: Agent, seed: int, max_seconds: float) -> None:
         self.agent, self.seed, self.max_seconds = agent, seed, max_seconds
@@ -76,7 +77,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             os.chdir(options.directory)
             sys.path.append(str(Path.cwd()))
             agent = make_agent(pickle.loads(pickled) if pickled else options.agent)
-            Seat(agent, options.seed, options.max_seconds).serve(requests, answers, journal)
+            AgentServer(agent, options.seed, options.max_seconds).serve(requests, answers, journal)
         except AGENT_FAILURES as error:
             traceback.print_exc()
             note(journal, "error", describe_failure(error))
@@ -91,7 +92,9 @@ def _parser() -> argparse.ArgumentParser:
     source.add_argument("--pickle", type=Path, help="a file that holds an agent or its class")
     parser.add_argument("--directory", default=".", help="the folder in which the agent runs and its module is found")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--max-seconds", type=float, default=120, help="the time to plan for if a level has no limit")
+    parser.add_argument(
+        "--max-seconds", type=float, default=DEFAULT_MAX_SECONDS, help="the time to plan for if a level has no limit"
+    )
     parser.add_argument("--journal", type=Path, default=Path(os.devnull), help="a file to note each decision in")
     return parser
 

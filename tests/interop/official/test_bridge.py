@@ -7,7 +7,7 @@ import pytest
 from gfcore import cli
 from gfcore.core.errors import ArgumentError
 from gfcore.interop.official import OfficialGame, OfficialGameError, play_official
-from gfcore.interop.official.server import Seat
+from gfcore.interop.official.server import AgentServer
 from gfcore.levels import Level, Obstacle, save
 from gfcore.physics import Move
 from tests.interop.official.players import Talker
@@ -111,7 +111,7 @@ def test_requests_become_a_level_and_sensors():
     def reading(*diamonds):
         return {"circle": [200.5, 700, 1, 2, 40], "rectangle": [500, 700, 3, 4, 100], "diamonds": list(diamonds)}
 
-    seat = Seat(spy := Spy(), seed=3, max_seconds=50)
+    seat = AgentServer(spy := Spy(), seed=3, max_seconds=50)
     obstacles = {"both": [[600, 620, 201, 41]], "circle": [[925.5, 316, 51, 33]], "rectangle": []}
     seat.setup({"sensors": reading([1, 2], [3, 4], [3, 4]), "obstacles": obstacles, "time_limit": float("inf")})
     boxes = [Obstacle(500, 600, 201, 41), Obstacle(900.5, 300, 51, 33, "circle")]
