@@ -8,23 +8,23 @@ from gfcore_ext.physics.types cimport CIRCLE, RECTANGLE, Character, State, World
 cdef struct Pose:
     float x, y, vx, vy, angle, spin, height
 
-cdef struct Moment:
+cdef struct Snapshot:
     Pose poses[2]
     uint64_t taken
 
 
-cdef inline Moment moment_of(const State* state) noexcept nogil:
+cdef inline Snapshot snapshot_of(const State* state) noexcept nogil:
     cdef const Character* character
-    cdef Moment moment
+    cdef Snapshot snapshot
     cdef int who
     for who in range(2):
         character = &state.characters[who]
-        moment.poses[who] = Pose(
+        snapshot.poses[who] = Pose(
             character.body.x, character.body.y, character.body.vx, character.body.vy, character.body.angle,
             character.body.spin, character.shape.height,
         )
-    moment.taken = state.taken
-    return moment
+    snapshot.taken = state.taken
+    return snapshot
 
 
 cdef inline double squared(double value) noexcept nogil:
@@ -40,7 +40,7 @@ cdef inline double squared_gap(const Pose* one, const Pose* other, double per_sp
     )
 
 
-cdef inline double gap(const World* world, const Moment* one, const Moment* other) noexcept nogil:
+cdef inline double gap(const World* world, const Snapshot* one, const Snapshot* other) noexcept nogil:
     """In pixels: a difference in speed or angle counts as the distance that it soon leads to."""
     cdef double total = 0
     if world.plays[CIRCLE]:

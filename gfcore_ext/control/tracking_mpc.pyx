@@ -16,7 +16,7 @@ from gfcore_ext.physics.states cimport CompiledState
 from gfcore_ext.physics.types cimport CIRCLE, COMPLETE, RECTANGLE
 from gfcore_ext.control.trajectory cimport Waypoint
 from gfcore_ext.control.edits cimport LEG, drop_frame, edit
-from gfcore_ext.control.distance cimport Moment, gap, moment_of
+from gfcore_ext.control.distance cimport Snapshot, gap, snapshot_of
 
 cdef enum:
     GRACE = 2 * LEG      # frames by which a diamond may be late
@@ -88,12 +88,12 @@ cdef class TrackingMpc:
     cdef void judge_leg(self, Trial* trial) noexcept nogil:
         cdef int leg = trial.played, frame = self.origin + (leg + 1) * LEG, last = self.course.length
         cdef const State* state = self.state_at(trial, leg + 1)
-        cdef Moment moment = moment_of(state)
+        cdef Snapshot snapshot = snapshot_of(state)
         cdef double off = 0, weight = self.weights[leg]
         if state.status != COMPLETE:
-            off = gap(self.world, &moment, &self.course.waypoints[frame].moment) if frame <= last else 0
+            off = gap(self.world, &snapshot, &self.course.waypoints[frame].snapshot) if frame <= last else 0
             off = off if off < FAR else <double>FAR
-            if self.course.waypoints[min(max(frame - GRACE, 0), last)].moment.taken & ~moment.taken:
+            if self.course.waypoints[min(max(frame - GRACE, 0), last)].snapshot.taken & ~snapshot.taken:
                 off += MISSED
                 weight *= self.horizon / 4.0 if frame >= last + GRACE else 1  # no later leg will count the loss
         trial.gaps[leg] = off

@@ -8,7 +8,7 @@ from gfcore_ext.core.bits cimport popcount
 from gfcore_ext.physics.frame cimport advance
 from gfcore_ext.physics.states cimport CompiledState
 from gfcore_ext.physics.types cimport CIRCLE, FLATTER, JUMP, RECTANGLE, RUNNING, State
-from gfcore_ext.control.distance cimport Pose, gap, moment_of
+from gfcore_ext.control.distance cimport Pose, gap, snapshot_of
 
 cdef enum:
     LONGEST = 1 << 28
@@ -46,11 +46,11 @@ cdef class Trajectory:
         course.reserve(world, len(circle))
         while frame < course.length and live.status == RUNNING:
             waypoint = &course.waypoints[frame]
-            waypoint.moment = moment_of(live)
+            waypoint.snapshot = snapshot_of(live)
             waypoint.moves[CIRCLE], waypoint.moves[RECTANGLE] = circle[frame], rectangle[frame]
             advance(course.world, live, waypoint.moves[CIRCLE], waypoint.moves[RECTANGLE], 1)
             frame += 1
-        course.length, course.waypoints[frame].moment = frame, moment_of(live)
+        course.length, course.waypoints[frame].snapshot = frame, snapshot_of(live)
         course.mark_events()
         return course
 
@@ -74,24 +74,24 @@ cdef class Trajectory:
         """How far a state is from a frame of the course, in pixels. Infinite if it lacks a diamond taken by then."""
         if self.world == NULL or not 0 <= frame <= self.length:
             raise IndexError("the course has no such frame")
-        cdef Moment moment = moment_of(state.open_in(self.world))
-        if self.waypoints[frame].moment.taken & ~moment.taken:
+        cdef Snapshot snapshot = snapshot_of(state.open_in(self.world))
+        if self.waypoints[frame].snapshot.taken & ~snapshot.taken:
             return INFINITY
-        return gap(self.world, &moment, &self.waypoints[frame].moment)
+        return gap(self.world, &snapshot, &self.waypoints[frame].snapshot)
 
     def nearest(self, CompiledState state not None):
         """The frame that a state is most like, of those before the first diamond that it lacks."""
         if self.world == NULL:
             raise ValueError("the course is empty")
-        cdef Moment moment = moment_of(state.open_in(self.world))
-        cdef const Moment* other
+        cdef Snapshot snapshot = snapshot_of(state.open_in(self.world))
+        cdef const Snapshot* other
         cdef double distance, least = INFINITY
         cdef int frame, best = 0
         for frame in range(self.length + 1):
-            other = &self.waypoints[frame].moment
-            if other.taken & ~moment.taken:
+            other = &self.waypoints[frame].snapshot
+            if other.taken & ~snapshot.taken:
                 break
-            distance = gap(self.world, &moment, other) + DIAMOND_GAP * popcount(moment.taken & ~other.taken)
+            distance = gap(self.world, &snapshot, other) + DIAMOND_GAP * popcount(snapshot.taken & ~other.taken)
             if distance < least:
                 best, least = frame, distance
         return best
@@ -105,7 +105,7 @@ cdef class Trajectory:
             calm = min(calm + 1, <int>LONG_CALM)
             waypoint = &self.waypoints[frame]
             for who in range(2):
-                before, after = &waypoint.moment.poses[who], &waypoint[frame < self.length].moment.poses[who]
+                before, after = &waypoint.snapshot.poses[who], &waypoint[frame < self.length].snapshot.poses[who]
                 if self.world.plays[who] and fabs(before.vy) > CALM_SPEED:
                     calm = 0
                 waypoint.knock |= fabs(after.vx - before.vx) > KNOCK / 3 or fabs(after.vy - before.vy) > KNOCK and (
@@ -113,14 +113,14 @@ cdef class Trajectory:
                 )
             waypoint.calm = calm
 
-    cdef int find_entry(self, const Moment* moment, int barred, int allowed) noexcept nogil:
+    cdef int find_entry(self, const Snapshot* snapshot, int barred, int allowed) noexcept nogil:
         cdef const Waypoint* waypoint
         cdef int frame, who = CIRCLE if self.world.plays[CIRCLE] else RECTANGLE
         for frame in range(self.length - LONG_CALM, -1, -2):
             waypoint = &self.waypoints[frame]
-            if fabs(waypoint.moment.poses[who].x - moment.poses[who].x) > LOOSE_ENTRY or barred <= frame < allowed:
+            if fabs(waypoint.snapshot.poses[who].x - snapshot.poses[who].x) > LOOSE_ENTRY or barred <= frame < allowed:
                 continue
-            if not waypoint.moment.taken & ~moment.taken and gap(self.world, moment, &waypoint.moment) \
+            if not waypoint.snapshot.taken & ~snapshot.taken and gap(self.world, snapshot, &waypoint.snapshot) \
                     < TIGHT_ENTRY + <double>(LOOSE_ENTRY - TIGHT_ENTRY) * waypoint.calm / <double>LONG_CALM:
                 return frame
         return -1

@@ -3,7 +3,7 @@
 from libc.math cimport fabs
 
 from gfcore_ext.physics.types cimport CIRCLE, RECTANGLE, Body, State, World
-from gfcore_ext.control.distance cimport Moment, Pose
+from gfcore_ext.control.distance cimport Snapshot, Pose
 
 cdef enum:
     AIRBORNE = 200       # the airtime from which the circle cannot jump
@@ -28,7 +28,7 @@ cdef inline double tilt_of(const State* state) noexcept nogil:
     return fabs(state.characters[RECTANGLE].shape.sin * state.characters[RECTANGLE].shape.cos)
 
 
-cdef inline bint is_eventful(const World* world, const Moment* start, const State* end) noexcept nogil:
+cdef inline bint is_eventful(const World* world, const Snapshot* start, const State* end) noexcept nogil:
     """False if each character just went along a floor."""
     cdef Pose before
     cdef Body after
@@ -47,7 +47,7 @@ cdef inline double kick(const Pose* start, const Body* end, int frames) noexcept
     return max(fabs(end.vx) - fabs(start.vx) - 220 * seconds - 4, 0.0) + 5 * max(farther - 3, 0.0)
 
 
-cdef inline double trickery(const World* world, const Moment* start, const State* end, int frames) noexcept nogil:
+cdef inline double trickery(const World* world, const Snapshot* start, const State* end, int frames) noexcept nogil:
     """Frames to charge, for each pixel of margin, for relying on what the sensors hide or on a quirk of the game."""
     cdef double charge = 2 * (end.characters[CIRCLE].shape.height - start.poses[CIRCLE].height)  # growth can jam
     if world.plays[RECTANGLE]:

@@ -6,13 +6,13 @@ from gfcore_ext.physics.batch cimport Job, Stepper
 from gfcore_ext.physics.types cimport State, World
 from gfcore_ext.physics.world cimport CompiledWorld
 from gfcore_ext.control.trajectory cimport Trajectory
-from gfcore_ext.control.distance cimport Moment
+from gfcore_ext.control.distance cimport Snapshot
 from gfcore_ext.solver.search cimport MAX_WAVE
 
 cdef struct Probe:
     # One stride under test.
     State* twins[3]      # disturbed one way, the other way, and not at all
-    Moment start
+    Snapshot start
     bint tested
     double risk          # in frames
 

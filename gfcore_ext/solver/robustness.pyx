@@ -13,7 +13,7 @@ from gfcore_ext.physics.batch cimport run_jobs
 from gfcore_ext.physics.states cimport CompiledState
 from gfcore_ext.physics.types cimport CIRCLE, COMPLETE, DIVERGED, RUNNING
 from gfcore_ext.solver.hazards cimport AIRBORNE, disturb, is_eventful, takeoff_error, trickery
-from gfcore_ext.control.distance cimport gap, moment_of
+from gfcore_ext.control.distance cimport gap, snapshot_of
 
 cdef enum:
     TRUE_TWIN = 2
@@ -29,7 +29,7 @@ cdef enum:               # for each pixel of margin
 
 
 cdef inline double spread(const World* world, const Probe* probe, const State* state) noexcept nogil:
-    cdef Moment middle = moment_of(state), one = moment_of(probe.twins[0]), other = moment_of(probe.twins[1])
+    cdef Snapshot middle = snapshot_of(state), one = snapshot_of(probe.twins[0]), other = snapshot_of(probe.twins[1])
     return max(gap(world, &middle, &one), gap(world, &middle, &other))
 
 
@@ -73,12 +73,12 @@ cdef class RobustnessCheck:
         """The course's frame at which a state rejoins it, or None."""
         if self.course is None:
             return None
-        cdef Moment moment = moment_of(state.open_in(self.course.world))
-        cdef int frame = self.course.find_entry(&moment, self.barred, self.allowed)
+        cdef Snapshot snapshot = snapshot_of(state.open_in(self.course.world))
+        cdef int frame = self.course.find_entry(&snapshot, self.barred, self.allowed)
         return frame if frame >= 0 else None
 
     cdef void note_start(self, int index, const State* state) noexcept nogil:
-        self.probes[index].start, self.probes[index].risk = moment_of(state), 0
+        self.probes[index].start, self.probes[index].risk = snapshot_of(state), 0
         memcpy(self.probes[index].twins[TRUE_TWIN], state, self.world.state_size)
 
     cdef int vet(self, Stepper* stepper, const Job* jobs, int count, int bound) noexcept nogil:
@@ -172,8 +172,8 @@ cdef class RobustnessCheck:
         return count > 0
 
     cdef void rejoin(self, State* state, int bound) noexcept nogil:
-        cdef Moment moment = moment_of(state)
-        cdef int entry = self.course.find_entry(&moment, self.barred, self.allowed)
+        cdef Snapshot snapshot = snapshot_of(state)
+        cdef int entry = self.course.find_entry(&snapshot, self.barred, self.allowed)
         if entry >= 0 and state.frame + self.course.length - entry < bound:
             state.frame += self.course.length - entry
             state.taken, state.status = self.world.all_diamonds, COMPLETE

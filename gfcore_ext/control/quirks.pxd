@@ -1,0 +1,49 @@
+# Recognises the quirks of the game's contacts: speed that no move and no fall accounts for.
+#
+# A morph can sink the rectangle into a floor or into the circle, and the contact solver then throws one of them. That
+# is repeatable to the last bit, but no other physics does it, and the smallest error changes it.
+
+from libc.math cimport fabs
+
+from gfcore_ext.control.distance cimport Pose, Snapshot, squared
+from gfcore_ext.core.constants cimport FRAME_SECONDS, GRAVITY, JUMP_SPEED, RECTANGLE_MASS, ROLL_SPEED, SLIDE_FORCE
+from gfcore_ext.physics.types cimport CIRCLE, RECTANGLE, Body, State, World
+
+cdef enum:
+    SPEED_TOLERANCE = 45    # px/s: what the spin of a tumble, or a push from the partner, may add
+    SHIFT_TOLERANCE = 14    # px: how far a morph against a wall may shift the rectangle
+
+
+cdef inline double gained_speed(const Pose* before, const Body* after, double seconds, double launch) noexcept nogil:
+    """How much faster a character has become than its fall and its own moves explain, given a jump of `launch`."""
+    cdef double drive = <double>SLIDE_FORCE / <double>RECTANGLE_MASS * seconds  # the circle's is less
+    cdef double fall = 2 * GRAVITY * max(<double>after.y - before.y, 0.0)
+    cdef double explained = squared(fabs(before.vx) + drive) + squared(max(fabs(before.vy), launch)) + fall
+    return (squared(after.vx) + squared(after.vy)) ** 0.5 - explained ** 0.5
+
+
+cdef inline double gained_distance(const Pose* before, const Body* after, double seconds) noexcept nogil:
+    """How much farther sideways a character has gone than its speeds explain."""
+    cdef double moved = after.x - before.x
+    return max(moved - max(before.vx, after.vx, 0) * seconds, min(before.vx, after.vx, 0) * seconds - moved)
+
+
+cdef inline bint is_quirk(const World* world, const Snapshot* before, const State* after, int frames) noexcept nogil:
+    """Whether the contacts threw a character in the last few frames."""
+    cdef double seconds = frames * FRAME_SECONDS
+    cdef const Pose* circle = &before.poses[CIRCLE]
+    cdef const Pose* rectangle = &before.poses[RECTANGLE]
+    cdef const Body* ball = &after.characters[CIRCLE].body
+    cdef const Body* box = &after.characters[RECTANGLE].body
+    if not world.plays[RECTANGLE]:
+        return False
+    if gained_distance(rectangle, box, seconds) > SHIFT_TOLERANCE:
+        return True
+    if gained_speed(rectangle, box, seconds, fabs(rectangle.spin) * rectangle.height / 2) > SPEED_TOLERANCE + (
+        fabs(circle.vy) / 2 + fabs(circle.vx) / 2 if world.plays[CIRCLE] else 0
+    ):
+        return True
+    return world.plays[CIRCLE] and (
+        gained_speed(circle, ball, seconds, JUMP_SPEED) > SPEED_TOLERANCE
+        or fabs(ball.vx) > max(fabs(circle.vx), ROLL_SPEED + fabs(rectangle.vx)) + fabs(circle.vy) + SPEED_TOLERANCE
+    )
