@@ -43,6 +43,7 @@ cdef class Rehearsal:
     cdef State* state            # the present
     cdef Leg leg                 # in progress
     cdef Snapshot watched        # where the present stretch that is watched for quirks began
+    cdef bint thrown             # the leg has used one
 
     cdef Array moves             # from the start to the present
     cdef int best_progress, best_moves   # the most targets achieved on the way, and after how many of those moves

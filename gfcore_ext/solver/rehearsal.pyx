@@ -55,7 +55,7 @@ cdef class Rehearsal:
         self.problem, self.legs_wanted, self.tries, self.status = problem[0], legs, max(tries, 1), REHEARSING
         self.moves.count = self.checkpoint_moves = self.best_moves = self.legs = self.failures = 0
         self.reroutes = self.recoveries = self.idle_legs = 0
-        self.frontier, self.resumed = NO_FRONTIER, current != NULL
+        self.frontier, self.resumed, self.thrown = NO_FRONTIER, current != NULL, False
         memcpy(self.checkpoint, state, problem.world.state_size)
         memcpy(self.state, state, problem.world.state_size)
         memset(self.next_variants, 0, (self.navigator.move_count + 1) * sizeof(int))
@@ -100,6 +100,7 @@ cdef class Rehearsal:
         memcpy(self.state, self.checkpoint, self.problem.world.state_size)
         self.moves.count, self.watched, self.leg = self.checkpoint_moves, snapshot_of(self.state), self.outlook.leg
         self.navigator.vary(&self.leg, self.variant)
+        self.thrown = False
         if self.legs == 0:
             self.first_leg, self.resumed = self.leg, False
 
@@ -122,7 +123,7 @@ cdef class Rehearsal:
             if moves == NULL:
                 self.status = ROUTE_ENDED
                 return FAILED
-            moves[0] = moves[-1] if (self.moves.count - 1) % problem.frame_skip else with_partner(
+            moves[0] = (moves - 1)[0] if (self.moves.count - 1) % problem.frame_skip else with_partner(
                 problem, pack(chosen[CIRCLE], chosen[RECTANGLE]), state.frame
             )
             advance(problem.world, state, move_of(moves[0], CIRCLE), move_of(moves[0], RECTANGLE), 1)
@@ -136,7 +137,7 @@ cdef class Rehearsal:
                 return FAILED
             if (self.moves.count - self.checkpoint_moves) % WATCHED_FRAMES == 0:
                 if problem.margin > 0 and is_quirk(problem.world, &self.watched, state, WATCHED_FRAMES):
-                    self.leg.route_frames = INFINITY
+                    self.thrown = True
                     return FAILED
                 self.watched = snapshot_of(state)
                 break
@@ -147,7 +148,7 @@ cdef class Rehearsal:
         cdef const Outlook* before = &self.outlook
         cdef int elapsed = self.moves.count - self.checkpoint_moves
         self.look(&self.problem, self.state, &after)
-        cdef bint is_safe = after.prospects >= before.prospects and self.leg.route_frames != INFINITY
+        cdef bint is_safe = after.prospects >= before.prospects and not self.thrown
         # A leg that fails may still have ended somewhere better.
         cdef bint gained = after.progress > before.progress or after.has_leg and before.has_leg and (
             after.leg.route_frames < before.leg.route_frames - elapsed / 2.0 - WATCHED_FRAMES
@@ -197,8 +198,12 @@ cdef class Rehearsal:
         self.outlook.has_leg &= not (ban and move < 0) and self.reroutes < 4 * MOST_REROUTES
         if self.frontier == NO_FRONTIER and (self.outlook.prospects < prospects or not self.outlook.has_leg):
             self.frontier = self.checkpoint_moves
-        self.moves.count = self.checkpoint_moves
-        self.begin_route()
+        self.moves.count, move = self.checkpoint_moves, max(leg.moves[0], leg.moves[1])
+        if self.outlook.has_leg and self.next_variants[1 + move] >= leg.variants and self.reroutes < MOST_REROUTES:
+            self.variant = leg.variants - 1
+            self.reroute(False)
+        else:
+            self.begin_route()
 
 
 def rehearse(
