@@ -5,7 +5,7 @@ BIN := $(CURDIR)/.venv/bin
 # cython-lint and some tests look their tools up on the path.
 export PATH := $(BIN):$(PATH)
 
-.PHONY: demo test bench lint clean kernels
+.PHONY: demo test bench docs sanitize lint clean kernels
 .NOTPARALLEL:
 
 demo: .venv/has-build kernels
@@ -17,11 +17,28 @@ test: .venv/has-test kernels
 bench: .venv/has-dev kernels
 	"$(BIN)/python" -m pytest -q bench --benchmark-quiet $(ARGS)
 
-lint: .venv/has-dev
+docs: .venv/has-dev kernels
+	"$(BIN)/python" docs/make_api.py
+
+# The tests on a debug build under GCC's AddressSanitizer and UBSan, in a copy so that the kernels here stay as they are.
+SANITIZED := build/sanitize
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
+sanitize: .venv/has-test
+	mkdir -p $(SANITIZED)
+	tar -c --exclude='*.so' --exclude=__pycache__ gfcore gfcore_ext levels tests bench docs setup.py pyproject.toml \
+		README.md LICENSE | tar -x -C $(SANITIZED)
+	cd $(SANITIZED) && GFCORE_DEBUG=1 CFLAGS="$(SANITIZERS)" LDFLAGS="$(SANITIZERS)" \
+		"$(BIN)/python" setup.py -q build_ext --inplace
+	cd $(SANITIZED) && PYTHONPATH="$$PWD" GFCORE_SHARED="$${GFCORE_SHARED:-$(CURDIR)/../shared}" PYTHONMALLOC=malloc \
+		LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so)" \
+		ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 "$(BIN)/python" -m pytest -q --capture=sys $(ARGS)
+
+lint: .venv/has-dev kernels
 	"$(BIN)/ruff" check
 	"$(BIN)/ruff" format --check
 	find gfcore_ext -name '*.pyx' -o -name '*.pxd' | xargs "$(BIN)/cython-lint"
 	"$(BIN)/mypy" --strict
+	"$(BIN)/python" docs/make_api.py --check
 
 kernels: .venv/has-build
 	"$(BIN)/python" setup.py -q build_ext --inplace

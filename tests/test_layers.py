@@ -57,6 +57,24 @@ def test_imports_point_only_up_the_table():
     assert wrong == []
 
 
+def test_kernels_import_only_up_the_table():
+    statement = re.compile(r"(?:^\s*(?:from|c?import) gfcore_ext\.|(?:extern from|#include) \"gfcore_ext/)(\w+)", re.M)
+    found = {
+        (path.relative_to(ROOT), imported)
+        for path in (ROOT / "gfcore_ext").glob("*/**/*")
+        if path.suffix in (".pyx", ".pxd", ".pyi", ".h")
+        for imported in statement.findall(path.read_text("utf-8"))
+    }
+    layer = {"rl": "interop", "circle": "graphs"}
+    wrong = [
+        f"{path} imports {imported}"
+        for path, imported in sorted(found)
+        if not may_import(layer.get(path.parts[1], path.parts[1]), f"gfcore.{layer.get(imported, imported)}")
+    ]
+    assert len(found) > 100
+    assert wrong == []
+
+
 def test_kernels_never_import_gfcore():
     sources = [path for path in (ROOT / "gfcore_ext").rglob("*") if path.suffix in (".py", ".pyx", ".pxd", ".pyi")]
     statement = re.compile(r"^\s*(from|c?import) gfcore\b", re.MULTILINE)
@@ -68,4 +86,4 @@ def test_importing_gfcore_loads_only_numpy():
     code = "import sys, numpy; before = set(sys.modules); import gfcore; print(*set(sys.modules) - before)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     packages = {name.partition(".")[0] for name in loaded} - sys.stdlib_module_names
-    assert {name for name in packages if "cython" not in name} <= {"gfcore", "gfcore_ext", "numpy"}
+    assert {name for name in packages if "cython" not in name} <= {"gfcore", "gfcore_ext", "numpy", "_cyutility"}

@@ -2,12 +2,13 @@
 
 from typing import Any, Protocol, Self, TypeVar
 
-from gfcore.core.errors import ArgumentError
+from gfcore.core.checks import one_of
 from gfcore.levels import Level
 from gfcore.physics.moves import Move, Moves
 from gfcore.physics.sensors import Sensors
 from gfcore.physics.simulator import Simulator
 from gfcore.physics.state import CircleState, RectangleState, Rows, Status
+from gfcore_ext.core.constants import DEFAULT_MAX_SECONDS
 
 ENGINES = ("exact", "pymunk")
 
@@ -65,12 +66,10 @@ class Engine(Protocol[StateT]):
     ) -> None: ...
 
 
-def make_engine(name: str, level: Level, max_seconds: float = 120) -> Engine[Any]:
+def make_engine(name: str, level: Level, max_seconds: float = DEFAULT_MAX_SECONDS) -> Engine[Any]:
     """Return the engine called `name`, "exact" or "pymunk", for `level`."""
-    if name == "exact":
+    if one_of("engine", name, ENGINES) == "exact":
         return Simulator(level, max_seconds=max_seconds)
-    if name == "pymunk":
-        from gfcore.physics.pymunk_engine import PymunkEngine  # pymunk is slow to import
+    from gfcore.physics.pymunk_engine import PymunkEngine  # pymunk is slow to import
 
-        return PymunkEngine(level, max_seconds=max_seconds)
-    raise ArgumentError(f"engine must be one of {', '.join(ENGINES)}, not {name!r}")
+    return PymunkEngine(level, max_seconds=max_seconds)

@@ -33,9 +33,6 @@ _taken_of = kernel_function(kernel, "taken_of")
 _column_of = kernel_function(kernel, "column_of")
 _row_of = kernel_function(kernel, "row_of")
 
-# The kernel's refusals, as in gfcore_ext/physics/numba.pxd.
-_BUSY, _OTHER_LEVEL, _BAD_MOVE, _BAD_FRAMES = -1, -2, -3, -4
-
 # Not strict, since Numba would otherwise want the same annotations on each overload and its lambda.
 _method: Any = partial(overload_method, strict=False)  # type: ignore[call-arg]
 _attribute: Any = partial(overload_attribute, strict=False)  # type: ignore[call-arg]
@@ -46,13 +43,13 @@ _ROW = types.Array(types.float32, 1, "C")
 
 @register_jitable
 def _checked(result: int) -> int:
-    if result == _BUSY:
+    if result == kernel.BUSY:
         raise ArgumentError("the state is being stepped by another thread")
-    if result == _OTHER_LEVEL:
+    if result == kernel.OTHER_LEVEL:
         raise ArgumentError("the state belongs to another level")
-    if result == _BAD_MOVE:
+    if result == kernel.BAD_MOVE:
         raise ArgumentError("moves are from 0 to 8")
-    if result == _BAD_FRAMES:
+    if result == kernel.BAD_FRAMES:
         raise ArgumentError("frames must be at least 0")
     return result
 

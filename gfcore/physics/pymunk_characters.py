@@ -7,13 +7,22 @@ from typing import Any, Generic, TypeVar
 import pymunk
 
 from gfcore.physics.moves import Move
-from gfcore.physics.pymunk_space import CIRCLE_MASS, CIRCLE_RADIUS, DT, RECTANGLE_SIDE, Part, box_corners
-
-ROLL_TORQUE, MAX_DRIVEN_SPIN = 25000, 5
-JUMP_IMPULSE, MAX_RADIUS = 17500, 60
-JUMP_GRACE = 200  # milliseconds after leaving the ground in which one more jump works
-SLIDE_FORCE = 1000
-MORPH_STEP, MIN_SIDE = 3, 50
+from gfcore.physics.pymunk_space import DT, Part, box_corners
+from gfcore_ext.core.constants import (
+    AIRTIME_PER_FRAME,
+    CIRCLE_MASS,
+    CIRCLE_RADIUS,
+    JUMP_IMPULSE,
+    JUMP_WINDOW,
+    MAX_DRIVEN_SPIN,
+    MAX_RADIUS,
+    MIN_SIDE,
+    MORPH_STEP,
+    RECTANGLE_SIDE,
+    ROLL_TORQUE,
+    SLIDE_FORCE,
+    SPENT_AIRTIME,
+)
 
 _MOTION = ("position", "velocity", "angle", "angular_velocity", "force", "torque")
 
@@ -62,7 +71,7 @@ class Circle(Character[pymunk.Circle]):
     def __init__(self, shape: pymunk.Circle) -> None:
         super().__init__(shape)
         self.radius = CIRCLE_RADIUS
-        self.airtime = JUMP_GRACE
+        self.airtime = JUMP_WINDOW
         self.grounded = self.wedged = False
 
     def touch(self, arbiter: pymunk.Arbiter) -> None:
@@ -77,12 +86,12 @@ class Circle(Character[pymunk.Circle]):
             self.body.torque += self.direction * ROLL_TORQUE
 
     def end_frame(self, move: int) -> None:
-        self.airtime += 10
+        self.airtime += AIRTIME_PER_FRAME
         self.direction = (move == Move.ROLL_RIGHT) - (move == Move.ROLL_LEFT)
-        if move == Move.JUMP and (self.grounded or self.airtime < JUMP_GRACE):
+        if move == Move.JUMP and (self.grounded or self.airtime < JUMP_WINDOW):
             self.set_velocity(self.body.velocity.x, -(JUMP_IMPULSE // self.radius))
             if not self.grounded:
-                self.airtime = 2 * JUMP_GRACE
+                self.airtime = SPENT_AIRTIME
         elif move == Move.GROW and self.radius < MAX_RADIUS and not self.wedged:
             self.radius += 1
             self._fit_shape()

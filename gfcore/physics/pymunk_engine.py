@@ -11,11 +11,12 @@ from gfcore.core.errors import ArgumentError
 from gfcore.levels import Level, require_level
 from gfcore.physics.moves import Move, Moves, paired_codes
 from gfcore.physics.pymunk_characters import Circle, Rectangle
-from gfcore.physics.pymunk_space import CIRCLE_RADIUS, DT, RECTANGLE_SIDE, SUBSTEPS, Part, find_shapes, to_space
+from gfcore.physics.pymunk_space import DT, Part, find_shapes, to_space
 from gfcore.physics.run_parts import Nudge
 from gfcore.physics.sensors import CircleReading, RectangleReading, Sensors
 from gfcore.physics.simulator import frame_limit
 from gfcore.physics.state import ROW_SIZE, CircleState, RectangleState, Rows, Status
+from gfcore_ext.core.constants import CIRCLE_RADIUS, DEFAULT_MAX_SECONDS, RECTANGLE_SIDE, SUBSTEPS
 
 AT_REST = (0.0, 0.0, math.tau, 0.0)  # vx, vy, angle and spin of a character that does not play
 ROW_MASK = 2**24 - 1  # the bits of `taken` that a float32 holds
@@ -113,7 +114,7 @@ class PymunkState:
 class PymunkEngine:
     """Plays one level on pymunk, with the game's constants and rules. The methods are those of `Simulator`."""
 
-    def __init__(self, level: Level, max_seconds: float = 120) -> None:
+    def __init__(self, level: Level, max_seconds: float = DEFAULT_MAX_SECONDS) -> None:
         require_level(level).require_static()
         self.level, self.max_seconds = level, max_seconds
         self.frame_limit = frame_limit(level, max_seconds)

@@ -8,12 +8,28 @@ import pymunk
 
 from gfcore.core.errors import ArgumentError, LevelError
 from gfcore.levels.model import FRAME, HEIGHT, WIDTH, Character, Level, Obstacle, Point, require_level
+from gfcore_ext.core.constants import (
+    ALLOWED_DEPTH,
+    CHARACTER_RESTITUTION,
+    CIRCLE_FRICTION,
+    CIRCLE_MASS,
+    CIRCLE_RADIUS,
+    DIAMOND_ANGLE,
+    DIAMOND_SIDE,
+    DRAG,
+    GRAVITY,
+    OBSTACLE_FRICTION,
+    OBSTACLE_RESTITUTION,
+    RECTANGLE_FRICTION,
+    RECTANGLE_MASS,
+    RECTANGLE_SIDE,
+    SOLVER_ROUNDS,
+    SUBSTEP_SECONDS,
+    WALL_FRICTION,
+)
+from gfcore_ext.core.constants import SUBSTEPS as SUBSTEPS
 
-SUBSTEPS, DT = 21, 0.0005
-GRAVITY = 300
-CIRCLE_RADIUS, CIRCLE_MASS = 40, 3
-RECTANGLE_SIDE, RECTANGLE_MASS = 100, 5
-DIAMOND_SIDE, DIAMOND_ANGLE = 50, 95.0
+DT = SUBSTEP_SECONDS
 
 
 class Part(IntEnum):
@@ -39,11 +55,14 @@ _FIXED_CATEGORY = 0b100
 # The game averages two shapes' friction and bounce, where pymunk multiplies them. These factors give the game's value
 # for every pair: friction 0.5 for the circle on a platform or the rectangle, and 0.2 for the rectangle on a platform;
 # bounce 0.5 between the characters, and 0.35 otherwise. No one factor fits the side walls, so each has two shapes.
-_PLATFORM_FRICTION = _RECTANGLE_FRICTION = math.sqrt(0.2)
-_CIRCLE_FRICTION = 0.5 / _PLATFORM_FRICTION
-_WALL_FRICTION: dict[Character, float] = {"circle": 0.65 / _CIRCLE_FRICTION, "rectangle": 0.35 / _RECTANGLE_FRICTION}
-_CHARACTER_BOUNCE = math.sqrt(0.5)
-_FIXED_BOUNCE = 0.35 / _CHARACTER_BOUNCE
+_PLATFORM_FRICTION = _RECTANGLE_FRICTION = math.sqrt((RECTANGLE_FRICTION + OBSTACLE_FRICTION) / 2)
+_CIRCLE_FRICTION = (CIRCLE_FRICTION + OBSTACLE_FRICTION) / 2 / _PLATFORM_FRICTION
+_WALL_FRICTION: dict[Character, float] = {
+    "circle": (CIRCLE_FRICTION + WALL_FRICTION) / 2 / _CIRCLE_FRICTION,
+    "rectangle": (RECTANGLE_FRICTION + WALL_FRICTION) / 2 / _RECTANGLE_FRICTION,
+}
+_CHARACTER_ELASTICITY = math.sqrt(CHARACTER_RESTITUTION)
+_FIXED_ELASTICITY = (CHARACTER_RESTITUTION + OBSTACLE_RESTITUTION) / 2 / _CHARACTER_ELASTICITY
 
 
 def to_space(level: Level) -> pymunk.Space:
@@ -55,9 +74,9 @@ def to_space(level: Level) -> pymunk.Space:
     require_level(level).require_static()
     space = pymunk.Space()
     space.gravity = (0, GRAVITY)
-    space.damping = math.exp(-0.001 / 4)  # the game's drag, for a mass between the two characters'
-    space.iterations = 5
-    space.collision_slop = 0.05
+    space.damping = math.exp(-DRAG / ((CIRCLE_MASS + RECTANGLE_MASS) / 2))
+    space.iterations = SOLVER_ROUNDS
+    space.collision_slop = ALLOWED_DEPTH
     space.collision_bias = 0  # the game undoes 80% of an overlap in a substep; all of it is pymunk's nearest setting
 
     for x in (FRAME / 2, WIDTH - FRAME / 2):
@@ -97,7 +116,7 @@ def _add_box(
 ) -> pymunk.Poly:
     place = pymunk.Transform.translation(*center).rotated(angle)
     shape = pymunk.Poly(space.static_body, box_corners(*size), place)
-    shape.collision_type, shape.friction, shape.elasticity = part, _PLATFORM_FRICTION, _FIXED_BOUNCE
+    shape.collision_type, shape.friction, shape.elasticity = part, _PLATFORM_FRICTION, _FIXED_ELASTICITY
     shape.filter = pymunk.ShapeFilter(categories=_FIXED_CATEGORY, mask=_CATEGORIES[blocks])
     space.add(shape)
     return shape
@@ -106,7 +125,7 @@ def _add_box(
 def _add_character(space: pymunk.Space, body: pymunk.Body, shape: pymunk.Shape, name: Character) -> None:
     shape.collision_type = Part.CIRCLE if name == "circle" else Part.RECTANGLE
     shape.friction = _CIRCLE_FRICTION if name == "circle" else _RECTANGLE_FRICTION
-    shape.elasticity = _CHARACTER_BOUNCE
+    shape.elasticity = _CHARACTER_ELASTICITY
     shape.filter = pymunk.ShapeFilter(categories=_CATEGORIES[name])
     space.add(body, shape)
 

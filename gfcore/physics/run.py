@@ -9,19 +9,21 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from gfcore.core.checks import real_number, whole_number
-from gfcore.core.errors import ArgumentError, FileError, GfcoreError
-from gfcore.core.files import StrPath, as_path, write_atomically
+from gfcore.core.checks import one_of, real_number, whole_number
+from gfcore.core.errors import ArgumentError
+from gfcore.core.files import StrPath, write_atomically
+from gfcore.core.formats import FileFormat
 from gfcore.levels import Level, level_from_dict, level_to_dict, require_level
 from gfcore.physics.engine import ENGINES, Engine, EngineState, make_engine
 from gfcore.physics.moves import Moves, digits, paired_codes
 from gfcore.physics.run_parts import Checkpoint, Nudge
-from gfcore.physics.simulator import FRAMES_PER_SECOND, Simulator
+from gfcore.physics.simulator import Simulator
 from gfcore.physics.state import State
+from gfcore_ext.core.constants import DEFAULT_MAX_SECONDS, FRAMES_PER_SECOND
 
 __all__ = ["COMPLETION_BONUS", "DIAMOND_BONUS", "FRAMES_PER_SECOND", "Run", "score"]
 
-FORMAT, VERSION = "gfcore-run", 1
+RUN_FILE = FileFormat("gfcore-run", "gfcore run")
 COMPLETION_BONUS, DIAMOND_BONUS = 1000, 100
 
 
@@ -53,7 +55,7 @@ class Run:
     rectangle: str = ""
     taken: int = 0  # bit i is set if diamond i was taken
     engine: str = "exact"  # or "pymunk"
-    max_seconds: float = 120
+    max_seconds: float = DEFAULT_MAX_SECONDS
     start: Checkpoint | None = None  # None is the level's own start
     nudges: tuple[Nudge, ...] = ()
     agent: str | None = None
@@ -77,8 +79,7 @@ class Run:
 
     def _check_types(self) -> None:
         require_level(self.level)
-        if self.engine not in ENGINES:
-            raise ArgumentError(f"engine must be one of {', '.join(ENGINES)}, not {self.engine!r}")
+        one_of("engine", self.engine, ENGINES)
         if self.start is not None and (not isinstance(self.start, Checkpoint) or self.engine != "exact"):
             raise ArgumentError("start must be a Checkpoint, and needs the exact engine")
         if not isinstance(self.nudges, tuple | list) or not all(isinstance(nudge, Nudge) for nudge in self.nudges):
@@ -96,7 +97,22 @@ class Run:
     ) -> Self:
         """Play the moves and return the run that really happens, without any moves left over after its end.
 
-        `start` is a state of this level to begin from, and is not changed. `fields` are any of the run's others.
+        Args:
+            level: The level to play.
+            circle: The circle's moves, one a frame, as digits or whole numbers.
+            rectangle: The rectangle's.
+            start: A state of this level to begin from, which is not changed.
+            **fields: Any of the run's other fields.
+
+        Returns:
+            The run, with its result.
+
+        Raises:
+            ArgumentError: A move or a field is wrong, or `start` is of another level.
+
+        Example:
+            >>> Run.simulate(Level(circle=(100, 720), diamonds=[(300, 720)]), circle="2" * 500).complete
+            True
         """
         if not isinstance(start, State | None):
             raise ArgumentError(f"start must be a State, not {type(start).__name__}")
@@ -198,15 +214,12 @@ class Run:
             "latencies": list(self.latencies),
         }
         for_readers = {"diamonds": self.diamonds, "seconds": self.seconds, "complete": self.complete}
-        return {"format": FORMAT, "version": VERSION, **for_readers, **stored}
+        return {**RUN_FILE.header, **for_readers, **stored}
 
     @classmethod
     def from_dict(cls, data: object) -> Self:
         """Undo `to_dict`. Keys that this release does not know are ignored."""
-        if not isinstance(data, Mapping) or data.get("format") != FORMAT:
-            raise ArgumentError("not a gfcore run")
-        if whole_number("version", data.get("version"), 1) > VERSION:
-            raise ArgumentError(f"run format {data['version']} is newer than this release, which reads {VERSION}")
+        data = RUN_FILE.upgrade(data)
         if missing := [key for key in ("level", "circle", "rectangle", "taken") if key not in data]:
             raise ArgumentError(f"the run has no {missing[0]!r}")
         stored = {item.name: data[item.name] for item in dataclasses.fields(cls) if item.name in data}
@@ -226,15 +239,7 @@ class Run:
     @classmethod
     def load(cls, path: StrPath) -> Self:
         """Read a file that `save` wrote. Its result is taken as written; `replay` checks it."""
-        file = as_path(path)
-        try:
-            return cls.from_dict(json.loads(file.read_bytes()))
-        except OSError as error:
-            raise FileError(f"{path}: cannot read: {error.strerror}") from error
-        except GfcoreError as error:
-            raise FileError(f"{path}: {error}") from error
-        except (ValueError, RecursionError) as error:
-            raise FileError(f"{path}: not valid JSON: {error}") from error
+        return RUN_FILE.load(path, cls.from_dict)
 
     def __repr__(self) -> str:
         return f"<Run: {self.diamonds} of {len(self.level.diamonds)} diamonds in {self.seconds:.2f} s, {self.engine}>"

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-RECTANGLE_AREA = 10_000
+from gfcore_ext.core.constants import RECTANGLE_AREA as RECTANGLE_AREA
 
 
 class CircleReading(NamedTuple):

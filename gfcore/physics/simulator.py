@@ -10,7 +10,7 @@ from gfcore.core.errors import ArgumentError, UnsupportedLevelError
 from gfcore.levels import Level, Obstacle, require_level
 from gfcore.physics.batches import batch_codes, step_batch
 from gfcore.physics.moves import BatchMoves, Move, Moves, paired_codes
-from gfcore.physics.sensors import RECTANGLE_AREA, CircleReading, RectangleReading, Sensors
+from gfcore.physics.sensors import CircleReading, RectangleReading, Sensors
 from gfcore.physics.state import (
     REFUSALS,
     ROW_SIZE,
@@ -21,10 +21,11 @@ from gfcore.physics.state import (
     StateBatch,
     output_array,
 )
+from gfcore_ext.core.constants import DEFAULT_MAX_SECONDS, RECTANGLE_AREA
+from gfcore_ext.core.constants import FRAMES_PER_SECOND as FRAMES_PER_SECOND
 from gfcore_ext.physics import stepping
 from gfcore_ext.physics.world import CompiledWorld
 
-FRAMES_PER_SECOND = 100
 LONGEST_SECONDS = 1_000_000
 SAME_HEIGHT = 0.01  # a reading this close to the rectangle's height is that height, rounded
 _BLOCKS = {"circle": 1, "rectangle": 2, "both": 3}
@@ -48,18 +49,25 @@ def _box(obstacle: Obstacle) -> tuple[float, float, float, float, int]:
 class Simulator:
     """Plays one level as the official game does, bit for bit.
 
-    It never changes, so any number of threads may share it, each with its own states. A level with no time limit ends
-    after `max_seconds`.
+    It never changes, so any number of threads may share it, each with its own states.
 
-    >>> simulator = Simulator(level)
-    >>> state = simulator.start()
-    >>> simulator.step(state, circle=Move.ROLL_RIGHT, frames=50)
-    50
+    Args:
+        level: The level to play.
+        max_seconds: How long a level with no time limit lasts.
+
+    Raises:
+        UnsupportedLevelError: The level has parts that cannot be simulated.
+
+    Example:
+        >>> simulator = Simulator(Level(circle=(100, 720), diamonds=[(600, 720)]))
+        >>> state = simulator.start()
+        >>> simulator.step(state, circle=Move.ROLL_RIGHT, frames=50)
+        50
     """
 
     __slots__ = ("_frame_limit", "_level", "_max_seconds", "_world")
 
-    def __init__(self, level: Level, max_seconds: float = 120) -> None:
+    def __init__(self, level: Level, max_seconds: float = DEFAULT_MAX_SECONDS) -> None:
         require_level(level)
         level.require_static()
         self._level, self._max_seconds, self._frame_limit = level, max_seconds, frame_limit(level, max_seconds)
@@ -98,16 +106,38 @@ class Simulator:
         return state
 
     def step(self, state: State, circle: Move | int = 0, rectangle: Move | int = 0, frames: int = 1) -> int:
-        """Hold a move for each character, changing `state` in place. Returns the frames played, fewer if it ends."""
+        """Hold a move for each character, changing `state` in place.
+
+        Args:
+            state: A state of this level.
+            circle: The circle's move.
+            rectangle: The rectangle's move.
+            frames: How many frames to hold them for.
+
+        Returns:
+            The frames played, which are fewer if the level ends.
+
+        Raises:
+            ArgumentError: A move is not from 0 to 8, or the state is of another level or in use by another thread.
+        """
         try:
             return stepping.hold(self._world, state, circle, rectangle, frames)
         except REFUSALS as error:
             raise ArgumentError(f"cannot step with {circle=}, {rectangle=}, {frames=}: {error}") from None
 
     def run(self, state: State, circle: Moves = "", rectangle: Moves = "") -> int:
-        """Play one move a frame, changing `state` in place. The shorter sequence is padded with 0.
+        """Play one move a frame, changing `state` in place.
 
-        Returns the frames played, fewer if the level ends.
+        Args:
+            state: A state of this level.
+            circle: The circle's moves, as digits or whole numbers.
+            rectangle: The rectangle's. The shorter sequence is padded with 0.
+
+        Returns:
+            The frames played, which are fewer if the level ends.
+
+        Raises:
+            ArgumentError: As for `step`.
         """
         return stepping.run(self._world, self.check(state), *paired_codes(circle, rectangle), None)
 
@@ -136,10 +166,28 @@ class Simulator:
     ) -> Rows:
         """Step every state of `batch` in place, in vector lanes, and return each one's last row.
 
-        Each character's moves are one move for all, a move for each state (both held for `frames`), one string for all,
-        or a sequence for each state. `out`, of shape (states, 16), receives the result. `trace`, of shape
-        (states, frames, 16), receives every frame; a state that has ended repeats its last row. `threads=None` uses
-        every core. The bits are the same as from `run`, whatever the number of threads.
+        The bits are the same as from `run`, whatever the number of threads.
+
+        Args:
+            batch: States of this level.
+            circle: One move for all or a move for each state, both held for `frames`; or one string of digits for
+                all, or a sequence for each state.
+            rectangle: Likewise.
+            frames: How many frames to play: by default the length of the sequences, or 1.
+            out: Receives the result, of shape (states, 16).
+            trace: Receives every frame, of shape (states, frames, 16). A state that has ended repeats its last row.
+            threads: How many threads share the work. None uses every core.
+
+        Returns:
+            A row for each state, as in `trace`.
+
+        Raises:
+            ArgumentError: The moves or arrays do not fit the batch, or its states are of another level.
+
+        Example:
+            >>> simulator = Simulator(Level(circle=(100, 720), diamonds=[(600, 720)]))
+            >>> simulator.run_batch(StateBatch(simulator.start(), 3), [0, 1, 2], frames=20).shape
+            (3, 16)
         """
         if not isinstance(batch, StateBatch):
             raise ArgumentError(f"batch must be a StateBatch, not {type(batch).__name__}")

@@ -2,6 +2,8 @@
 
 from libc.stdlib cimport free, realloc
 
+from gfcore_ext.core.platform cimport ensure
+
 cdef enum:
     FIRST_CAPACITY = 64
     MAX_ITEMS = 1 << 30
@@ -39,6 +41,7 @@ cdef inline bint array_reserve(Array* array, Py_ssize_t capacity, size_t item_si
 cdef inline void* array_extend(Array* array, int count, size_t item_size) noexcept nogil:
     """Add `count` items for the caller to fill in, and return the first. NULL if memory ran out."""
     cdef Py_ssize_t needed = <Py_ssize_t>array.count + count
+    ensure(count >= 0)
     if needed >= array.capacity and not array_reserve(array, needed + array.count + FIRST_CAPACITY, item_size):
         return NULL
     array.count += count

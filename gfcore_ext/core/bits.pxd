@@ -2,6 +2,8 @@
 
 from libc.stdint cimport uint64_t
 
+from gfcore_ext.core.platform cimport ensure
+
 
 cdef extern from * nogil:
     int lowest_bit "__builtin_ctzll" (uint64_t mask)  # the index of the first member; the set must not be empty
@@ -9,6 +11,7 @@ cdef extern from * nogil:
 
 
 cdef inline uint64_t bit(int index) noexcept nogil:
+    ensure(0 <= index < 64)
     return (<uint64_t>1) << index
 
 

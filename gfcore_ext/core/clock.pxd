@@ -1,6 +1,7 @@
 """A monotonic clock, and deadlines that also notice Ctrl-C from code that has released the GIL."""
 
-from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
+cdef extern from "gfcore_ext/core/platform.h" nogil:
+    double now "gf_now" ()  # seconds since an arbitrary moment; a reading costs tens of nanoseconds
 
 
 cdef extern from * nogil:
@@ -23,13 +24,6 @@ cdef struct Deadline:
     double end        # may be infinite
     double next_poll  # when to look for Ctrl-C next, which takes the GIL; infinite for never
     bint interrupted  # an exception is pending: call raise_if_interrupted before any other Python code
-
-
-cdef inline double now() noexcept nogil:
-    """Seconds since an arbitrary moment. A reading costs tens of nanoseconds."""
-    cdef timespec time
-    clock_gettime(CLOCK_MONOTONIC, &time)
-    return time.tv_sec + 1e-9 * time.tv_nsec
 
 
 cdef inline Deadline deadline_after(double seconds) noexcept nogil:

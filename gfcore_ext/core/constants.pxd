@@ -24,7 +24,7 @@ cpdef enum:
     MAX_DRIVEN_SPIN = 5          # rad/s, from which rolling adds no torque
     ROLL_SPEED = MAX_DRIVEN_SPIN * CIRCLE_RADIUS  # px/s: the most that rolling reaches
     JUMP_IMPULSE = 17500         # px²/s: divided by the radius and rounded down, it is the speed of a jump
-    JUMP_SPEED = JUMP_IMPULSE // CIRCLE_RADIUS    # px/s
+    JUMP_SPEED = 437             # px/s, at the starting radius. Cython cannot divide here unless `cdivision` is on
     AIRTIME_PER_FRAME = 10       # ms
     JUMP_WINDOW = 200            # ms of airtime before which the circle can still jump
     SPENT_AIRTIME = 400          # ms: what a jump in the air sets the airtime to
@@ -41,17 +41,27 @@ cpdef enum:
     DIAMOND_SIDE = 50            # px
     DIAMOND_ANGLE = 95           # rad: the game means degrees, and gets 43° this way
 
+    ELEVATOR_SPEED = 50          # px/s
+    ELEVATOR_MASS = 1000000
+    ELEVATOR_TURN_GAP = 10       # px from the end of its path, within which an elevator turns round
+
     MAX_SENSOR_LAG = 5           # frames by which the game's sensors have been seen to trail
 
 cpdef enum:                      # gfcore's own limits
     MAX_DIAMONDS = 64            # a set of them is one word
     MAX_OBSTACLES = 512
+    MAX_ELEVATORS = 32
     DEFAULT_MAX_SECONDS = 120    # of the game's clock, for a level with no time limit
 
 cdef extern from *:              # these are doubles: cast them where the game's float32 arithmetic matters
-    const double SUBSTEP_SECONDS "0.0005"
+    """
+    #define GF_SUBSTEP_SECONDS 0.0005
+    """
+    const double SUBSTEP_SECONDS "GF_SUBSTEP_SECONDS"
     const double FRAME_SECONDS "0.0105"    # of physics: SUBSTEPS of the above
     const double DRAG "0.001"              # force for each px/s, and torque for each (rad/s)²
+    const double ALLOWED_DEPTH "0.05"      # px of overlap that the contact solver leaves alone
+    const double BIAS_FACTOR "0.8"         # the share of any more that it undoes in a substep
     const double CIRCLE_FRICTION "0.8"     # a contact uses the mean of its two shapes'
     const double RECTANGLE_FRICTION "0.2"
     const double WALL_FRICTION "0.5"       # of the two side walls

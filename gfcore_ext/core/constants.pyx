@@ -1,9 +1,15 @@
 """The constants of the game, for Python. constants.pxd states them, and exports the whole numbers by itself."""
 
+from gfcore_ext.core.platform cimport static_assert
+
+static_assert(JUMP_SPEED == JUMP_IMPULSE // CIRCLE_RADIUS)
+
 globals().update(
     SUBSTEP_SECONDS=SUBSTEP_SECONDS,
     FRAME_SECONDS=FRAME_SECONDS,
     DRAG=DRAG,
+    ALLOWED_DEPTH=ALLOWED_DEPTH,
+    BIAS_FACTOR=BIAS_FACTOR,
     CIRCLE_FRICTION=CIRCLE_FRICTION,
     RECTANGLE_FRICTION=RECTANGLE_FRICTION,
     WALL_FRICTION=WALL_FRICTION,

@@ -3,6 +3,8 @@
 from libc.stdint cimport int32_t, uint32_t
 from libc.stdlib cimport free, realloc
 
+from gfcore_ext.core.platform cimport ensure
+
 
 cdef struct HeapEntry:
     double key
@@ -72,6 +74,7 @@ cdef inline HeapEntry heap_pop(Heap* heap) noexcept nogil:
     cdef HeapEntry* entries = heap.entries
     cdef HeapEntry least = entries[0]
     cdef Py_ssize_t hole = 0, child = 1
+    ensure(heap.size > 0)
     heap.size -= 1
     # The last entry nearly always belongs near the bottom, so sink the hole all the way and lift the entry from there.
     while child < heap.size:

@@ -1,10 +1,8 @@
-# Stepping many states at once, with the same bits as stepping each alone.
+# Public header: stepping many states at once in SIMD lanes, with the same bits as stepping each alone.
 
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.stdint cimport uint8_t
 
-from gfcore_ext.physics.lanes cimport LANES, Block
-from gfcore_ext.physics.seats cimport Seats
-from gfcore_ext.physics.types cimport Contacts, State, World
+from gfcore_ext.physics.types cimport State, World
 
 cdef struct Job:
     State* state                     # stepped in place; no two jobs may share one
@@ -16,15 +14,7 @@ cdef struct Job:
     int done                         # out: frames finished
 
 cdef struct Stepper:
-    # One thread's scratch memory.
-    Block blocks[2]                  # for the islands of states that are not seated, by whether they are joint
-    Seats seats
-    Job* jobs[LANES]
-    State* states[LANES]
-    uint32_t clocks[LANES]           # at the start of the frame
-    int seat_at[LANES]               # the substep after which a state may next be seated
-    uint64_t running                 # a bit for each lane
-    Contacts contacts
+    int width                        # of its vectors, in floats. One thread's scratch memory follows
 
 
 cdef Stepper* new_stepper(bint wide_vectors) noexcept nogil   # NULL if out of memory; release it with free()

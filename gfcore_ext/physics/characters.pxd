@@ -1,5 +1,6 @@
-# What the two characters are, and what their moves do.
+# What the two characters are, and what their moves do: "A frame" in docs/physics.md.
 
+from gfcore_ext.core.constants cimport MAX_DRIVEN_SPIN, ROLL_TORQUE, SLIDE_FORCE
 from gfcore_ext.physics.types cimport CIRCLE, RECTANGLE, ZERO, Body, State, World
 
 # Give a character its size, at angle 0 and with no pending force.
@@ -9,16 +10,16 @@ cdef void shape_rectangle(State* state, float width, float height) noexcept nogi
 # After a change of size: the characters whose bits are set become the youngest shapes and lose their pairs.
 cdef void remake(const World* world, State* state, int characters) noexcept nogil
 
-# Steps 2 to 5 of a frame. Any move code is safe: one that is not the character's own does nothing.
+# Steps 2 to 5 of "A frame". Any move code is safe: one that is not the character's own does nothing.
 cdef void finish_frame(const World* world, State* state, int circle_move, int rectangle_move) noexcept nogil
 
 
 cdef inline float circle_push(int held, float spin) noexcept nogil:
-    return <float>(25000 * held) if spin * <float>held < <float>5 else ZERO
+    return <float>(ROLL_TORQUE * held) if spin * <float>held < <float>MAX_DRIVEN_SPIN else ZERO
 
 
 cdef inline float rectangle_push(int held) noexcept nogil:
-    return <float>(1000 * held)
+    return <float>(SLIDE_FORCE * held)
 
 
 cdef inline void push(State* state) noexcept nogil:

@@ -2,23 +2,26 @@
 
 from libc.math cimport M_PI, atan2, fabs
 
+from gfcore_ext.core.constants cimport (
+    AIRTIME_PER_FRAME, CHARACTER_RESTITUTION, CIRCLE_FRICTION, CIRCLE_MASS, CIRCLE_RADIUS, GRAVITY, JUMP_IMPULSE,
+    JUMP_WINDOW, MAX_RADIUS, MIN_SIDE, MORPH_STEP, RECTANGLE_FRICTION, RECTANGLE_MASS, SPENT_AIRTIME,
+)
+from gfcore_ext.core.platform cimport ensure
+from gfcore_ext.physics.collision.broadphase cimport send_to_back
+from gfcore_ext.physics.collision.contact_cache cimport drop_pairs
 from gfcore_ext.physics.geometry cimport Point, box_vertex, fabsf, pose
-from gfcore_ext.physics.pairs cimport drop_pairs
 from gfcore_ext.physics.shapes cimport lay_box_grid
-from gfcore_ext.physics.sweep cimport send_to_back
 from gfcore_ext.physics.types cimport (
-    COMPLETE, DIVERGED, FLATTER, GROW, HALF, JUMP, MAX_RADIUS, MIN_RADIUS, ONE, ROLL_LEFT, ROLL_RIGHT, SLIDE_LEFT,
-    SLIDE_RIGHT, TALLER, TIME_UP, Character, Shape, radius_of,
+    COMPLETE, DIVERGED, FLATTER, GROW, HALF, JUMP, ONE, ROLL_LEFT, ROLL_RIGHT, SLIDE_LEFT, SLIDE_RIGHT, TALLER, TIME_UP,
+    Character, Shape, radius_of,
 )
 
 cdef extern from *:
-    const float GRAVITY "300.0f"
-    const float MORPH_STEP "3.0f"
-    const float THINNEST "50.0f"
+    const float CHARACTER_SLACK "0.002f"  # see Shape.slack
 
-cdef enum:
-    LATE_JUMP = 200   # the airtime up to which the circle may still jump
-    NO_JUMP = 400
+cdef enum:                 # degrees
+    LYING_TOLERANCE = 5    # within which a rectangle on its side is righted
+    LEVEL_TOLERANCE = 4    # within which it may morph
 
 
 cdef inline void shape_character(
@@ -27,22 +30,25 @@ cdef inline void shape_character(
     cdef Body* body = &character.body
     cdef Shape* shape = &character.shape
     body.angle = body.force = body.torque = ZERO
-    body.weight, body.inverse_mass, body.inverse_inertia = GRAVITY * mass, ONE / mass, ONE / inertia
-    shape.width, shape.height, shape.friction, shape.bounce, shape.slack = width, height, friction, HALF, <float>0.002
+    body.weight, body.inverse_mass, body.inverse_inertia = <float>GRAVITY * mass, ONE / mass, ONE / inertia
+    shape.width, shape.height, shape.slack = width, height, CHARACTER_SLACK
+    shape.friction, shape.restitution = friction, CHARACTER_RESTITUTION
     character.posed_angle, shape.cos, shape.sin = ZERO, ONE, ZERO
     character.reach[0], character.reach[1] = width * HALF, height * HALF
 
 
 cdef void shape_circle(const World* world, State* state, int radius) noexcept nogil:
-    cdef float mass = <float>(3 + radius - MIN_RADIUS), size = <float>(2 * radius)
-    shape_character(&state.characters[CIRCLE], size, size, mass, HALF * mass * <float>(radius * radius), <float>0.8)
-    state.characters[CIRCLE].shape.grid = world.circle_grids[radius - MIN_RADIUS]
+    cdef float mass = <float>(CIRCLE_MASS + radius - CIRCLE_RADIUS), size = <float>(2 * radius)
+    cdef float inertia = HALF * mass * <float>(radius * radius)
+    ensure(CIRCLE_RADIUS <= radius <= MAX_RADIUS)
+    shape_character(&state.characters[CIRCLE], size, size, mass, inertia, CIRCLE_FRICTION)
+    state.characters[CIRCLE].shape.grid = world.circle_grids[radius - CIRCLE_RADIUS]
 
 
 cdef void shape_rectangle(State* state, float width, float height) noexcept nogil:
     cdef Character* rectangle = &state.characters[RECTANGLE]
-    cdef float mass = 5
-    shape_character(rectangle, width, height, mass, mass * (width * width + height * height) / <float>12, <float>0.2)
+    cdef float mass = RECTANGLE_MASS, inertia = mass * (width * width + height * height) / <float>12
+    shape_character(rectangle, width, height, mass, inertia, RECTANGLE_FRICTION)
     lay_box_grid(&rectangle.shape.grid, width, height, ZERO)
     rectangle.shape.grid.first_node = -1
     rectangle.body.spin = ZERO
@@ -64,10 +70,10 @@ cdef inline bint move_circle(const World* world, State* state, int move) noexcep
     if move == ROLL_LEFT or move == ROLL_RIGHT:
         circle.held = -1 if move == ROLL_LEFT else 1
         circle.body.torque += circle_push(circle.held, circle.body.spin)
-    elif move == JUMP and (state.grounded or state.airtime < LATE_JUMP):
-        circle.body.vy = -<float>(17500 // radius)
+    elif move == JUMP and (state.grounded or state.airtime < JUMP_WINDOW):
+        circle.body.vy = -<float>(JUMP_IMPULSE // radius)
         if not state.grounded:
-            state.airtime = NO_JUMP
+            state.airtime = SPENT_AIRTIME
     elif move == GROW and radius < MAX_RADIUS and not state.wedged:
         shape_circle(world, state, radius + 1)
         return True
@@ -90,24 +96,24 @@ cdef inline bint is_upright(const World* world, Character* rectangle) noexcept n
 cdef inline bint morph(const World* world, State* state, bint taller) noexcept nogil:
     """True if the rectangle was remade."""
     cdef Character* rectangle = &state.characters[RECTANGLE]
-    cdef float width = rectangle.shape.width, height = rectangle.shape.height, gain
+    cdef float width = rectangle.shape.width, height = rectangle.shape.height, step = MORPH_STEP, gain
     cdef bint righted = False
     cdef double side
     if not is_upright(world, rectangle):
         side = heading(world, rectangle, 4)
-        righted = fabs(side) < 5 or fabs(side) > 175 or fabs(side + 45) < 5
+        righted = min(fabs(side), 180 - fabs(side), fabs(side + 45)) < LYING_TOLERANCE
         if righted:
             width, height = height, width
             shape_rectangle(state, width, height)
-        if not fabs(heading(world, rectangle, 12)) < 4:
+        if not fabs(heading(world, rectangle, 12)) < LEVEL_TOLERANCE:
             return righted
-    if taller and width - MORPH_STEP > THINNEST and not state.blocked:
-        gain = MORPH_STEP * height / (width - MORPH_STEP)
+    if taller and width - step > <float>MIN_SIDE and not state.blocked:
+        gain = step * height / (width - step)
         rectangle.body.y -= gain * HALF
-        shape_rectangle(state, width - MORPH_STEP, height + gain)
-    elif not taller and height - MORPH_STEP > THINNEST:
-        rectangle.body.y += MORPH_STEP
-        shape_rectangle(state, width + MORPH_STEP * width / (height - MORPH_STEP), height - MORPH_STEP)
+        shape_rectangle(state, width - step, height + gain)
+    elif not taller and height - step > <float>MIN_SIDE:
+        rectangle.body.y += step
+        shape_rectangle(state, width + step * width / (height - step), height - step)
     else:
         return righted
     return True
@@ -130,7 +136,7 @@ cdef void finish_frame(const World* world, State* state, int circle_move, int re
     cdef int remade = 0
     state.frame += 1
     state.characters[CIRCLE].held = state.characters[RECTANGLE].held = 0
-    state.airtime = min(state.airtime + 10, <int>NO_JUMP)
+    state.airtime = min(state.airtime + AIRTIME_PER_FRAME, <int>SPENT_AIRTIME)
     if not (is_finite(&state.characters[CIRCLE].body) and is_finite(&state.characters[RECTANGLE].body)):
         state.status = DIVERGED
     elif state.taken == world.all_diamonds:

@@ -3,8 +3,8 @@
 from libc.math cimport fmod
 
 from gfcore_ext.physics.characters cimport remake, shape_circle, shape_rectangle
-from gfcore_ext.physics.substep cimport tidy
-from gfcore_ext.physics.sweep cimport remove_diamonds, start_sweep
+from gfcore_ext.physics.collision.broadphase cimport remove_diamonds, start_sweep
+from gfcore_ext.physics.substep cimport normalize
 from gfcore_ext.physics.types cimport CIRCLE, COMPLETE, RUNNING, TAU, TIME_UP, ZERO, Character
 
 
@@ -22,7 +22,7 @@ cdef void place(const World* world, State* state, int who, const Placement* plac
         angle = angle + TAU if angle < ZERO else angle
     character.body.x, character.body.y, character.body.angle = placement.x, placement.y, angle
     character.body.vx, character.body.vy, character.body.spin = placement.vx, placement.vy, placement.spin
-    tidy(world, state)
+    normalize(world, state)
 
 
 cdef void set_progress(const World* world, State* state, uint64_t taken, int frame) noexcept nogil:

@@ -1,5 +1,7 @@
-# Stepping one state. The state must belong to the world. Each call stops when the state is no longer RUNNING,
-# and returns the number of frames that it finished.
+# Public header: stepping one state, by "A frame" in docs/physics.md.
+#
+# The state must belong to the world. Each call stops when the state is no longer RUNNING, and returns the number of
+# frames that it finished.
 
 from libc.stdint cimport uint8_t
 

@@ -1,10 +1,13 @@
 """The frame loop for one state."""
 
+from gfcore_ext.core.constants cimport SUBSTEPS
+from gfcore_ext.core.platform cimport ensure
 from gfcore_ext.physics.characters cimport finish_frame
-from gfcore_ext.physics.islands cimport solve_island
-from gfcore_ext.physics.substep cimport coast, end_substep, find_contacts, tidy
-from gfcore_ext.physics.sweep cimport sweep
-from gfcore_ext.physics.types cimport ROW_SIZE, RUNNING, SUBSTEPS, Contacts, write_row
+from gfcore_ext.physics.collision.broadphase cimport sweep
+from gfcore_ext.physics.contact_solver cimport solve_island
+from gfcore_ext.physics.substep cimport end_substep, find_contacts, normalize, skip_calm_substeps
+from gfcore_ext.physics.types cimport ROW_SIZE, RUNNING, Contacts, write_row
+from gfcore_ext.physics.validity cimport is_steppable
 
 
 cdef bint step(const World* world, State* state, int circle_move, int rectangle_move) noexcept nogil:
@@ -21,7 +24,7 @@ cdef bint step(const World* world, State* state, int circle_move, int rectangle_
             end_substep(state)
         else:
             end_substep(state)
-            left -= coast(state, left)
+            left -= skip_calm_substeps(state, left)
     if state.status != RUNNING:
         return False
     finish_frame(world, state, circle_move, rectangle_move)
@@ -30,9 +33,10 @@ cdef bint step(const World* world, State* state, int circle_move, int rectangle_
 
 cdef int advance(const World* world, State* state, int circle_move, int rectangle_move, int frames) noexcept nogil:
     cdef int done = 0
+    ensure(is_steppable(world, state))
     while done < frames and step(world, state, circle_move, rectangle_move):
         done += 1
-    tidy(world, state)
+    normalize(world, state)
     return done
 
 
@@ -41,9 +45,10 @@ cdef int play(
     float* rows,
 ) noexcept nogil:
     cdef int done = 0
+    ensure(is_steppable(world, state))
     while done < frames and step(world, state, circle_moves[done], rectangle_moves[done]):
         if rows != NULL:
             write_row(state, rows + <size_t>done * ROW_SIZE)
         done += 1
-    tidy(world, state)
+    normalize(world, state)
     return done

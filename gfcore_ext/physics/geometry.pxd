@@ -1,8 +1,6 @@
-# Where shapes are: angles, vertices and bounds, rounded as the game rounds them.
+# Where shapes are: angles, vertices and bounds, rounded as the game rounds them. See "Shapes" in docs/physics.md.
 
-from gfcore_ext.physics.types cimport (
-    CIRCLE, CIRCLE_VERTICES, HALF, ONE, TAU, ZERO, Character, Shape, Tables,
-)
+from gfcore_ext.physics.types cimport CIRCLE, CIRCLE_VERTICES, HALF, ONE, TAU, ZERO, Character, Shape, Tables
 
 cdef extern from "<math.h>" nogil:
     float fabsf(float)

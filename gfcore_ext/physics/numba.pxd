@@ -5,7 +5,7 @@ from libc.stdint cimport int64_t, uint64_t
 
 from gfcore_ext.physics.types cimport State, World
 
-cdef enum Refusal:
+cpdef enum:  # refusals
     BUSY = -1
     OTHER_LEVEL = -2
     BAD_MOVE = -3
@@ -16,7 +16,7 @@ cdef int open_world(void* world, void** fields) except -1  # the World, and its 
 cdef int open_state(void* state, void** fields) except -1  # the State, and its flag
 cdef int fill_state(void* empty, void* state, void* busy) except -1
 
-# These change nothing if they return a Refusal. Otherwise `step` returns the frames played, and the others 0.
+# These change nothing if they return a refusal. Otherwise `step` returns the frames played, and the others 0.
 cdef int step(
     const World* world, State* state, int* busy, int64_t circle_move, int64_t rectangle_move, int64_t frames
 ) noexcept nogil

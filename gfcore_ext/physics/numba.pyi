@@ -1,1 +1,4 @@
-"""C functions only: see physics.pxd."""
+BUSY: int
+OTHER_LEVEL: int
+BAD_MOVE: int
+BAD_FRAMES: int

@@ -3,24 +3,15 @@
 from libc.limits cimport INT_MAX
 from libc.string cimport memcpy
 
+from gfcore_ext.core.platform cimport peek, try_lock, unlock
 from gfcore_ext.physics.frame cimport advance
 from gfcore_ext.physics.states cimport CompiledState
 from gfcore_ext.physics.types cimport FLATTER, ROW_SIZE, state_size, write_row
-from gfcore_ext.physics.validity cimport belongs
+from gfcore_ext.physics.validity cimport belongs, same_level
 from gfcore_ext.physics.world cimport CompiledWorld
 
 cdef extern from * nogil:
-    """
-    #define gfcore_try_lock(flag) (!__atomic_exchange_n(flag, 1, __ATOMIC_ACQUIRE))
-    #define gfcore_unlock(flag) __atomic_store_n(flag, 0, __ATOMIC_RELEASE)
-    #define gfcore_peek(word) (__atomic_thread_fence(__ATOMIC_ACQUIRE), __atomic_load_n(word, __ATOMIC_ACQUIRE))
-    """
-    bint try_lock "gfcore_try_lock" (int* flag)
-    void unlock "gfcore_unlock" (int* flag)
-    int peek "gfcore_peek" (const int* word)
-
-cdef extern from "<alloca.h>" nogil:
-    void* alloca(size_t size)
+    void* alloca "__builtin_alloca" (size_t size)
 
 
 cdef int open_world(void* world, void** fields) except -1:
@@ -70,11 +61,7 @@ cdef int duplicate(void* memory, const State* source, const int* source_busy) no
 
 
 cdef int restore(State* state, int* busy, const State* source, const int* source_busy) noexcept nogil:
-    if (
-        state.fingerprint != source.fingerprint
-        or state.shape_count != source.shape_count
-        or state.diamond_count != source.diamond_count
-    ):
+    if not same_level(state, source):
         return OTHER_LEVEL
     cdef void* snapshot = alloca(size_of(source))
     if duplicate(snapshot, source, source_busy) or not try_lock(busy):

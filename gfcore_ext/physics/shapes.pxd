@@ -1,4 +1,4 @@
-# Making shapes and their distance grids.
+# Outlines and their signed distance grids: see "Shapes" in docs/physics.md.
 
 from gfcore_ext.physics.geometry cimport Point
 from gfcore_ext.physics.types cimport Grid, Shape, Tables

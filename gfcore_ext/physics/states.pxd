@@ -1,4 +1,4 @@
-# The Python objects that own states. Their memory always holds a valid state, or nothing.
+# Public header: the Python objects that own states. Their memory always holds a valid state, or nothing.
 
 from gfcore_ext.physics.types cimport State, World
 

@@ -6,12 +6,11 @@ from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memcpy, memmove
 
 from gfcore_ext.physics.types cimport CIRCLE, RECTANGLE, ROW_SIZE, Body, Character, write_row
-from gfcore_ext.physics.validity cimport belongs, is_valid
+from gfcore_ext.physics.validity cimport belongs, is_valid, same_level
 
 
 cdef int check_same_level(const State* first, const State* second) except -1:
-    if first.fingerprint != second.fingerprint or first.shape_count != second.shape_count \
-            or first.diamond_count != second.diamond_count:
+    if not same_level(first, second):
         raise ValueError("the states belong to different levels")
     return 0
 

@@ -1,4 +1,7 @@
-"""What Python calls to start, step and edit states. Sizes and ownership are checked here, and trusted below."""
+"""What Python calls to start, step and edit states. Sizes and ownership are checked here, and trusted below.
+
+Other kernels call frame.advance, frame.play and batch.run_jobs instead.
+"""
 
 from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport isfinite
@@ -6,13 +9,12 @@ from libc.stdint cimport uint8_t, uint64_t
 from libc.stdlib cimport free, malloc
 from libc.string cimport memset
 
+from gfcore_ext.core.constants cimport CIRCLE_RADIUS, MAX_RADIUS
 from gfcore_ext.physics.batch cimport Job, Stepper, limit_vectors, new_stepper, run_jobs
 from gfcore_ext.physics.editing cimport Placement, place, set_progress
 from gfcore_ext.physics.frame cimport advance, play
 from gfcore_ext.physics.states cimport CompiledBatch, CompiledState
-from gfcore_ext.physics.types cimport (
-    CIRCLE, FLATTER, MAX_RADIUS, MIN_RADIUS, RECTANGLE, ROW_SIZE, RUNNING, State, World, write_row,
-)
+from gfcore_ext.physics.types cimport CIRCLE, FLATTER, RECTANGLE, ROW_SIZE, RUNNING, State, World, write_row
 from gfcore_ext.physics.validity cimport belongs
 from gfcore_ext.physics.world cimport CompiledWorld
 
@@ -126,7 +128,7 @@ def place_character(
         raise ValueError("every number must be finite")
     if not (
         1 <= width <= 10000 and 1 <= height <= 10000 if rectangle
-        else 2 * MIN_RADIUS <= width == height <= 2 * MAX_RADIUS and width % 2 == 0
+        else 2 * CIRCLE_RADIUS <= width == height <= 2 * MAX_RADIUS and width % 2 == 0
     ):
         raise ValueError("the character cannot have that size")
     place(&world.world, state.open_in(&world.world), RECTANGLE if rectangle else CIRCLE, &placement)
@@ -136,8 +138,3 @@ def place_progress(CompiledWorld world not None, CompiledState state not None, u
     if frame < 0 or taken & ~world.world.all_diamonds:
         raise ValueError("no such frame or diamond")
     set_progress(&world.world, state.open_in(&world.world), taken, frame)
-
-
-def place_jump(CompiledWorld world not None, CompiledState state not None, int airtime, bint wedged):
-    cdef State* data = state.open_in(&world.world)
-    data.airtime, data.wedged = min(max(airtime, 0), 400), wedged

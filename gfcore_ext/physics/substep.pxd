@@ -1,9 +1,9 @@
-# The parts of a substep around the contact solver, shared by the one-state loop and the batch loop.
+# The parts of "A substep" in docs/physics.md that surround the contact solver, shared by one state and batches.
 
 from gfcore_ext.physics.characters cimport circle_push, push
-from gfcore_ext.physics.dynamics cimport fly
+from gfcore_ext.physics.collision.contact_cache cimport update_pairs
+from gfcore_ext.physics.contact_solver cimport fly
 from gfcore_ext.physics.geometry cimport fabsf, pose, smaller
-from gfcore_ext.physics.pairs cimport update_pairs
 from gfcore_ext.physics.types cimport (
     CIRCLE, DIVERGED, DT, HALF, INNER, OUTER, RECTANGLE, TAU, ZERO, Body, Character, Contacts, State, World,
 )
@@ -38,7 +38,7 @@ cdef inline void end_substep(State* state) noexcept nogil:
     push(state)
 
 
-cdef inline void tidy(const World* world, State* state) noexcept nogil:
+cdef inline void normalize(const World* world, State* state) noexcept nogil:
     """Bring what is worked out lazily up to date, so that equal states have equal bytes however they were reached."""
     pose(&world.tables, &state.characters[CIRCLE])
     pose(&world.tables, &state.characters[RECTANGLE])
@@ -79,7 +79,7 @@ cdef inline int calm_substeps(const State* state, int most) noexcept nogil:
     return <int>smaller(calm, <float>(most + 1)) - 1 if calm > <float>2 else 0
 
 
-cdef inline int coast(State* state, int most) noexcept nogil:
+cdef inline int skip_calm_substeps(State* state, int most) noexcept nogil:
     """After a substep without contacts, fly through those that need no checks. Returns how many."""
     cdef Body circle, rectangle
     cdef bint tame = fabsf(state.characters[CIRCLE].body.spin) < <float>1e4  # so that its angle cannot diverge

@@ -1,6 +1,11 @@
-# The data of the simulation. Lengths are pixels, y grows downwards, and every real number is a float32.
+# Public header: the data of the simulation, whose rules are in docs/physics.md.
+#
+# A World is a level, built once and shared. A State is one moment of it, flat so that memcpy copies it. Lengths are
+# pixels, y grows downwards, and every real number is a float32.
 
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
+
+from gfcore_ext.core.constants cimport CIRCLE_RADIUS, MAX_DIAMONDS, MAX_OBSTACLES, MAX_RADIUS, SUBSTEPS  # no-cython-lint
 
 # Cython widens a literal beside a float to a double, which would change the bits.
 cdef extern from *:
@@ -8,7 +13,7 @@ cdef extern from *:
     const float QUARTER "0.25f"
     const float HALF "0.5f"
     const float ONE "1.0f"
-    const float DT "0.0005f"
+    const float DT "((float)GF_SUBSTEP_SECONDS)"
     const float FAR "3e38f"
     const float TAU "6.28318531f"
     # At any angle, each end of the circle's bounds lies between these shares of its width from its centre.
@@ -17,25 +22,23 @@ cdef extern from *:
 
 cdef enum:
     LAYOUT = 1             # of a State. Saved runs hold its bytes, so a change needs a new number and a converter
-    SUBSTEPS = 21
     ROW_SIZE = 16          # floats in a row of a trace
-    MAX_DIAMONDS = 64
-    MAX_OBSTACLES = 512
-    MAX_SHAPES = 582
     MIN_PAIRS = 16         # a state has room for one pair a shape, within these limits
     MAX_PAIRS = 96
-    MIN_RADIUS = 40
-    MAX_RADIUS = 60
+    MIN_RADIUS = CIRCLE_RADIUS
+    RADII = MAX_RADIUS - CIRCLE_RADIUS + 1
     BOX_VERTICES = 16
     CIRCLE_VERTICES = 50
     MOVING_ENDS = 4        # the ends numbered below this are the characters'
-    NOTCH = 4
+    NOTCH = 4              # places between one fixed end and the next: see EndpointIndex
+    ROW_DIAMONDS = 24      # bits of `taken` that a float32 holds
 
 cdef enum:                 # shape numbers; the obstacles follow the diamonds
     CIRCLE = 0
     RECTANGLE = 1
     FIRST_WALL = 2
     FIRST_DIAMOND = 6
+    MAX_SHAPES = FIRST_DIAMOND + MAX_DIAMONDS + MAX_OBSTACLES
 
 cdef enum:                 # the game's own move codes
     NOTHING, ROLL_LEFT, ROLL_RIGHT, JUMP, GROW, SLIDE_LEFT, SLIDE_RIGHT, TALLER, FLATTER
@@ -56,7 +59,7 @@ cdef struct Shape:
     float x, y, cos, sin
     float width, height                 # what scales the unit outline: a box's sides, or twice the circle's radius
     float slack                         # more than rounding can move a point of it; culling errs by this much
-    float friction, bounce
+    float friction, restitution
     int32_t blocks                      # bit CIRCLE, bit RECTANGLE
     Grid grid
 
@@ -82,12 +85,12 @@ cdef struct Pair:
     uint16_t key                        # 2 * other shape + character; the two characters are 2 * CIRCLE + RECTANGLE
     uint16_t blanks                     # of a spare: how many blank records lie on top of it
     uint16_t count
-    uint8_t names[2]
+    uint8_t feature_ids[2]              # of the contacts: each one's place in the game's sequence of tests
     float impulses[2][2]                # for each contact: normal, tangent
 
 cdef struct Axis:
     # Bookkeeping for one sorted list of ends. An end's number is 2 * shape + (1 if it is the high one).
-    uint16_t places[4]                  # of the characters' ends: see Ruler
+    uint16_t places[4]                  # of the characters' ends: see EndpointIndex
     uint16_t slots[4]                   # where those ends stand in the list
     uint32_t sorted_at                  # the list is as the sort of this substep left it; later sorts are owed
     uint16_t disturbed                  # the list was edited, so the next sort cannot be put off
@@ -117,7 +120,7 @@ cdef struct Tables:
     float circle_x[56]
     float circle_y[56]
 
-cdef struct Ruler:
+cdef struct EndpointIndex:
     # The fixed ends along one axis. A value's notch is twice the number of them below it, plus 1 if it ties with one.
     # Its place is NOTCH times that, plus, between two fixed ends, the number of the characters' ends below it.
     float* values                       # sorted, with a far one before and after
@@ -126,8 +129,10 @@ cdef struct Ruler:
     uint64_t* begun                     # for each notch, a bit for each shape whose low end is not above it
     uint64_t* unfinished                # and for each whose high end is not below it
 
+ctypedef EndpointIndex Ruler            # its first name
+
 cdef struct World:
-    # A level, ready to simulate. Threads share it: nothing is written after it is built but the memo, which has locks.
+    # A level, ready to simulate. Threads share it: only the sort cache, which has locks, changes once it is built.
     uint64_t fingerprint
     uint64_t all_diamonds
     int32_t shape_count, diamond_count
@@ -136,19 +141,19 @@ cdef struct World:
     bint plays[2]
     Shape* shapes                       # by shape number; the characters' entries are unused
     float* ends[2]                      # for each axis, by end number
-    Ruler rulers[2]
-    char* memo                          # of shuffles.pyx
+    EndpointIndex endpoints[2]
+    char* sort_cache                    # of collision/sort_cache.pyx
     float* nodes
-    Grid circle_grids[21]               # by radius - MIN_RADIUS
+    Grid circle_grids[RADII]            # by radius - CIRCLE_RADIUS
     Tables tables
 
 cdef struct Contact:
     # One point of contact as the solver sees it. Its normal points at the pair's character.
     float normal_impulse, tangent_impulse, bias_impulse
-    float x, y, normal_x, normal_y, depth, friction, bounce
+    float x, y, normal_x, normal_y, depth, friction, restitution
     float signs[2]                      # how an impulse acts on each character: 1, -1, or 0 for not at all
     float circle_is_older
-    float arm_x[2]                      # the rest is set by dynamics.prepare
+    float arm_x[2]                      # the rest is set by contact_solver.prepare
     float arm_y[2]
     float normal_mass, tangent_mass, bias, rebound
 
@@ -204,10 +209,10 @@ cdef inline int radius_of(const State* state) noexcept nogil:
 
 
 cdef inline void write_row(const State* state, float* row) noexcept nogil:
-    """The state as a row of a trace. A float32 holds only the low 24 bits of the diamonds taken."""
+    """The state as a row of a trace. A float32 holds only the first ROW_DIAMONDS of the diamonds taken."""
     cdef const Body* circle = &state.characters[CIRCLE].body
     cdef const Body* rectangle = &state.characters[RECTANGLE].body
-    row[0] = <float>(state.taken & 0xFFFFFF)
+    row[0] = <float>(state.taken & ((1 << ROW_DIAMONDS) - 1))
     row[1], row[2], row[3], row[4], row[5], row[6] = circle.x, circle.y, circle.vx, circle.vy, circle.angle, circle.spin
     row[7] = state.characters[CIRCLE].shape.width * HALF
     row[8], row[9], row[10], row[11] = rectangle.x, rectangle.y, rectangle.vx, rectangle.vy

@@ -6,6 +6,14 @@ from gfcore_ext.physics.types cimport State, World
 cdef bint is_valid(const State* state, Py_ssize_t size) noexcept nogil
 
 
+cdef inline bint same_level(const State* first, const State* second) noexcept nogil:
+    return (
+        first.fingerprint == second.fingerprint
+        and first.shape_count == second.shape_count
+        and first.diamond_count == second.diamond_count
+    )
+
+
 cdef inline bint belongs(const World* world, const State* state) noexcept nogil:
     """Whether a valid state may be stepped in this world."""
     return (
@@ -13,3 +21,8 @@ cdef inline bint belongs(const World* world, const State* state) noexcept nogil:
         and state.shape_count == world.shape_count
         and state.diamond_count == world.diamond_count
     )
+
+
+cdef inline bint is_steppable(const World* world, const State* state) noexcept nogil:
+    """What the kernels take on trust, and a debug build checks."""
+    return belongs(world, state) & is_valid(state, world.state_size)

@@ -4,11 +4,13 @@ from libc.stdint cimport uint8_t, uint16_t
 from libc.string cimport memcmp, memset
 
 from gfcore_ext.core.bits cimport low_bits, popcount
+from gfcore_ext.core.constants cimport CIRCLE_RADIUS, MAX_DIAMONDS, MAX_RADIUS
+from gfcore_ext.core.platform cimport static_assert
 from gfcore_ext.physics.geometry cimport fabsf
 from gfcore_ext.physics.shapes cimport lay_box_grid
 from gfcore_ext.physics.types cimport (
-    CIRCLE, FIRST_DIAMOND, FIRST_WALL, LAYOUT, MAX_DIAMONDS, MAX_RADIUS, MAX_SHAPES, MIN_RADIUS, MOVING_ENDS, NOTCH,
-    OVERFLOWED, RECTANGLE, RUNNING, TAU, Character, Grid, ends_of, near_of, pair_capacity, pairs_of, state_size,
+    CIRCLE, FIRST_DIAMOND, FIRST_WALL, LAYOUT, MAX_SHAPES, MOVING_ENDS, NOTCH, OVERFLOWED, RECTANGLE, RUNNING, TAU,
+    Body, Character, Grid, Pair, ends_of, near_of, pair_capacity, pairs_of, state_size,
 )
 from gfcore_ext.physics.world cimport circle_grid
 
@@ -22,7 +24,7 @@ cdef bint has_valid_characters(const State* state) noexcept nogil:
     cdef const Character* rectangle = &state.characters[RECTANGLE]
     cdef Grid grid
     cdef int who
-    if not (2 * MIN_RADIUS <= circle.shape.width <= 2 * MAX_RADIUS):
+    if not (2 * CIRCLE_RADIUS <= circle.shape.width <= 2 * MAX_RADIUS):
         return False
     if not (1 <= rectangle.shape.width <= 10000 and 1 <= rectangle.shape.height <= 10000):
         return False
@@ -76,6 +78,11 @@ cdef bint has_valid_ends(const State* state, int axis) noexcept nogil:
 
 
 cdef bint is_valid(const State* state, Py_ssize_t size) noexcept nogil:
+    # Saved states hold these structs byte for byte.
+    static_assert(sizeof(Body) == 44)
+    static_assert(sizeof(Character) == 176)
+    static_assert(sizeof(Pair) == 24)
+    static_assert(sizeof(State) == 456)
     return (
         size >= <Py_ssize_t>sizeof(State)
         and state.layout == LAYOUT

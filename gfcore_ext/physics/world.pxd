@@ -1,8 +1,8 @@
-# A level, ready to simulate.
+# Public header: a level, ready to simulate. `Simulator.world` is a CompiledWorld.
 
 from gfcore_ext.physics.types cimport Grid, State, World
 
-# The layout of the grid of a circle whose radius is from MIN_RADIUS to MAX_RADIUS.
+# The layout of the grid of a circle whose radius is from CIRCLE_RADIUS to MAX_RADIUS.
 cdef const Grid* circle_grid(int radius) noexcept nogil
 
 

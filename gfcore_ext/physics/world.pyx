@@ -6,17 +6,22 @@ from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
 from gfcore_ext.core.bits cimport low_bits
+from gfcore_ext.core.constants cimport (
+    ARENA_HEIGHT, ARENA_WIDTH, CIRCLE_RADIUS, DIAMOND_ANGLE, DIAMOND_SIDE, JUMP_WINDOW, MAX_DIAMONDS, MAX_OBSTACLES,
+    MAX_RADIUS, OBSTACLE_FRICTION, OBSTACLE_RESTITUTION, RECTANGLE_SIDE, WALL, WALL_FRICTION,
+)
+from gfcore_ext.core.platform cimport ensure
 from gfcore_ext.core.random cimport scramble
 from gfcore_ext.physics.characters cimport shape_circle, shape_rectangle
+from gfcore_ext.physics.collision.broadphase cimport start_sweep
+from gfcore_ext.physics.collision.endpoint_index cimport build_index, free_index
+from gfcore_ext.physics.collision.sort_cache cimport new_sort_cache
 from gfcore_ext.physics.geometry cimport Point, box_vertex, fabsf
-from gfcore_ext.physics.rulers cimport free_ruler, make_ruler
 from gfcore_ext.physics.shapes cimport fill_box_grid, fill_circle_grid, fill_tables, lay_box_grid, lay_circle_grid
-from gfcore_ext.physics.shuffles cimport new_memo
-from gfcore_ext.physics.substep cimport tidy
-from gfcore_ext.physics.sweep cimport start_sweep
+from gfcore_ext.physics.substep cimport normalize
 from gfcore_ext.physics.types cimport (
-    BOX_VERTICES, CIRCLE, FIRST_DIAMOND, FIRST_WALL, LAYOUT, MAX_DIAMONDS, MAX_OBSTACLES, MAX_RADIUS, MIN_RADIUS, ONE,
-    RECTANGLE, TAU, ZERO, Shape, Tables, state_size,
+    BOX_VERTICES, CIRCLE, FIRST_DIAMOND, FIRST_WALL, LAYOUT, ONE, RADII, RECTANGLE, TAU, ZERO, Shape, Tables,
+    state_size,
 )
 
 cdef enum:
@@ -24,11 +29,13 @@ cdef enum:
     MAX_NODES = 1 << 26
     CIRCLE_NODES = 4096
     MAX_FRAMES = 100000000
-    FARTHEST = 10000000
+    FARTHEST = 10000000    # px
+    WALL_CELL = 4          # px: the cells of the side walls' distance grids
+    FLOOR_CELL = 20        # and of the floor's and the ceiling's
 
 # The same for every level, so worked out once. Constant after import.
 cdef Tables TABLES
-cdef Grid CIRCLE_GRIDS[21]
+cdef Grid CIRCLE_GRIDS[RADII]
 cdef float CIRCLE_DISTANCES[CIRCLE_NODES]
 
 
@@ -36,19 +43,20 @@ cdef void fill_constants() noexcept nogil:
     cdef int radius, count, first = 0
     cdef Grid* grid
     fill_tables(&TABLES)
-    for radius in range(MIN_RADIUS, MAX_RADIUS + 1):
-        grid = &CIRCLE_GRIDS[radius - MIN_RADIUS]
+    for radius in range(CIRCLE_RADIUS, MAX_RADIUS + 1):
+        grid = &CIRCLE_GRIDS[radius - CIRCLE_RADIUS]
         count = lay_circle_grid(&TABLES, grid, radius)
         grid.first_node = first
         fill_circle_grid(&TABLES, grid, radius, count, &CIRCLE_DISTANCES[first])
         first += count
+    ensure(first <= CIRCLE_NODES)
 
 
 fill_constants()
 
 
 cdef const Grid* circle_grid(int radius) noexcept nogil:
-    return &CIRCLE_GRIDS[radius - MIN_RADIUS]
+    return &CIRCLE_GRIDS[radius - CIRCLE_RADIUS]
 
 
 cdef Shape fixed_box(float x, float y, float width, float height, int blocks, float cell) except *:
@@ -57,15 +65,15 @@ cdef Shape fixed_box(float x, float y, float width, float height, int blocks, fl
         raise ValueError(f"a {width} x {height} shape at ({x}, {y}) is out of range")
     shape.x, shape.y, shape.cos, shape.sin, shape.width, shape.height = x, y, ONE, ZERO, width, height
     shape.slack = (fabsf(x) + fabsf(y) + width + height) * <float>1e-6
-    shape.friction = shape.bounce = 0.2
+    shape.friction, shape.restitution = OBSTACLE_FRICTION, OBSTACLE_RESTITUTION
     shape.blocks = blocks & BOTH
     shape.grid.cell = cell
     return shape
 
 
 cdef Shape diamond_at(float x, float y) except *:
-    cdef Shape shape = fixed_box(x, y, 50, 50, BOTH, 0)
-    cdef float angle = 95
+    cdef Shape shape = fixed_box(x, y, DIAMOND_SIDE, DIAMOND_SIDE, BOTH, 0)
+    cdef float angle = DIAMOND_ANGLE
     while angle > TAU:
         angle -= TAU
     shape.cos, shape.sin = cos(angle), sin(angle)
@@ -140,15 +148,15 @@ cdef class CompiledWorld:
         world.tables, world.circle_grids = TABLES, CIRCLE_GRIDS
         world.shapes = <Shape*>calloc(world.shape_count, sizeof(Shape))
         world.ends[0] = <float*>calloc(4 * world.shape_count, sizeof(float))
-        world.memo = new_memo(world.shape_count)
+        world.sort_cache = new_sort_cache(world.shape_count)
         self.first = <State*>calloc(1, world.state_size)
-        if world.shapes == NULL or world.ends[0] == NULL or world.memo == NULL or self.first == NULL:
+        if world.shapes == NULL or world.ends[0] == NULL or world.sort_cache == NULL or self.first == NULL:
             raise MemoryError
         world.ends[1] = world.ends[0] + 2 * world.shape_count
         place_shapes(world, diamonds, obstacles)
         find_bounds(world)
-        make_ruler(world, 0)
-        make_ruler(world, 1)
+        build_index(world, 0)
+        build_index(world, 1)
         fill_grids(world)
         world.fingerprint = fingerprint_of(world)
         place_characters(world, self.first, (circle, rectangle))
@@ -156,9 +164,9 @@ cdef class CompiledWorld:
     def __dealloc__(self):
         free(self.world.shapes)
         free(self.world.ends[0])
-        free(self.world.memo)
-        free_ruler(&self.world.rulers[0])
-        free_ruler(&self.world.rulers[1])
+        free(self.world.sort_cache)
+        free_index(&self.world.endpoints[0])
+        free_index(&self.world.endpoints[1])
         free(self.world.nodes)
         free(self.first)
 
@@ -171,9 +179,11 @@ cdef int place_shapes(World* world, tuple diamonds, tuple obstacles) except -1:
     cdef Shape* walls = world.shapes + FIRST_WALL
     cdef int index
     world.shapes[CIRCLE].blocks = BOTH
-    walls[0], walls[1] = fixed_box(20, 400, 40, 800, BOTH, 4), fixed_box(1260, 400, 40, 800, BOTH, 4)
-    walls[2], walls[3] = fixed_box(640, 20, 1280, 40, BOTH, 20), fixed_box(640, 780, 1280, 40, BOTH, 20)
-    walls[0].friction = walls[1].friction = 0.5
+    for index in range(2):
+        x, y = WALL // 2 + index * (ARENA_WIDTH - WALL), WALL // 2 + index * (ARENA_HEIGHT - WALL)
+        walls[index] = fixed_box(x, ARENA_HEIGHT // 2, WALL, ARENA_HEIGHT, BOTH, WALL_CELL)
+        walls[index].friction = WALL_FRICTION
+        walls[2 + index] = fixed_box(ARENA_WIDTH // 2, y, ARENA_WIDTH, WALL, BOTH, FLOOR_CELL)
     for index, (x, y) in enumerate(diamonds):
         world.shapes[FIRST_DIAMOND + index] = diamond_at(x, y)
     for index, (x, y, width, height, blocks) in enumerate(obstacles):
@@ -186,9 +196,9 @@ cdef int place_characters(World* world, State* state, tuple places) except -1:
     cdef float x, y
     state.fingerprint = world.fingerprint
     state.shape_count, state.diamond_count = world.shape_count, world.diamond_count
-    state.layout, state.airtime = LAYOUT, 200
-    shape_circle(world, state, MIN_RADIUS)
-    shape_rectangle(state, 100, 100)
+    state.layout, state.airtime = LAYOUT, JUMP_WINDOW
+    shape_circle(world, state, CIRCLE_RADIUS)
+    shape_rectangle(state, RECTANGLE_SIDE, RECTANGLE_SIDE)
     for who in range(2):
         x, y = places[who]
         if not (fabsf(x) <= FARTHEST and fabsf(y) <= FARTHEST):
@@ -196,5 +206,5 @@ cdef int place_characters(World* world, State* state, tuple places) except -1:
         state.characters[who].body.x, state.characters[who].body.y = x, y
         world.plays[who] = x > 0 and y > 0
     start_sweep(world, state)
-    tidy(world, state)
+    normalize(world, state)
     return 0

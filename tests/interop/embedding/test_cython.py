@@ -4,6 +4,7 @@ import os
 import re
 from pathlib import Path
 
+import gfcore
 from tests.interop.embedding.processes import run_python
 
 PAGE = Path(__file__).resolve().parents[3] / "docs" / "embedding.md"
@@ -62,3 +63,31 @@ def test_an_outside_extension_finds_routes(tmp_path):
         CFLAGS="-O0",
     )
     assert same == "True"
+
+
+def test_each_public_header_compiles_alone_and_keeps_its_released_names(tmp_path):
+    kernels = Path(gfcore.get_include()) / "gfcore_ext"
+    marked = {
+        ".".join(path.relative_to(kernels).with_suffix("").parts)
+        for path in kernels.rglob("*.pxd")
+        if "Public header" in "".join(path.read_text("utf-8").splitlines()[:3])
+    }
+    lines = Path(__file__).with_name("released_headers.txt").read_text().splitlines()
+    released = {header: names.split() for header, names in (line.split(":") for line in lines)}
+    for header in marked | released.keys():
+        names = ", ".join(released.get(header, "*"))
+        (tmp_path / f"uses_{header.replace('.', '_')}.pyx").write_text(f"from gfcore_ext.{header} cimport {names}\n")
+    (tmp_path / "setup.py").write_text(
+        block("setup.py").replace('"rolling", ["rolling.pyx"]', '"*", ["uses_*.pyx"]'), "utf-8"
+    )
+    imported = run_python(
+        tmp_path,
+        """
+        import importlib, pathlib, subprocess, sys
+        subprocess.run([sys.executable, "setup.py", "-q", "build_ext", "--inplace"], check=True)
+        print(len([importlib.import_module(path.stem) for path in pathlib.Path().glob("uses_*.pyx")]))
+        """,
+        CFLAGS="-O0",
+    )
+    assert int(imported) == len(marked | released.keys())
+    assert released.keys() <= marked

@@ -1,22 +1,13 @@
-# Forces, impulses and motion: the arithmetic of one substep, shared by the one-state solver and the vector lanes.
+# The contact solver: sequential impulses with warm starting, and a separate bias velocity that parts overlaps.
+# These are steps 3 to 6 of "A substep" in docs/physics.md. One state and the SIMD lanes share this arithmetic.
 #
 # An island is one character and its contacts with fixed shapes, or, when `joint`, both characters and all contacts.
 # `joint` is a constant wherever these are inlined, so the one-character case pays nothing for the other.
 
+from gfcore_ext.core.constants cimport ALLOWED_DEPTH, BIAS_FACTOR, DRAG
+from gfcore_ext.core.platform cimport keep_branch
 from gfcore_ext.physics.geometry cimport Point, fabsf, larger, smaller
-from gfcore_ext.physics.types cimport DT, ONE, ZERO, Body, Contact
-
-cdef extern from *:
-    """
-    #define gf_keep_branch() __asm__ volatile("")
-    """
-    void keep_branch "gf_keep_branch" () noexcept nogil
-    const float DRAG "0.001f"
-    const float ALLOWED_DEPTH "0.05f"
-    const float BIAS_RATE "(-0.8f * (1.0f / 0.0005f))"
-
-cdef enum:
-    ROUNDS = 5
+from gfcore_ext.physics.types cimport DT, ONE, ZERO, Body, Contact, Contacts, State
 
 cdef struct Velocity:
     float x, y, spin
@@ -27,10 +18,15 @@ cdef struct Motion:
     float inverse_mass, inverse_inertia
 
 
+# Accelerate, solve and move the island of character `who`: both characters, if the contacts are joint.
+cdef void solve_island(State* state, Contacts* contacts, int who) noexcept nogil
+
+
 cdef inline void accelerate(const Body* body, Motion* motion) noexcept nogil:
-    motion.real.x = body.vx + (body.force - body.vx * DRAG) * body.inverse_mass * DT
-    motion.real.y = body.vy + (body.weight - body.vy * DRAG) * body.inverse_mass * DT
-    motion.real.spin = body.spin + (body.torque - body.spin * fabsf(body.spin) * DRAG) * body.inverse_inertia * DT
+    cdef float spin_drag = body.spin * fabsf(body.spin) * <float>DRAG
+    motion.real.x = body.vx + (body.force - body.vx * <float>DRAG) * body.inverse_mass * DT
+    motion.real.y = body.vy + (body.weight - body.vy * <float>DRAG) * body.inverse_mass * DT
+    motion.real.spin = body.spin + (body.torque - spin_drag) * body.inverse_inertia * DT
     motion.bias.x = motion.bias.y = motion.bias.spin = ZERO
     motion.inverse_mass, motion.inverse_inertia = body.inverse_mass, body.inverse_inertia
 
@@ -56,7 +52,7 @@ cdef inline Point velocity_at(const Contact* contact, const Motion* motions, int
     return Point(velocity.x - velocity.spin * contact.arm_y[side], velocity.spin * contact.arm_x[side] + velocity.y)
 
 
-cdef inline float closing(
+cdef inline float relative_velocity(
     const Contact* contact, const Motion* motions, bint joint, bint bias, float x, float y
 ) noexcept nogil:
     """The relative velocity at the contact, along (x, y)."""
@@ -70,7 +66,7 @@ cdef inline float closing(
     )
 
 
-cdef inline void kick_side(
+cdef inline void apply_to_side(
     const Contact* contact, Motion* motions, int side, float sign, bint bias, float x, float y
 ) noexcept nogil:
     cdef Motion* motion = &motions[side]
@@ -80,11 +76,13 @@ cdef inline void kick_side(
     velocity.spin += (contact.arm_x[side] * y - contact.arm_y[side] * x) * (motion.inverse_inertia * sign)
 
 
-cdef inline void kick(const Contact* contact, Motion* motions, bint joint, bint bias, float x, float y) noexcept nogil:
+cdef inline void apply_impulse(
+    const Contact* contact, Motion* motions, bint joint, bint bias, float x, float y
+) noexcept nogil:
     """Apply the impulse (x, y) at the contact."""
-    kick_side(contact, motions, 0, contact.signs[0] if joint else ONE, bias, x, y)
+    apply_to_side(contact, motions, 0, contact.signs[0] if joint else ONE, bias, x, y)
     if joint:
-        kick_side(contact, motions, 1, contact.signs[1], bias, x, y)
+        apply_to_side(contact, motions, 1, contact.signs[1], bias, x, y)
 
 
 cdef inline float leverage(const Contact* contact, const Motion* motions, int side, float x, float y) noexcept nogil:
@@ -92,7 +90,7 @@ cdef inline float leverage(const Contact* contact, const Motion* motions, int si
     return motions[side].inverse_inertia * ((arm_x * arm_x + arm_y * arm_y) - along * along)
 
 
-cdef inline void weigh(Contact* contact, const Motion* motions, bint joint) noexcept nogil:
+cdef inline void set_effective_mass(Contact* contact, const Motion* motions, bint joint) noexcept nogil:
     cdef float x = contact.normal_x, y = contact.normal_y, linear, circle, rectangle, in_circle, in_rectangle
     if not joint:
         contact.normal_mass = ONE / (motions[0].inverse_mass + leverage(contact, motions, 0, x, y))
@@ -116,11 +114,11 @@ cdef inline void prepare(Contact* contact, const Point* centres, Motion* motions
     contact.arm_x[0], contact.arm_y[0] = contact.x - centres[0].x, contact.y - centres[0].y
     if joint:
         contact.arm_x[1], contact.arm_y[1] = contact.x - centres[1].x, contact.y - centres[1].y
-    weigh(contact, motions, joint)
+    set_effective_mass(contact, motions, joint)
     contact.bias_impulse = ZERO
-    contact.bias = larger(BIAS_RATE * (ALLOWED_DEPTH + contact.depth), ZERO)
-    contact.rebound = closing(contact, motions, joint, False, x, y) * contact.bounce
-    kick(
+    contact.bias = larger(-<float>BIAS_FACTOR * (ONE / DT) * (<float>ALLOWED_DEPTH + contact.depth), ZERO)
+    contact.rebound = relative_velocity(contact, motions, joint, False, x, y) * contact.restitution
+    apply_impulse(
         contact, motions, joint, False,
         x * contact.normal_impulse + y * contact.tangent_impulse,
         y * contact.normal_impulse - x * contact.tangent_impulse,
@@ -143,21 +141,21 @@ cdef inline float at_most(float value, float limit, bint guess) noexcept nogil:
 
 
 cdef inline void resolve(Contact* contact, Motion* motions, bint joint, bint guess) noexcept nogil:
-    """One round at one contact: stop the approach, part the overlap, then rub."""
+    """One round at one contact: stop the approach, part the overlap, then apply friction."""
     cdef float x = contact.normal_x, y = contact.normal_y, total, change, limit
 
-    change = contact.normal_mass * (closing(contact, motions, joint, False, x, y) + contact.rebound)
+    change = contact.normal_mass * (relative_velocity(contact, motions, joint, False, x, y) + contact.rebound)
     total = at_least(contact.normal_impulse - change, ZERO, guess)
     change, contact.normal_impulse = total - contact.normal_impulse, total
-    kick(contact, motions, joint, False, x * change, y * change)
+    apply_impulse(contact, motions, joint, False, x * change, y * change)
 
-    change = contact.normal_mass * (contact.bias - closing(contact, motions, joint, True, x, y))
+    change = contact.normal_mass * (contact.bias - relative_velocity(contact, motions, joint, True, x, y))
     total = larger(contact.bias_impulse + change, ZERO)
     change, contact.bias_impulse = total - contact.bias_impulse, total
-    kick(contact, motions, joint, True, x * change, y * change)
+    apply_impulse(contact, motions, joint, True, x * change, y * change)
 
     limit = contact.friction * contact.normal_impulse
-    change = contact.tangent_mass * closing(contact, motions, joint, False, y, -x)
+    change = contact.tangent_mass * relative_velocity(contact, motions, joint, False, y, -x)
     total = at_least(at_most(contact.tangent_impulse - change, limit, guess), -limit, guess)
     change, contact.tangent_impulse = total - contact.tangent_impulse, total
-    kick(contact, motions, joint, False, y * change, -x * change)
+    apply_impulse(contact, motions, joint, False, y * change, -x * change)

@@ -1,4 +1,5 @@
-# The lasting list of pairs in contact.
+# The contact cache: the pairs in contact, whose impulses warm start the next substep. See step 2 of "A substep" and
+# "Spare records" in docs/physics.md.
 
 from libc.string cimport memset
 

@@ -1,4 +1,5 @@
-# Which shapes' bounds meet, and in what order the game finds them.
+# The broad phase: sweep and prune, which finds the shapes whose bounds meet and the order in which the game pairs
+# them. This is step 1 of "A substep" in docs/physics.md.
 
 from libc.stdint cimport uint64_t
 

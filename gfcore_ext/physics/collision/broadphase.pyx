@@ -10,10 +10,11 @@ from libc.stdint cimport uint16_t, uint32_t
 from libc.string cimport memcmp, memmove, memset
 
 from gfcore_ext.core.bits cimport lowest_bit
+from gfcore_ext.physics.collision.sort_cache cimport apply_sorts
 from gfcore_ext.physics.geometry cimport larger, smaller
-from gfcore_ext.physics.shuffles cimport shuffle
 from gfcore_ext.physics.types cimport (
-    FAR, HALF, MAX_SHAPES, MOVING_ENDS, NOTCH, Axis, Ruler, ends_of, is_among, mask_words, near_of, shape_of_age,
+    FAR, HALF, MAX_SHAPES, MOVING_ENDS, NOTCH, Axis, EndpointIndex, ends_of, is_among, mask_words, near_of,
+    shape_of_age,
 )
 
 
@@ -50,12 +51,12 @@ cdef inline void catch_up(const World* world, State* state, int axis, uint32_t c
     cdef uint32_t owed = clock - state.axes[axis].sorted_at
     if owed:
         state.axes[axis].sorted_at = clock
-        shuffle(world, state, axis, gone, owed)
+        apply_sorts(world, state, axis, gone, owed)
 
 
 cdef inline bint open_windows(const World* world, State* state, int axis, uint16_t* places) noexcept nogil:
     """Find the places of the characters' ends, and set the windows around them. False if one of them ties."""
-    cdef const float* values = world.rulers[axis].values
+    cdef const float* values = world.endpoints[axis].values
     cdef Character* character
     cdef float marks[MOVING_ENDS]
     cdef float mark, low, high, other, middle
@@ -94,8 +95,8 @@ cdef inline void list_near(const World* world, State* state) noexcept nogil:
     cdef uint16_t* near = near_of(state)
     cdef const uint16_t* xs = state.axes[0].places
     cdef const uint16_t* ys = state.axes[1].places
-    cdef const Ruler* across = &world.rulers[0]
-    cdef const Ruler* down = &world.rulers[1]
+    cdef const EndpointIndex* across = &world.endpoints[0]
+    cdef const EndpointIndex* down = &world.endpoints[1]
     cdef int who, word, shape, count = 0
     cdef uint64_t meeting
     if (xs[0] <= xs[3]) & (xs[2] <= xs[1]) & (ys[0] <= ys[3]) & (ys[2] <= ys[1]):

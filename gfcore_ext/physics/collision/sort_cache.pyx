@@ -1,7 +1,7 @@
 """Sorts as permutations, remembered for the whole level.
 
 A sort sees only how ends compare, never which shapes they belong to. Fixed ends stay in order, so its permutation
-follows from which diamonds are gone, where the characters' four ends stand in the list, and their places on the ruler.
+follows from which diamonds are gone, where the characters' four ends stand in the list, and their places in the index.
 Play keeps coming back to the same few arrangements, above all when a character trembles on a floor.
 """
 
@@ -9,14 +9,9 @@ from libc.stdint cimport uint16_t
 from libc.stdlib cimport calloc
 from libc.string cimport memcmp, memcpy
 
-from gfcore_ext.physics.sorting cimport HIGH_END, End, pack_end, sort_ends, tag_of
-from gfcore_ext.physics.types cimport MAX_SHAPES, MOVING_ENDS, Axis, Ruler, ends_of, is_among, shape_of_age
-
-cdef extern from "gfcore_ext/physics/memo.h" nogil:
-    uint32_t begin_read "gf_begin_read" (const uint32_t* lock)
-    bint end_read "gf_end_read" (const uint32_t* lock, uint32_t seen)
-    bint begin_write "gf_begin_write" (uint32_t* lock)
-    void end_write "gf_end_write" (uint32_t* lock)
+from gfcore_ext.core.platform cimport begin_read, begin_write, end_read, end_write, ensure
+from gfcore_ext.physics.collision.dotnet_sort cimport HIGH_END, End, pack_end, sort_ends, tag_of
+from gfcore_ext.physics.types cimport MAX_SHAPES, MOVING_ENDS, Axis, EndpointIndex, ends_of, is_among, shape_of_age
 
 cdef extern from *:
     const uint64_t GOLDEN "0x9E3779B97F4A7C15ULL"
@@ -42,7 +37,7 @@ cdef inline size_t entry_size(int shape_count) noexcept nogil:
     return sizeof(Entry) + (2 * <size_t>shape_count + CHUNK - 1) // CHUNK * CHUNK * sizeof(uint16_t)
 
 
-cdef char* new_memo(int shape_count) noexcept nogil:
+cdef char* new_sort_cache(int shape_count) noexcept nogil:
     return <char*>calloc(1 << ENTRY_BITS, entry_size(shape_count))
 
 
@@ -51,16 +46,16 @@ cdef inline bint is_moving(const Axis* line, int slot) noexcept nogil:
 
 
 cdef inline void line_up(const World* world, const Axis* line, int axis, uint64_t gone, End* ends) noexcept nogil:
-    """Rebuild the list from the arrangement alone, so that no forged state can spoil the memo for others."""
-    cdef const Ruler* ruler = &world.rulers[axis]
+    """Rebuild the list from the arrangement alone, so that no forged state can spoil the cache for others."""
+    cdef const EndpointIndex* fixed = &world.endpoints[axis]
     cdef int index, number, slot = 0
     for index in range(2 * world.shape_count if line.unsorted else 2 * world.shape_count - MOVING_ENDS):
-        number = 2 * shape_of_age(index >> 1) + (index & 1) if line.unsorted else ruler.numbers[index]
+        number = 2 * shape_of_age(index >> 1) + (index & 1) if line.unsorted else fixed.numbers[index]
         if number < MOVING_ENDS or is_among(world, number >> 1, gone):
             continue
         while is_moving(line, slot):
             slot += 1
-        ends[slot] = pack_end(ruler.places[number], number, slot)
+        ends[slot] = pack_end(fixed.places[number], number, slot)
         slot += 1
     for number in range(MOVING_ENDS):
         ends[line.slots[number]] = pack_end(line.places[number], number, line.slots[number])
@@ -92,7 +87,7 @@ cdef int find_cycles(const World* world, const State* state, int axis, uint64_t 
 cdef inline int recall(
     const World* world, const State* state, int axis, uint64_t gone, uint16_t* cycles
 ) noexcept nogil:
-    """As find_cycles, from the memo if it is there."""
+    """As find_cycles, from the cache if it is there."""
     cdef Arrangement key
     cdef uint64_t hashed
     cdef Entry* entry
@@ -103,7 +98,7 @@ cdef inline int recall(
     key.gone, key.slots = gone, key.slots | axis << 14 | (state.axes[axis].unsorted != 0) << 15
     hashed = (gone * GOLDEN + key.places) * GOLDEN
     hashed = ((hashed ^ hashed >> 32) + key.slots) * GOLDEN
-    entry = <Entry*>(world.memo + (hashed >> (64 - ENTRY_BITS)) * entry_size(world.shape_count))
+    entry = <Entry*>(world.sort_cache + (hashed >> (64 - ENTRY_BITS)) * entry_size(world.shape_count))
     seen = begin_read(&entry.lock)
     if memcmp(&entry.arrangement, &key, sizeof(Arrangement)) == 0:
         length = entry.length
@@ -134,11 +129,12 @@ cdef inline void rotate(uint16_t* ends, uint16_t* slots, const uint16_t* cycle, 
         put(ends, slots, cycle[index] & ~LAST, before[source - length * (source >= length)])
 
 
-cdef void shuffle(const World* world, State* state, int axis, uint64_t gone, uint32_t times) noexcept nogil:
+cdef void apply_sorts(const World* world, State* state, int axis, uint64_t gone, uint32_t times) noexcept nogil:
     cdef uint16_t cycles[2 * MAX_SHAPES + CHUNK]
     cdef uint16_t slots[MOVING_ENDS + 1]
     cdef uint16_t* ends = ends_of(state, axis)
     cdef int first = 0, length, one, other, change, count = recall(world, state, axis, gone, cycles)
+    ensure(count <= state.end_count)
     memcpy(slots, state.axes[axis].slots, MOVING_ENDS * sizeof(uint16_t))
     while first < count:
         length = 2

@@ -5,8 +5,8 @@
 
 from libc.stdint cimport int32_t, uint64_t
 
-from gfcore_ext.physics.lanes cimport LANES, Block
 from gfcore_ext.physics.types cimport World
+from gfcore_ext.physics.wide.solver cimport LANES, Block
 
 cdef enum:
     NO_CONTACT = -1   # in place of a contact's name
@@ -22,7 +22,7 @@ cdef struct Boxes:
     float height[LANES]
     float slack[LANES]          # this and the next two allow for the character too
     float friction[LANES]
-    float bounce[LANES]
+    float restitution[LANES]
     float max_x[LANES]          # the rest is its grid
     float max_y[LANES]
     float cell[LANES]
@@ -30,7 +30,7 @@ cdef struct Boxes:
     int32_t first_node[LANES]
     int32_t columns[LANES]
 
-cdef struct Track:
+cdef struct Wide:
     # One character of each of many states. A flag is set if it is negative.
     float width[LANES]
     float height[LANES]
@@ -46,16 +46,16 @@ cdef struct Track:
 
     Boxes boxes
     int32_t near[LANES]         # flag: the bounds of the character and the box meet
-    int32_t first_name[LANES]   # of the character's vertices, in this pair
-    int32_t names[2][LANES]     # of the pair's contacts
+    int32_t first_id[LANES]   # of the character's vertices, in this pair
+    int32_t feature_ids[2][LANES]     # of the pair's contacts
     float impulses[2][2][LANES]
     int32_t listed_at[LANES]    # the substep of this frame in which the pair joined the list
     int32_t touched[LANES]      # flag: there has been a contact
 
     float vertices[2][2][LANES]  # scratch: x and y of the vertices that may touch
-    int32_t found[2][LANES]     # scratch: their names
+    int32_t found[2][LANES]     # scratch: their feature_ids
     int32_t fresh[LANES]        # flag: the pair joins the list in this substep
-    int32_t alarms[LANES]       # scratch flag
+    int32_t fallback[LANES]       # scratch flag
 
     Block block                 # the body, and this substep's contacts
     uint64_t boxed              # a bit for each lane that has a box; while there is none, touch_boxes is left out
@@ -65,10 +65,10 @@ cdef struct Track:
 
 
 # Pose the character. Returns the lanes in which an end of its bounds may have left its window.
-cdef uint64_t watch_windows(Track* track) noexcept nogil
+cdef uint64_t watch_windows(Wide* wide) noexcept nogil
 
 # Put the contacts with the box in the block, changing nothing that lasts. `fresh` gets the lanes with a new pair.
-cdef uint64_t touch_boxes(Track* track, uint64_t* fresh) noexcept nogil
+cdef uint64_t touch_boxes(Wide* wide, uint64_t* fresh) noexcept nogil
 
 # Solve, move and push. Returns the lanes whose angle is too far out to wrap, and is left as it was.
-cdef uint64_t move_track(Track* track) noexcept nogil
+cdef uint64_t move_wide(Wide* wide) noexcept nogil

@@ -1,4 +1,4 @@
-# The contact solver for many islands at once, one to a vector lane.
+# The contact solver for many islands at once, one to a SIMD lane.
 
 from gfcore_ext.physics.types cimport Body, Contacts, State
 
@@ -8,6 +8,8 @@ cdef enum:
     BODY_FLOATS = 11
     MOTION_FLOATS = 8
     CONTACT_FLOATS = 21
+    GIVEN_FLOATS = 10    # of a Contact, those that come before its signs
+    CACHE_LINE = 64      # bytes
 
 cdef struct Block:
     # Islands of one kind. Each struct is laid out with a row for each of its floats and a column for each lane.

@@ -1,8 +1,9 @@
 """The contact solver for one state. It is bound by latency: each impulse waits for the one before."""
 
-from gfcore_ext.physics.dynamics cimport ROUNDS, Motion, accelerate, move, prepare, resolve
+from gfcore_ext.core.constants cimport SOLVER_ROUNDS
+from gfcore_ext.core.platform cimport ensure
 from gfcore_ext.physics.geometry cimport Point
-from gfcore_ext.physics.types cimport Character, Contact
+from gfcore_ext.physics.types cimport MAX_PAIRS, Character, Contact
 
 
 cdef inline void solve(Character* characters, Contact* points, int count, bint joint) noexcept nogil:
@@ -14,7 +15,7 @@ cdef inline void solve(Character* characters, Contact* points, int count, bint j
         accelerate(&characters[side].body, &motions[side])
     for index in range(count):
         prepare(&points[index], centres, motions, joint)
-    for _ in range(ROUNDS):
+    for _ in range(SOLVER_ROUNDS):
         for index in range(count):
             resolve(&points[index], motions, joint, True)
     for side in range(1 + joint):
@@ -24,6 +25,7 @@ cdef inline void solve(Character* characters, Contact* points, int count, bint j
 cdef void solve_island(State* state, Contacts* contacts, int who) noexcept nogil:
     cdef Contact* points = contacts.points[who]
     cdef int index, count = contacts.counts[who]
+    ensure(0 < count <= 2 * MAX_PAIRS)
     if contacts.joint:
         solve(state.characters, points, count, True)
     else:

@@ -1,11 +1,11 @@
-/* Vector lanes, which Cython cannot express. Everything here gives the same bits on every processor. */
-#ifndef GFCORE_LANES_H
-#define GFCORE_LANES_H
+/* SIMD lanes, which Cython cannot express. Everything here gives the same bits on every processor. */
+#ifndef GFCORE_SIMD_H
+#define GFCORE_SIMD_H
 
 #include <stdint.h>
 #include <string.h>
 
-#define GF_INLINE static inline __attribute__((always_inline))
+#include "gfcore_ext/core/platform.h"
 
 typedef float gf_quad __attribute__((vector_size(16)));
 typedef int32_t gf_quad_mask __attribute__((vector_size(16)));
@@ -53,11 +53,11 @@ typedef void* __restrict__ gf_table;
 
 /* Call `step` for each lane, promising the compiler that no lane reads what another writes. */
 #define gf_each_lane(step, data, count) \
-    _Pragma("GCC ivdep") for (int gf_lane = 0, gf_count = count; gf_lane < gf_count; gf_lane++) step(data, gf_lane)
+    GF_INDEPENDENT for (int gf_lane = 0, gf_count = count; gf_lane < gf_count; gf_lane++) step(data, gf_lane)
 
 /* Call `step` for each of a box's vertices. Unrolled, so that a loop around it can be vectorised. */
 #define gf_each_vertex(step, data, lane, result) \
-    _Pragma("GCC unroll 16") for (int gf_vertex = 0; gf_vertex < 16; gf_vertex++) step(data, lane, gf_vertex, result)
+    GF_UNROLL for (int gf_vertex = 0; gf_vertex < 16; gf_vertex++) step(data, lane, gf_vertex, result)
 
 /* Two neighbours in a table. Read as one word, they take a vector half as many loads. */
 GF_INLINE void gf_look_up_two(const float* table, int index, float* found) {
@@ -78,39 +78,11 @@ GF_INLINE float gf_keep(float value, int32_t name) {
 
 /* Copy a struct of floats from or to one column of a table. Unrolled, so that a loop over columns can be vectorised. */
 GF_INLINE void gf_gather(void* target, const float (*rows)[GF_LANES], int count, int lane) {
-#pragma GCC unroll 32
-    for (int field = 0; field < count; field++) ((float*)target)[field] = rows[field][lane];
+    GF_UNROLL for (int field = 0; field < count; field++) ((float*)target)[field] = rows[field][lane];
 }
 
 GF_INLINE void gf_scatter(float (*rows)[GF_LANES], const void* source, int count, int lane) {
-#pragma GCC unroll 32
-    for (int field = 0; field < count; field++) rows[field][lane] = ((const float*)source)[field];
+    GF_UNROLL for (int field = 0; field < count; field++) rows[field][lane] = ((const float*)source)[field];
 }
-
-/* Compiles `kernel`, a function of one pointer, for each width of vector. `name` takes the pointer and the width. */
-#if defined(__x86_64__)
-#define GF_FOR(features) __attribute__((flatten, target(features))) static
-#define GF_DISPATCH(name, kernel)                                                       \
-    static inline void kernel(void*);                                                   \
-    __attribute__((flatten)) static void name##_plain(void* data) { kernel(data); }     \
-    GF_FOR("avx2") void name##_avx2(void* data) { kernel(data); }                       \
-    GF_FOR("avx512vl,avx512dq,avx512bw") void name##_avx512(void* data) { kernel(data); } \
-    static inline void name(void* data, int width) {                                    \
-        (width == 16 ? name##_avx512 : width == 8 ? name##_avx2 : name##_plain)(data);  \
-    }
-
-/* The number of floats in this processor's widest vector. */
-static inline int gf_vector_width(void) {
-    if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw"))
-        return 16;
-    return __builtin_cpu_supports("avx2") ? 8 : 4;
-}
-#else
-#define GF_DISPATCH(name, kernel)     \
-    static inline void kernel(void*); \
-    __attribute__((flatten)) static void name(void* data, int width) { kernel(data); }
-
-static inline int gf_vector_width(void) { return 4; }
-#endif
 
 #endif

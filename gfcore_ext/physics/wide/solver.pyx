@@ -4,11 +4,13 @@ Each loop over lanes gathers a struct from its column, runs the same arithmetic 
 the result. The compiler turns that into whole-vector operations, which round exactly as single ones do.
 """
 
-from gfcore_ext.physics.dynamics cimport ROUNDS, Motion, accelerate, move, prepare, resolve
+from gfcore_ext.core.constants cimport SOLVER_ROUNDS
+from gfcore_ext.core.platform cimport ensure, static_assert
+from gfcore_ext.physics.contact_solver cimport Motion, accelerate, move, prepare, resolve
 from gfcore_ext.physics.geometry cimport Point
 from gfcore_ext.physics.types cimport ONE, ZERO, Contact
 
-cdef extern from "gfcore_ext/physics/lanes.h" nogil:
+cdef extern from "gfcore_ext/physics/simd.h" nogil:
     """
     GF_DISPATCH(run_lanes, solve_lanes)
     """
@@ -21,7 +23,6 @@ cdef enum:
     MOVED_FLOATS = 6     # of a Body, those that a substep changes
     VELOCITY_FLOATS = 6  # of a Motion
     IMPULSE_FLOATS = 3   # of a Contact
-    GIVEN_FLOATS = 10    # of a Contact, those that come before its signs
     JOINT_FLOATS = 13
 
 
@@ -77,7 +78,7 @@ cdef inline void solve_kind(Block* block, bint joint) noexcept nogil:
         accelerate_lanes(block, side, lanes)
     for index in range(count):
         contact_lanes(block.contacts[index], block.motions[0], block.motions[1], block, touching, joint, True)
-    for _ in range(ROUNDS):
+    for _ in range(SOLVER_ROUNDS):
         for index in range(count):
             contact_lanes(block.contacts[index], block.motions[0], block.motions[1], block, touching, joint, False)
     for side in range(1 + joint):
@@ -92,6 +93,10 @@ cdef inline void solve_lanes "solve_lanes" (void* block) noexcept nogil:
 
 
 cdef void solve_tables(Block* block) noexcept nogil:
+    static_assert(sizeof(Body) == BODY_FLOATS * sizeof(float))
+    static_assert(sizeof(Motion) == MOTION_FLOATS * sizeof(float))
+    static_assert(sizeof(Contact) == CONTACT_FLOATS * sizeof(float))
+    static_assert(sizeof(Block) % CACHE_LINE == 0)
     run_lanes(block, block.width)
 
 
@@ -122,6 +127,7 @@ cdef void solve_block(Block* block) noexcept nogil:
 
 cdef void add_island(Block* block, State* state, const Contacts* contacts, int who) noexcept nogil:
     cdef int side, index, lane = block.used, count = contacts.counts[who]
+    ensure(lane < LANES and count <= LANE_CONTACTS)
     for side in range(1 + block.joint):
         block.homes[lane][side] = &state.characters[who + side].body
         scatter(block.bodies[side], block.homes[lane][side], BODY_FLOATS, lane)

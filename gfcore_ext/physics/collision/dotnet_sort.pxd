@@ -1,4 +1,4 @@
-# The game's sort, whose handling of ties decides the order of pairs.
+# .NET's introsort, whose handling of ties decides the order of pairs: see "Order of new pairs" in docs/physics.md.
 
 from libc.stdint cimport uint32_t
 

@@ -1,36 +1,38 @@
-# Where two shapes touch.
+# The narrow phase: the manifold of two shapes, from each one's vertices tested on the other's signed distance grid.
+# This is step 2 of "A substep" in docs/physics.md. Vertices that cannot be inside are culled first, with some slack.
 
 from libc.stdint cimport uint64_t
 
 from gfcore_ext.core.bits cimport lowest_bit
+from gfcore_ext.core.platform cimport ensure
 from gfcore_ext.physics.geometry cimport (
     Point, box_vertex, circle_vertex, fabsf, pose, smaller, sqrtf, to_local, vertex_before,
 )
 from gfcore_ext.physics.shapes cimport box_cell
 from gfcore_ext.physics.types cimport (
-    BOX_VERTICES, CIRCLE, CIRCLE_VERTICES, FIRST_DIAMOND, HALF, ONE, RECTANGLE, TAU, ZERO,
-    Character, Grid, Shape, State, World,
+    BOX_VERTICES, CIRCLE, CIRCLE_VERTICES, FIRST_DIAMOND, HALF, ONE, RECTANGLE, TAU, ZERO, Character, Grid, Shape,
+    State, World,
 )
 
-cdef extern from "gfcore_ext/physics/lanes.h" nogil:
+cdef extern from "gfcore_ext/physics/simd.h" nogil:
     uint64_t points_within "gf_points_within" (
         const float* xs, const float* ys, int count, const float* matrix, float half_width, float half_height
     )
 
-cdef struct Touch:
+cdef struct ManifoldPoint:
     float x, y, normal_x, normal_y, depth
-    int name                             # its place in the game's sequence of tests
+    int feature_id                       # its place in the game's sequence of tests
 
-cdef struct Touches:
+cdef struct Manifold:
     int count
     int deeper                           # which point comes first. An index, since a swap is hard to foresee
-    Touch points[2]
+    ManifoldPoint points[2]
 
 cdef struct Cell:
     int column, row
     float u, v                           # how far across it and down it a point lies, from 0 to 1
 
-cdef struct Placing:
+cdef struct Transform:
     # One shape in the frame of another, near enough for culling.
     float x, y, cos, sin
 
@@ -59,7 +61,9 @@ cdef inline Point normal_in(Cell cell, const float* nodes, float sign) noexcept 
     return Point(across * scale, down * scale)
 
 
-cdef inline bint probe(const World* world, const Shape* shape, Point point, float sign, Touch* touch) noexcept nogil:
+cdef inline bint probe(
+    const World* world, const Shape* shape, Point point, float sign, ManifoldPoint* found
+) noexcept nogil:
     """Measure a point on the shape's grid. The normal points out of the shape, times `sign`."""
     cdef const Grid* grid = &shape.grid
     cdef Point normal, local = to_local(shape, point)
@@ -72,22 +76,24 @@ cdef inline bint probe(const World* world, const Shape* shape, Point point, floa
     if grid.first_node < 0:
         box_cell(shape, cell.column, cell.row, nodes)
     else:
+        ensure(0 <= cell.column < grid.columns - 1)
+        ensure(cell.row >= 0)
         stored = world.nodes + grid.first_node + cell.row * grid.columns + cell.column
         nodes[0], nodes[1], nodes[2], nodes[3] = stored[0], stored[1], stored[grid.columns], stored[grid.columns + 1]
-    touch.depth = depth_in(cell, nodes)
-    if not touch.depth < ZERO:
+    found.depth = depth_in(cell, nodes)
+    if not found.depth < ZERO:
         return False
-    normal, touch.x, touch.y = normal_in(cell, nodes, sign), point.x, point.y
-    touch.normal_x = normal.x * shape.cos - normal.y * shape.sin
-    touch.normal_y = normal.x * shape.sin + normal.y * shape.cos
+    normal, found.x, found.y = normal_in(cell, nodes, sign), point.x, point.y
+    found.normal_x = normal.x * shape.cos - normal.y * shape.sin
+    found.normal_y = normal.x * shape.sin + normal.y * shape.cos
     return True
 
 
-cdef inline Placing placing_of(const Shape* shape, const Shape* frame) noexcept nogil:
+cdef inline Transform relative_transform(const Shape* shape, const Shape* frame) noexcept nogil:
     cdef float x = shape.x - frame.x, y = shape.y - frame.y
     if frame.sin == ZERO:
-        return Placing(x, y, shape.cos, shape.sin)
-    return Placing(
+        return Transform(x, y, shape.cos, shape.sin)
+    return Transform(
         x * frame.cos + y * frame.sin, y * frame.cos - x * frame.sin,
         shape.cos * frame.cos + shape.sin * frame.sin, shape.sin * frame.cos - shape.cos * frame.sin,
     )
@@ -97,7 +103,7 @@ cdef inline uint64_t vertices_within(
     const float* xs, const float* ys, int count, const Shape* shape, const Shape* box, float slack
 ) noexcept nogil:
     """A bit for each vertex of a unit outline, sized and placed as `shape`, that may lie in `box`."""
-    cdef Placing at = placing_of(shape, box)
+    cdef Transform at = relative_transform(shape, box)
     cdef float matrix[6]
     matrix[0], matrix[1], matrix[2] = at.cos * shape.width, -at.sin * shape.height, at.x
     matrix[3], matrix[4], matrix[5] = at.sin * shape.width, at.cos * shape.height, at.y
@@ -110,109 +116,113 @@ cdef inline float to_lattice(float place, float side) noexcept nogil:
     return smaller(distance, fabsf(fabsf(distance - side * <float>0.375) - side * <float>0.125))
 
 
-cdef inline uint64_t box_suspects(const World* world, const Shape* box, const Shape* other, float slack) noexcept nogil:
+cdef inline uint64_t box_candidates(
+    const World* world, const Shape* box, const Shape* other, float slack
+) noexcept nogil:
     return vertices_within(world.tables.box_x, world.tables.box_y, BOX_VERTICES, box, other, slack)
 
 
-cdef inline uint64_t circle_suspects(
-    const World* world, const Character* circle, const Shape* box, float box_turns, Placing at, float slack
+cdef inline uint64_t circle_candidates(
+    const World* world, const Character* circle, const Shape* box, float box_turns, Transform at, float slack
 ) noexcept nogil:
     """The vertices of the circle that may lie in a box, in whose frame its centre is `at`."""
     cdef float shallow = circle.shape.width * HALF - ONE, heading
-    cdef uint64_t suspects
+    cdef uint64_t candidates
     cdef int first
     if fabsf(at.y) - box.height * HALF > shallow:
         heading = <float>0.25 if at.y < ZERO else <float>0.75
     elif fabsf(at.x) - box.width * HALF > shallow:
         heading = ZERO if at.x < ZERO else HALF
     else:
-        suspects = vertices_within(world.tables.circle_x, world.tables.circle_y, 52, &circle.shape, box, slack)
-        return suspects & ((<uint64_t>1 << CIRCLE_VERTICES) - 1)
+        candidates = vertices_within(world.tables.circle_x, world.tables.circle_y, 52, &circle.shape, box, slack)
+        return candidates & ((<uint64_t>1 << CIRCLE_VERTICES) - 1)
     # Less than a pixel into a side, only the four vertices nearest to it can be inside.
     first = vertex_before(circle.body.angle, heading + box_turns + ONE / <float>CIRCLE_VERTICES)
-    suspects = vertices_within(
+    candidates = vertices_within(
         world.tables.circle_x + first, world.tables.circle_y + first, 4, &circle.shape, box, slack
     ) << first
-    return (suspects | suspects >> CIRCLE_VERTICES) & ((<uint64_t>1 << CIRCLE_VERTICES) - 1)
+    return (candidates | candidates >> CIRCLE_VERTICES) & ((<uint64_t>1 << CIRCLE_VERTICES) - 1)
 
 
 cdef inline void test_vertices(
-    const World* world, const Shape* owner, bint round, uint64_t suspects, const Shape* other,
-    int first_name, float sign, Touches* touches,
+    const World* world, const Shape* owner, bint round, uint64_t candidates, const Shape* other,
+    int first_id, float sign, Manifold* manifold,
 ) noexcept nogil:
     cdef int index
     cdef Point vertex
-    while suspects and touches.count < 2:
-        index = lowest_bit(suspects)
-        suspects &= suspects - 1
+    while candidates and manifold.count < 2:
+        index = lowest_bit(candidates)
+        candidates &= candidates - 1
         vertex = circle_vertex(&world.tables, owner, index) if round else box_vertex(&world.tables, owner, index)
-        if probe(world, other, vertex, sign, &touches.points[touches.count]):
-            touches.points[touches.count].name = first_name + index
-            touches.count += 1
+        if probe(world, other, vertex, sign, &manifold.points[manifold.count]):
+            manifold.points[manifold.count].feature_id = first_id + index
+            manifold.count += 1
 
 
-cdef inline void touch_circle(
-    const World* world, Character* circle, const Shape* box, float box_turns, bint younger, float sign, Touches* touches
+cdef inline void collide_circle(
+    const World* world, Character* circle, const Shape* box, float box_turns, bint younger, float sign,
+    Manifold* manifold
 ) noexcept nogil:
     """The younger shape's vertices are tested first. Normals point at the circle, times `sign`."""
     cdef float slack = box.slack + circle.shape.slack, reach = circle.shape.width * HALF + slack, gap_x, gap_y
     cdef uint64_t own, others = 0
-    cdef Placing at
+    cdef Transform at
     circle.shape.x, circle.shape.y = circle.body.x, circle.body.y
-    at = placing_of(&circle.shape, box)
+    at = relative_transform(&circle.shape, box)
     gap_x, gap_y = max(fabsf(at.x) - box.width * HALF, ZERO), max(fabsf(at.y) - box.height * HALF, ZERO)
     if gap_x * gap_x + gap_y * gap_y > reach * reach:
         return
     pose(&world.tables, circle)
-    own = circle_suspects(world, circle, box, box_turns, at, slack)
+    own = circle_candidates(world, circle, box, box_turns, at, slack)
     gap_x, gap_y = to_lattice(at.x, box.width), to_lattice(at.y, box.height)
     if gap_x * gap_x + gap_y * gap_y <= reach * reach:
-        others = box_suspects(world, box, &circle.shape, slack)
+        others = box_candidates(world, box, &circle.shape, slack)
     if not younger:
-        test_vertices(world, box, False, others, &circle.shape, 0, -sign, touches)
-    test_vertices(world, &circle.shape, True, own, box, 0 if younger else BOX_VERTICES, sign, touches)
+        test_vertices(world, box, False, others, &circle.shape, 0, -sign, manifold)
+    test_vertices(world, &circle.shape, True, own, box, 0 if younger else BOX_VERTICES, sign, manifold)
     if younger:
-        test_vertices(world, box, False, others, &circle.shape, CIRCLE_VERTICES, -sign, touches)
+        test_vertices(world, box, False, others, &circle.shape, CIRCLE_VERTICES, -sign, manifold)
 
 
 cdef inline void test_fixed_vertices(
-    const World* world, const Character* rectangle, const Shape* box, int first_name, float slack, Touches* touches
+    const World* world, const Character* rectangle, const Shape* box, int first_id, float slack, Manifold* manifold
 ) noexcept nogil:
     cdef const Shape* shape = &rectangle.shape
     if box.sin != ZERO or (
         to_lattice(shape.x - box.x, box.width) < rectangle.reach[0] + slack
         and to_lattice(shape.y - box.y, box.height) < rectangle.reach[1] + slack
     ):
-        test_vertices(world, box, False, box_suspects(world, box, shape, slack), shape, first_name, -ONE, touches)
+        test_vertices(world, box, False, box_candidates(world, box, shape, slack), shape, first_id, -ONE, manifold)
 
 
-cdef inline void touch_rectangle(
-    const World* world, Character* rectangle, const Shape* box, bint younger, Touches* touches
+cdef inline void collide_rectangle(
+    const World* world, Character* rectangle, const Shape* box, bint younger, Manifold* manifold
 ) noexcept nogil:
     cdef const Shape* shape = pose(&world.tables, rectangle)
     cdef float slack = box.slack + shape.slack
     if not younger:
-        test_fixed_vertices(world, rectangle, box, 0, slack, touches)
+        test_fixed_vertices(world, rectangle, box, 0, slack, manifold)
     test_vertices(
-        world, shape, False, box_suspects(world, shape, box, slack), box, 0 if younger else BOX_VERTICES, ONE, touches
+        world, shape, False, box_candidates(world, shape, box, slack), box, 0 if younger else BOX_VERTICES, ONE,
+        manifold,
     )
-    if younger and touches.count < 2:
-        test_fixed_vertices(world, rectangle, box, BOX_VERTICES, slack, touches)
+    if younger and manifold.count < 2:
+        test_fixed_vertices(world, rectangle, box, BOX_VERTICES, slack, manifold)
 
 
-cdef inline void find_touches(const World* world, State* state, int who, int other, Touches* touches) noexcept nogil:
+cdef inline void find_manifold(const World* world, State* state, int who, int other, Manifold* manifold) noexcept nogil:
     """Up to two contacts of character `who` with shape `other`, with normals that point at `who`."""
     cdef Character* character = &state.characters[who]
     cdef const Shape* box = &world.shapes[other]
     cdef bint younger = character.remade or other < FIRST_DIAMOND
-    touches.count = 0
+    manifold.count = 0
     if other == CIRCLE:
-        touch_circle(
+        collide_circle(
             world, &state.characters[CIRCLE], pose(&world.tables, character), character.body.angle * (ONE / TAU),
-            state.circle_is_younger, -ONE, touches,
+            state.circle_is_younger, -ONE, manifold,
         )
     elif who == RECTANGLE:
-        touch_rectangle(world, character, box, younger, touches)
+        collide_rectangle(world, character, box, younger, manifold)
     else:
-        touch_circle(world, character, box, ZERO if box.sin == ZERO else <float>0.1197196, younger, ONE, touches)
-    touches.deeper = touches.points[touches.count >> 1].depth < touches.points[0].depth if touches.count else 0
+        collide_circle(world, character, box, ZERO if box.sin == ZERO else <float>0.1197196, younger, ONE, manifold)
+    manifold.deeper = manifold.points[manifold.count >> 1].depth < manifold.points[0].depth if manifold.count else 0

@@ -1,0 +1,114 @@
+/* All that the kernels need which differs between compilers (GCC, Clang, MinGW), processors and systems. */
+#ifndef GFCORE_PLATFORM_H
+#define GFCORE_PLATFORM_H
+
+#if !defined(__GNUC__) && !defined(__clang__)
+#error "gfcore's kernels need GCC, Clang or MinGW. With MSVC alone, install a wheel instead of building from source."
+#endif
+
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Checks */
+
+#define gf_static_assert(condition) do { _Static_assert(condition, #condition); } while (0)
+
+#ifdef GFCORE_DEBUG
+#define gf_ensure(condition) \
+    ((condition) ? (void)0 : (fprintf(stderr, "%s:%d: %s: check failed\n", __FILE__, __LINE__, __func__), abort()))
+#else
+#define gf_ensure(condition) ((void)sizeof(condition))
+#endif
+
+/* The clock */
+
+#ifdef _WIN32
+/* Declared here, since the macros of <windows.h> clash with ordinary names such as `near`. */
+union _LARGE_INTEGER;
+__declspec(dllimport) int __stdcall QueryPerformanceCounter(union _LARGE_INTEGER*);
+__declspec(dllimport) int __stdcall QueryPerformanceFrequency(union _LARGE_INTEGER*);
+
+static inline double gf_now(void) {
+    int64_t ticks, ticks_per_second;
+    QueryPerformanceCounter((union _LARGE_INTEGER*)&ticks);
+    QueryPerformanceFrequency((union _LARGE_INTEGER*)&ticks_per_second);
+    return (double)ticks / (double)ticks_per_second;
+}
+#else
+#include <time.h>
+
+static inline double gf_now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return time.tv_sec + 1e-9 * time.tv_nsec;
+}
+#endif
+
+/* Locks that never wait */
+
+#define gf_try_lock(flag) (!__atomic_exchange_n(flag, 1, __ATOMIC_ACQUIRE))
+#define gf_unlock(flag) __atomic_store_n(flag, 0, __ATOMIC_RELEASE)
+#define gf_peek(word) (__atomic_thread_fence(__ATOMIC_ACQUIRE), __atomic_load_n(word, __ATOMIC_ACQUIRE))
+
+/* A sequence lock, whose word is odd during a write. */
+#define gf_begin_read(lock) __atomic_load_n(lock, __ATOMIC_ACQUIRE)
+#define gf_end_write(lock) ((void)__atomic_fetch_add(lock, 1, __ATOMIC_RELEASE))
+
+static inline int gf_end_read(const uint32_t* lock, uint32_t seen) { return gf_peek(lock) == seen && seen % 2 == 0; }
+
+static inline int gf_begin_write(uint32_t* lock) {
+    int mine = __atomic_fetch_or(lock, 1, __ATOMIC_ACQUIRE) % 2 == 0;
+    __atomic_thread_fence(__ATOMIC_RELEASE);
+    return mine;
+}
+
+/* Hints to the compiler. GF_INDEPENDENT promises that no turn of the next loop reads what another writes. */
+
+#define GF_INLINE static inline __attribute__((always_inline))
+#define gf_keep_branch() __asm__ volatile("")
+
+#ifdef __clang__
+#define GF_UNROLL _Pragma("clang loop unroll(full)")
+#define GF_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define GF_UNROLL _Pragma("GCC unroll 32")
+#define GF_INDEPENDENT _Pragma("GCC ivdep")
+#endif
+
+/* Vectors. GF_DISPATCH compiles `kernel`, a function of one pointer, for each width of vector that the processor may
+ * have, and defines `name` to take the pointer and a width in floats, which must not exceed gf_vector_width(). */
+
+#ifdef __x86_64__
+#include <cpuid.h>
+
+#define GF_FOR(features) __attribute__((flatten, target(features))) static
+#define GF_DISPATCH(name, kernel)                                                         \
+    static inline void kernel(void*);                                                     \
+    __attribute__((flatten)) static void name##_plain(void* data) { kernel(data); }       \
+    GF_FOR("avx2") void name##_avx2(void* data) { kernel(data); }                         \
+    GF_FOR("avx512vl,avx512dq,avx512bw") void name##_avx512(void* data) { kernel(data); } \
+    static inline void name(void* data, int width) {                                      \
+        (width == 16 ? name##_avx512 : width == 8 ? name##_avx2 : name##_plain)(data);    \
+    }
+
+/* Asks the processor itself, since not every toolchain's __builtin_cpu_supports works. That takes microseconds in a
+ * virtual machine, so keep the answer. */
+static inline int gf_vector_width(void) {
+    const unsigned avx512 = bit_AVX512F | bit_AVX512VL | bit_AVX512DQ | bit_AVX512BW;
+    const unsigned saves_ymm = 0x06, saves_zmm = 0xE6; /* the registers that the system keeps for each thread */
+    unsigned a, b, c, d, saved;
+    if (!__get_cpuid(1, &a, &b, &c, &d) || !(c & bit_OSXSAVE) || !__get_cpuid_count(7, 0, &a, &b, &c, &d)) return 4;
+    __asm__ volatile("xgetbv" : "=a"(saved), "=d"(d) : "c"(0));
+    if ((b & avx512) == avx512 && (saved & saves_zmm) == saves_zmm) return 16;
+    return b & bit_AVX2 && (saved & saves_ymm) == saves_ymm ? 8 : 4;
+}
+#else
+#define GF_DISPATCH(name, kernel)     \
+    static inline void kernel(void*); \
+    __attribute__((flatten)) static void name(void* data, int width) { kernel(data); }
+
+static inline int gf_vector_width(void) { return 4; }
+#endif
+
+#endif
