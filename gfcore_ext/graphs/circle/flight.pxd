@@ -5,15 +5,13 @@
 from libc.stdint cimport uint64_t
 
 # GRAVITY and JUMP_SPEED are part of this header too.
-from gfcore_ext.core.constants cimport (  # no-cython-lint
-    CIRCLE_MASS, CIRCLE_RADIUS, GRAVITY, JUMP_SPEED, ROLL_SPEED, ROLL_TORQUE,
-)
+from gfcore_ext.core.constants cimport GRAVITY, JUMP_SPEED, ROLL_SPEED  # no-cython-lint
 from gfcore_ext.graphs.circle.platforms cimport Box, Platform
 
 cpdef enum:
     TOP_SPEED = ROLL_SPEED
     ACCELERATION = 135  # px/s², of rolling and of braking, as measured; a disc that never hopped would have SPIN_UP / 3
-    SPIN_UP = 1 + 2 * ROLL_TORQUE // (CIRCLE_MASS * CIRCLE_RADIUS)  # px/s², of the rim in the air, rounded up
+    SPIN_UP = 417  # px/s², of the rim in the air: the torque over the inertia, times the radius
 
 
 cdef struct Point:
