@@ -16,6 +16,7 @@ from gfcore.drawing.frames import FrameRenderer, around
 from gfcore.drawing.picture import check_picture_path, draw
 from gfcore.drawing.shapes import Disc, Points
 from gfcore.levels import Level
+from gfcore.physics import Run
 from gfcore_ext.core.constants import ARENA_WIDTH, FRAMES_PER_SECOND, WALL
 
 PICTURE_MILLISECONDS = 40  # a GIF counts in hundredths of a second, and viewers slow down the shortest delays
@@ -25,8 +26,8 @@ DOT_SPACING, DOT_RADIUS = 16, 3
 CLOCK_WIDTH = 260  # px at the right of the ceiling, repainted in every picture
 
 
-def save_run(level: Level, rows: ArrayLike, path: StrPath, *, title: str = "") -> None:
-    """Save a run's trace rows: its path as .png or .svg, or the run itself as .gif."""
+def save_run(level: Level, rows: ArrayLike | Run, path: StrPath, *, title: str = "") -> None:
+    """Save a run or its trace rows: its path as .png or .svg, or the run itself as .gif."""
     if check_picture_path(path, animated=True) == ".gif":
         save_animation(level, rows, path, title=title)
     else:
@@ -34,13 +35,13 @@ def save_run(level: Level, rows: ArrayLike, path: StrPath, *, title: str = "") -
 
 
 def save_animation(
-    level: Level, rows: ArrayLike, path: StrPath, *, speed: float = 1, scale: float = 0.5, title: str = ""
+    level: Level, rows: ArrayLike | Run, path: StrPath, *, speed: float = 1, scale: float = 0.5, title: str = ""
 ) -> None:
-    """Save trace rows as a GIF that plays at `speed` times the game's pace. A long run gets fewer pictures a second.
+    """Save a GIF that plays at `speed` times the game's pace. A long run gets fewer pictures a second.
 
     Args:
         level: The level that was played.
-        rows: From `Run.trace` or `Simulator.trace`.
+        rows: A `Run`, or trace rows, with which elevators stay at their starts.
         path: A name that ends in .gif.
         speed: From 0.1 to 100.
         scale: Pixels of the picture to one of the game.
@@ -56,26 +57,31 @@ def save_animation(
     """
     if as_path(path).suffix.lower() != ".gif":
         raise ArgumentError(f"{path}: an animation's name must end in .gif")
-    trace = traces.as_rows(rows)
+    trace, elevators = traces.motion(level, rows)
     if not len(trace):
         raise ArgumentError("a run of no frames cannot be animated")
     frame_milliseconds = 1000 / FRAMES_PER_SECOND / real_number("speed", speed, 0.1, 100)
     renderer = FrameRenderer(level, scale, title=title)
     pixels = renderer.render(trace[0]).size // 3
     stride = max(round(PICTURE_MILLISECONDS / frame_milliseconds), math.ceil(len(trace) * pixels / MAX_PIXELS))
-    shown = [*range(0, len(trace) - 1, stride), len(trace) - 1]
+    # The last step is stretched rather than short, which viewers would slow down.
+    shown = [*range(0, len(trace) - 1 - stride // 2, stride), len(trace) - 1]
+    # Rounding the times, not the durations, keeps the error from adding up.
+    durations = np.diff(np.round(np.array(shown) * frame_milliseconds, -1)).tolist()
 
     colours = _colour_table()
     first, *rest = (
-        picture.quantize(palette=colours, dither=Image.Dither.NONE) for picture in _pictures(renderer, trace, shown)
+        picture.quantize(palette=colours, dither=Image.Dither.NONE)
+        for picture in _pictures(renderer, trace, elevators, shown)
     )
-    durations = [round(stride * frame_milliseconds, -1)] * len(rest) + [LAST_PICTURE_MILLISECONDS]
     file = io.BytesIO()
-    first.save(file, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
+    first.save(file, "GIF", save_all=True, append_images=rest, duration=[*durations, LAST_PICTURE_MILLISECONDS], loop=0)
     write_atomically(path, file.getvalue())
 
 
-def _pictures(renderer: FrameRenderer, trace: Points, shown: list[int]) -> Iterator[Image.Image]:
+def _pictures(
+    renderer: FrameRenderer, trace: Points, elevators: Points | None, shown: list[int]
+) -> Iterator[Image.Image]:
     """The frames, with a clock and a dotted trail behind each character."""
     level = renderer.level
     taking_frames = traces.taking_frames(level, trace)
@@ -86,7 +92,7 @@ def _pictures(renderer: FrameRenderer, trace: Points, shown: list[int]) -> Itera
                 renderer.mark([Disc(dot, DOT_RADIUS, palette.TRAILS[pose.character])], around(dot, DOT_RADIUS))
                 last_dots[pose.character] = dot
         taken = sum(1 << index for index, when in taking_frames.items() if when <= frame)
-        pixels = renderer.render(trace[frame], taken)
+        pixels = renderer.render(trace[frame], taken, None if elevators is None else elevators[frame])
         note = f"{taken.bit_count()} of {len(level.diamonds)}, {(frame + 1) / FRAMES_PER_SECOND:.1f} s"
         renderer.stamp(pixels, scene.captions("", note), (ARENA_WIDTH - CLOCK_WIDTH, 0, ARENA_WIDTH, WALL))
         yield Image.fromarray(pixels)
@@ -98,6 +104,7 @@ def _colour_table() -> Image.Image:
         *palette.OBSTACLES.values(),
         *palette.BODIES.values(),
         *palette.TRAILS.values(),
+        *palette.ELEVATORS.values(),
         palette.SKY,
         palette.WHITE,
         palette.PURPLE,

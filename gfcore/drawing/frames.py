@@ -26,15 +26,22 @@ class FrameRenderer:
         self.level = require_level(level)
         self.scale = scale
         self._scenery = np.array(Picture([scene.sky(), *scene.terrain(level), *scene.captions(title)]).image(scale))
+        self._elevators = scene.resting_elevators(level)
         self._backdrop: tuple[int, Pixels] | None = None
 
-    def render(self, row: ArrayLike, taken: int | None = None) -> Pixels:
-        """A new (height, width, 3) array of one trace row. Pass `state.taken` on levels of over 24 diamonds."""
+    def render(self, row: ArrayLike, taken: int | None = None, elevators: ArrayLike | None = None) -> Pixels:
+        """A new (height, width, 3) array of one trace row.
+
+        Pass `state.taken` on levels of over 24 diamonds, and `state.elevators` on those with elevators.
+        """
         values = traces.as_numbers("a trace row", row)
         if values.shape != (traces.COLUMNS,):
             raise ArgumentError(f"a trace row must have shape ({traces.COLUMNS},), not {values.shape}")
         mask = whole_number("taken", int(values[traces.TAKEN]) if taken is None else taken, 0, 2**64 - 1)
         pixels = self._with_diamonds(mask).copy()
+        for pose in traces.moved_elevators(self._elevators, elevators):
+            xs, ys = zip(*pose.corners(), strict=True)
+            self.stamp(pixels, [scene.elevator(pose)], (min(xs), min(ys), max(xs), max(ys)))
         for pose in traces.poses(self.level, values.clip(-traces.FAR, traces.FAR).tolist()):
             reach = pose.width / 2 if pose.character == "circle" else math.hypot(pose.width, pose.height) / 2
             self.stamp(pixels, scene.character(pose), around((pose.x, pose.y), reach))

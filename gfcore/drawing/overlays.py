@@ -1,7 +1,7 @@
 """Graphs, routes and runs, as shapes to lay over a level."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -12,25 +12,32 @@ from gfcore.drawing.ways import edge_ways
 from gfcore.graphs.graph import Graph
 from gfcore.levels import Character, Level
 
-MAX_EDGES = 3000  # more would only be a wash of colour
+MAX_SHOWN = 3000  # edges or nodes; more would only be a wash of colour
 MAX_ARROWS = 400
 ARROW_SPACING = 170
 GHOST_SPACING = 130
 LANE = 5
 
 
-def graph_edges(graph: Graph) -> Iterator[Shape]:
-    """Each distinct way once, the fainter the more there are."""
-    count = len(graph.edges)
-    shown = np.linspace(0, count - 1, min(count, MAX_EDGES)).astype(int).tolist()
-    ways = {tuple(as_points(way)): None for edge in shown for way in edge_ways(graph, edge).values()}
+def even_sample(count: int, most: int = MAX_SHOWN) -> list[int]:
+    return [int(index) for index in np.linspace(0, count - 1, min(count, most))]
+
+
+def graph_edges(graph: Graph, most: int = MAX_SHOWN) -> Iterator[Shape]:
+    return faint_lines(way for edge in even_sample(len(graph.edges), most) for way in edge_ways(graph, edge).values())
+
+
+def faint_lines(lines: Iterable[Points]) -> Iterator[Shape]:
+    """Each distinct line once, the fainter the more there are."""
+    ways = {tuple(as_points(line)): None for line in lines}
     distinct = [way for way in ways if way <= way[::-1] or way[::-1] not in ways]
     colour = faded(palette.GRAPH, min(0.45, max(0.06, 3 / (1 + len(distinct)) ** 0.5)))
     return (Line(way, 1.4, colour) for way in distinct)
 
 
-def graph_nodes(graph: Graph) -> Iterator[Shape]:
-    centers = as_points(np.unique(graph.positions.clip(-traces.FAR, traces.FAR), axis=0))
+def dots(positions: Points, most: int = MAX_SHOWN) -> Iterator[Shape]:
+    distinct = np.unique(positions.clip(-traces.FAR, traces.FAR), axis=0)
+    centers = as_points(distinct[even_sample(len(distinct), most)])
     radius = 4.5 if len(centers) < 100 else 2.5
     for center in centers:
         yield Disc(center, radius + 1.5, palette.WHITE)
@@ -44,7 +51,11 @@ def route_lines(graph: Graph, edges: Sequence[int]) -> Iterator[Shape]:
             legs[character].append(way)
     for character, ways in legs.items():
         colour = palette.TRAILS[character] if len(legs) > 1 else palette.ROUTE
-        yield from _arrowed_line(_in_lane(np.concatenate(ways)), colour, 5)
+        yield from route_line(np.concatenate(ways), colour)
+
+
+def route_line(points: Points, colour: Colour) -> Iterator[Shape]:
+    return _arrowed_line(_in_lane(points), colour, 5)
 
 
 def run_ghosts(level: Level, rows: Points) -> Iterator[Shape]:
@@ -54,6 +65,12 @@ def run_ghosts(level: Level, rows: Points) -> Iterator[Shape]:
         for row in rows[np.flatnonzero(np.diff(stretches))]:
             pose = traces.poses(level, row.tolist())[index]
             yield scene.silhouette(pose, faded(palette.BODIES[pose.character], 0.2))
+
+
+def final_poses(level: Level, rows: Points) -> Iterator[Shape]:
+    for pose in traces.poses(level, rows[-1].tolist()):
+        yield scene.silhouette(pose, faded(palette.INK, 0.7))
+        yield scene.silhouette(pose, palette.FINAL_BODIES[pose.character], inset=scene.OUTLINE)
 
 
 def run_lines(level: Level, rows: Points) -> Iterator[Shape]:

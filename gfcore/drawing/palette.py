@@ -19,7 +19,9 @@ ROUTE: Colour = (232, 56, 86, 255)
 
 # An obstacle has the colour of the character that passes through it.
 OBSTACLES: dict[Character, Colour] = {"both": INK, "rectangle": (250, 224, 120, 255), "circle": (140, 214, 150, 255)}
+ELEVATORS: dict[Character, Colour] = {"circle": ORANGE, "rectangle": (36, 158, 70, 255)}  # by whom they stop
 BODIES: dict[Character, Colour] = {"circle": YELLOW, "rectangle": GREEN}
+FINAL_BODIES: dict[Character, Colour] = {"circle": (247, 226, 150, 255), "rectangle": (156, 217, 176, 255)}
 TRAILS: dict[Character, Colour] = {"circle": (226, 128, 8, 255), "rectangle": (18, 128, 66, 255), "both": ROUTE}
 
 HEAT: tuple[Colour, ...] = (

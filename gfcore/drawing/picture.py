@@ -9,12 +9,13 @@ from PIL import Image
 from gfcore.core.checks import real_number
 from gfcore.core.errors import ArgumentError
 from gfcore.core.files import StrPath, as_path, write_atomically
-from gfcore.drawing import heat, overlays, scene, traces
+from gfcore.drawing import heat, maps, overlays, scene, traces
 from gfcore.drawing.raster import paint
 from gfcore.drawing.shapes import Shape
 from gfcore.drawing.svg import to_svg
-from gfcore.graphs.graph import Graph
+from gfcore.graphs import Graph, Grid
 from gfcore.levels import Level, require_level
+from gfcore.physics import Run
 from gfcore.search import Route
 from gfcore_ext.core.constants import ARENA_HEIGHT, ARENA_WIDTH, FRAMES_PER_SECOND
 
@@ -50,23 +51,23 @@ class Picture:
 
 
 def draw(
-    level: Level,
+    level: Level | Grid | Graph,
     *,
     graph: Graph | None = None,
     route: Route | None = None,
-    rows: ArrayLike | None = None,
+    rows: ArrayLike | Run | None = None,
     effort: ArrayLike | None = None,
     title: str = "",
 ) -> Picture:
-    """Draw a level, and on it any of a graph, a route, a run's trace `rows` and a heat map of `effort`.
+    """Draw a level, and on it any of a graph, a route, a run and a heat map of `effort`.
 
-    Diamonds are numbered in the order that the run, or else the route, takes them; those it misses are hollow.
+    With a run or a route, each diamond shows its index and its turn. Those that are missed are hollow.
 
     Args:
-        level: What to draw.
+        level: A level, or a grid or graph of your own, which is scaled to fit.
         graph: Its nodes and edges are laid over the level.
         route: Drawn as a line with arrows.
-        rows: From `Run.trace` or `Simulator.trace`.
+        rows: A `Run`, or trace rows, with which elevators stay at their starts.
         effort: Rows of x, y and optionally a weight.
         title: Written on the ceiling.
 
@@ -80,32 +81,62 @@ def draw(
         >>> level = gfcore.load("rectangle")[8]
         >>> gfcore.draw(level, route=gfcore.find_route(gfcore.build_graph(level))).save("route.svg")
     """
-    require_level(level)
+    check_layers(graph, route, title)
+    if isinstance(level, Graph) and level.level is not None:
+        level, graph = level.level, graph or level
+    if not isinstance(level, Grid | Graph):
+        return _draw_level(require_level(level), graph, route, rows, effort, title or "")
+    if rows is not None:
+        raise ArgumentError("a run can only be drawn on its level")
+    note = "" if route is None else _cost(route)
+    return Picture([*maps.map_shapes(level, graph, route, effort), *scene.captions(title or "", note)])
+
+
+def check_layers(graph: Graph | None, route: Route | None, title: str) -> None:
     for name, value, kind in (("graph", graph, Graph), ("route", route, Route), ("title", title, str)):
         if value is not None and not isinstance(value, kind):
             raise ArgumentError(f"{name} must be a {kind.__name__}, not {type(value).__name__}")
-    below: list[Shape] = [] if graph is None else [*overlays.graph_edges(graph)]
-    above: list[Shape] = [] if graph is None else [*overlays.graph_nodes(graph)]
+
+
+def _draw_level(
+    level: Level,
+    graph: Graph | None,
+    route: Route | None,
+    rows: ArrayLike | Run | None,
+    effort: ArrayLike | None,
+    title: str,
+) -> Picture:
+    below: list[Shape] = []
+    above: list[Shape] = [] if effort is None else [*heat.heat_map(effort)]
+    elevators = scene.resting_elevators(level)
     order, note = None, ""
-    if effort is not None:
-        above = [heat.heat_map(effort), *heat.heat_legend(), *above]
+    if graph is not None:
+        below += overlays.graph_edges(graph)
+        above += overlays.dots(graph.positions)
     if route is not None:
         above += overlays.route_lines(route.graph, route.edges)
-        order, note = list(route.diamonds), f"cost {round(route.cost, 2):g}"
-    if rows is not None and len(trace := traces.as_rows(rows)):
+        order, note = list(route.diamonds), _cost(route)
+    trace, elevator_rows = (None, None) if rows is None else traces.motion(level, rows)
+    if trace is not None and len(trace):
         below += overlays.run_ghosts(level, trace)
-        above += overlays.run_lines(level, trace)
+        above += [*overlays.final_poses(level, trace), *overlays.run_lines(level, trace)]
+        if elevator_rows is not None:
+            below += (scene.elevator(pose, opacity=0.3) for pose in elevators)
+            elevators = traces.moved_elevators(elevators, elevator_rows[-1])
         order, note = list(traces.taking_frames(level, trace)), f"{len(trace) / FRAMES_PER_SECOND:.2f} s"
 
-    shapes = [scene.sky(), *below, *scene.terrain(level), *above]
+    shapes = [scene.sky(), *below, *scene.terrain(level), *map(scene.elevator, elevators), *above]
     for pose in scene.starting_poses(level):
         shapes += scene.character(pose)
     for index, center in enumerate(level.diamonds):
-        label = str(order.index(index) + 1) if order and index in order else ""
-        shapes += scene.diamond(center, label, missed=order is not None and not label)
+        shapes += scene.diamond(center) if order is None else scene.numbered_diamond(center, index, order)
     if order is not None:
         note = f"{len(order)} of {len(level.diamonds)} diamonds, {note}"
-    return Picture([*shapes, *scene.captions(title or "", note)])
+    return Picture([*shapes, *scene.captions(title, note)])
+
+
+def _cost(route: Route) -> str:
+    return f"cost {round(route.cost, 2):g}"
 
 
 def check_picture_path(path: StrPath, animated: bool = False) -> str:

@@ -1,11 +1,11 @@
 """Shapes as pixels. Pillow does not smooth edges, so they are drawn larger and then reduced."""
 
-import functools
 from collections.abc import Iterable
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
-from gfcore.drawing.shapes import Box, Disc, Label, Line, Polygon, Shape, Wash
+from gfcore.drawing.fonts import typeset
+from gfcore.drawing.shapes import Bitmap, Box, Disc, Label, Line, Polygon, Shape
 from gfcore.levels import Point
 
 _ANCHORS = {"start": "lm", "middle": "mm", "end": "rm"}
@@ -35,14 +35,11 @@ def paint(image: Image.Image, shapes: Iterable[Shape], scale: float, corner: tup
                 joint = "curve" if width > 2 else None
                 pen.line([place(point) for point in points], colour, max(1, round(width * zoom)), joint)
             case Label(position, text, size, colour, anchor):
-                font = _font(max(1, round(size * zoom)))
+                text, font = typeset(text, max(1, round(size * zoom)))
                 pen.text(place(position), text, colour, font, _ANCHORS[anchor], stroke_width=round(size * zoom / 60))
-            case Wash(pixels):
-                wash = Image.fromarray(pixels).resize(canvas.size, Image.Resampling.BILINEAR)
-                canvas.paste(wash, mask=wash)
+            case Bitmap(x, y, width, height, pixels, smooth):
+                size = max(1, round(width * zoom)), max(1, round(height * zoom))
+                method = Image.Resampling.BILINEAR if smooth else Image.Resampling.BOX
+                bitmap, (x0, y0) = Image.fromarray(pixels).resize(size, method), map(round, place((x, y)))
+                canvas.paste(bitmap, (x0, y0), bitmap)
     return canvas.reduce(oversampling)
-
-
-@functools.lru_cache(maxsize=16)
-def _font(size: int) -> ImageFont.ImageFont | ImageFont.FreeTypeFont:
-    return ImageFont.load_default(size)

@@ -54,13 +54,18 @@ class Label:
 
 
 @dataclass(frozen=True, eq=False)
-class Wash:
-    """A coarse RGBA array, stretched smoothly over the whole screen."""
+class Bitmap:
+    """An RGBA array stretched over a box, either smoothly or as square cells."""
 
+    left: float
+    top: float
+    width: float
+    height: float
     pixels: NDArray[np.uint8]
+    smooth: bool
 
 
-Shape = Box | Polygon | Disc | Line | Label | Wash
+Shape = Box | Polygon | Disc | Line | Label | Bitmap
 
 
 def as_points(array: Points) -> list[Point]:

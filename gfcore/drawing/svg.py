@@ -8,18 +8,23 @@ from html import escape
 from PIL import Image
 
 from gfcore.drawing.palette import Colour
-from gfcore.drawing.shapes import Box, Disc, Label, Line, Polygon, Shape, Wash
+from gfcore.drawing.shapes import Bitmap, Box, Disc, Label, Line, Polygon, Shape
 from gfcore.levels import Point
 from gfcore_ext.core.constants import ARENA_HEIGHT, ARENA_WIDTH
 
+CANVAS = (
+    f'viewBox="0 0 {ARENA_WIDTH} {ARENA_HEIGHT}" stroke-linejoin="round" stroke-linecap="round" '
+    'font-family="Helvetica, Arial, sans-serif" font-weight="600"'
+)
+
 
 def to_svg(shapes: Iterable[Shape], size: tuple[int, int]) -> str:
-    opening = (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{size[0]}" height="{size[1]}" '
-        f'viewBox="0 0 {ARENA_WIDTH} {ARENA_HEIGHT}" '
-        'stroke-linejoin="round" stroke-linecap="round" font-family="Helvetica, Arial, sans-serif" font-weight="600">'
-    )
-    return "\n".join([opening, *map(_element, shapes), "</svg>\n"])
+    opening = f'<svg xmlns="http://www.w3.org/2000/svg" width="{size[0]}" height="{size[1]}" {CANVAS}>'
+    return f"{opening}\n{elements(shapes)}\n</svg>\n"
+
+
+def elements(shapes: Iterable[Shape]) -> str:
+    return "\n".join(map(_element, shapes))
 
 
 def _element(shape: Shape) -> str:
@@ -36,11 +41,13 @@ def _element(shape: Shape) -> str:
         case Label((x, y), text, size, colour, anchor):
             style = f'font-size="{size:g}" text-anchor="{anchor}" {_paint("fill", colour)}'
             return f'<text x="{x:.1f}" y="{y:.1f}" dy="0.35em" {style}>{escape(text)}</text>'
-        case Wash(pixels):
+        case Bitmap(x, y, width, height, pixels, smooth):
             png = io.BytesIO()
             Image.fromarray(pixels).save(png, "PNG")
             data = base64.b64encode(png.getvalue()).decode()
-            return f'<image width="{ARENA_WIDTH}" height="{ARENA_HEIGHT}" href="data:image/png;base64,{data}"/>'
+            box = f'x="{x:g}" y="{y:g}" width="{width:g}" height="{height:g}"'
+            cells = "" if smooth else ' style="image-rendering:pixelated"'
+            return f'<image {box}{cells} href="data:image/png;base64,{data}"/>'
 
 
 def _points(points: Sequence[Point]) -> str:

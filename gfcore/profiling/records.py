@@ -2,14 +2,12 @@
 
 import dataclasses
 import json
-import math
 from dataclasses import dataclass
-from types import NoneType, UnionType
-from typing import Any, cast, get_args, get_origin, get_type_hints
+from typing import Any
 
 from gfcore.core.errors import ArgumentError
 from gfcore.core.files import StrPath, write_atomically
-from gfcore.core.formats import FileFormat
+from gfcore.core.formats import FileFormat, rebuild
 from gfcore.drawing.charts import Chart
 from gfcore.profiling.meters import Timing
 
@@ -55,24 +53,7 @@ class Profile:
     @staticmethod
     def load(path: StrPath) -> "Profile":
         """Read a profile that any release saved."""
-        return PROFILE.load(path, lambda record: cast("Profile", _typed(Profile, record, "profile")))
-
-
-def _typed(kind: Any, value: Any, place: str) -> Any:
-    """Rebuild a value from JSON by its annotation, or say where it does not fit."""
-    origin, parts = get_origin(kind), get_args(kind)
-    if origin is UnionType:
-        return None if value is None and NoneType in parts else _typed(parts[0], value, place)
-    if isinstance(kind, type) and dataclasses.is_dataclass(kind) and isinstance(value, dict):
-        hints = get_type_hints(kind).items()
-        return kind(**{name: _typed(hint, value.get(name), f"{place}.{name}") for name, hint in hints})
-    if origin is dict and isinstance(value, dict):
-        return {key: _typed(parts[1], item, f"{place}.{key}") for key, item in value.items()}
-    if origin is list and isinstance(value, list):
-        return [_typed(parts[0], item, f"{place}[{index}]") for index, item in enumerate(value)]
-    if type(value) in (int, float) and math.isfinite(value) if kind is float else type(value) is kind:
-        return value
-    raise ValueError(f"{place} is missing or has the wrong type")
+        return PROFILE.load(path, lambda record: rebuild(Profile, record, "profile"))
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 import copy
 import xml.etree.ElementTree as ET
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -9,11 +10,12 @@ from gfcore.core.errors import ArgumentError
 from gfcore.drawing import FrameRenderer, draw, palette, save_animation, save_run
 from gfcore.drawing.shapes import Label, Line
 from gfcore.drawing.traces import as_rows, taking_frames
-from gfcore.graphs import build_graph
+from gfcore.graphs import Graph, build_graph
 from gfcore.levels import Level, Obstacle, load, loads
-from gfcore.physics import Simulator
+from gfcore.physics import Run, Simulator
 from gfcore.search import find_route
 
+ORDINALS = ["1st", "2nd", "3rd", *(f"{turn}th" for turn in range(4, 10))]
 LEVEL = Level(
     circle=(200, 720),
     rectangle=(1000, 710),
@@ -33,6 +35,12 @@ def shows(pixels, x, y, colour):
 
 def diamond_labels(picture, level):
     return {s.text: s.position for s in picture.shapes if isinstance(s, Label) and s.position in level.diamonds}
+
+
+def turns(picture):
+    """The tag that follows each diamond's index."""
+    texts = [shape.text for shape in picture.shapes if isinstance(shape, Label)]
+    return {int(index): text for index, text in pairwise(texts) if text in ORDINALS}
 
 
 def test_everything_is_in_its_place_and_the_games_colour():
@@ -59,7 +67,8 @@ def test_a_route_numbers_its_diamonds_on_every_track(world, number, tmp_path):
     route = find_route(graph)
     picture = draw(level, graph=graph, route=route, title="a <b> & \0c")
     assert route.diamonds
-    assert diamond_labels(picture, level) == {str(n): level.diamonds[i] for n, i in enumerate(route.diamonds, 1)}
+    assert diamond_labels(picture, level) == {str(index): center for index, center in enumerate(level.diamonds)}
+    assert turns(picture) == {index: ORDINALS[turn] for turn, index in enumerate(route.diamonds)}
     picture.save(tmp_path / "route.SVG")
     assert "a <b> & c" in [element.text for element in ET.parse(tmp_path / "route.SVG").iter()]
     picture.save(tmp_path / "route.png", scale=0.1)
@@ -74,10 +83,11 @@ def test_a_jump_is_drawn_as_its_parabola():
     assert min(y for _, y in line.points) == pytest.approx(720 - 318, abs=12)
 
 
-def test_a_run_numbers_what_it_took_and_leaves_the_rest_hollow(rows):
+def test_a_run_labels_every_diamond_leaves_missed_ones_hollow_and_shows_the_final_pose(rows):
     picture = draw(LEVEL, rows=rows)
-    assert diamond_labels(picture, LEVEL) == {"1": (380, 720)}
-    assert shows(picture.image(0.5), 325, 95, palette.SKY)
+    assert diamond_labels(picture, LEVEL) == {"0": (640, 200), "1": (380, 720)}
+    assert shows(picture.image(0.5), 500, 295, palette.FINAL_BODIES["rectangle"])
+    assert shows(picture.image(0.5), 328, 94, palette.SKY)
 
 
 def test_diamonds_past_the_float_mask_are_judged_by_nearness(rows):
@@ -97,6 +107,30 @@ def test_the_heat_map_is_hottest_under_the_most_weight():
     green = np.asarray(picture.image(0.25))[100, :, 1]
     assert green[100] < green[200] < green[150] == palette.SKY[1]
     assert "data:image/png" in picture.svg()
+    assert [shape.text for shape in picture.shapes if isinstance(shape, Label)][1:] == ["0.45", "1.5", "4", "10"]
+
+
+def test_accents_are_drawn_or_dropped_but_never_boxes(monkeypatch):
+    def ceiling(title):
+        return draw(Level(), title=title).image(0.5).crop((0, 0, 200, 20)).tobytes()
+
+    assert ceiling("Cooperação") != ceiling("Cooperaãço")  # two boxes would look alike
+    monkeypatch.setattr("gfcore.drawing.fonts._system_font", lambda size: None)
+    assert ceiling("Cooperação") == ceiling("Cooperacao")
+
+
+def test_a_graph_with_no_level_is_scaled_to_fit():
+    graph = Graph.from_arrays([0, 1], [1, 2], positions=[(-0.2, 0), (0, 0.01), (0.2, 0)], diamond_nodes=[2, 1])
+    picture = draw(graph, route=find_route(graph), effort=[(0, 0.01, 5)])
+    places = {shape.text: shape.position for shape in picture.shapes if isinstance(shape, Label)}
+    assert places["1"] == pytest.approx((640, 414)) and turns(picture) == {1: "1st", 0: "2nd"}
+    assert shows(picture.image(0.5), 40, 193, palette.YELLOW)
+
+
+def test_a_graph_with_no_positions_is_laid_out_in_a_ring():
+    picture = draw(Graph.from_arrays([0, 1, 2], [1, 2, 3], edge_diamonds=[0, 1, 0]))
+    lines = [shape.points for shape in picture.shapes if isinstance(shape, Line)]
+    assert np.allclose(lines, [[(640, 80), (960, 400)], [(960, 400), (640, 720)], [(640, 720), (320, 400)]])
 
 
 def test_a_frame_equals_the_whole_picture(rows):
@@ -114,14 +148,15 @@ def test_frames_follow_the_row_and_share_no_memory(rows):
     assert shows(renderer.render(rows[0], taken=1), 650, 190, palette.SKY)
 
 
-def test_an_animation_keeps_the_games_pace(rows, tmp_path):
-    save_animation(LEVEL, rows, tmp_path / "run.gif", speed=2, scale=0.2)
+@pytest.mark.parametrize("speed", [0.7, 1.1, 2])
+def test_an_animation_keeps_the_games_pace(rows, speed, tmp_path):
+    save_animation(LEVEL, rows, tmp_path / "run.gif", speed=speed, scale=0.1)
     with Image.open(tmp_path / "run.gif") as gif:
         milliseconds = 0
         for index in range(gif.n_frames):
             gif.seek(index)
             milliseconds += gif.info["duration"]
-    assert milliseconds == pytest.approx(1000 + 1500, abs=40)
+    assert milliseconds == pytest.approx(1990 / speed + 1500, abs=5)
 
 
 @pytest.mark.parametrize("name", ["one.gif", "one.svg"])
@@ -135,6 +170,8 @@ def test_a_run_of_one_frame_can_be_saved(name, rows, tmp_path):
     [
         lambda: draw(load("circle")),
         lambda: draw(LEVEL, graph=3),
+        lambda: draw(LEVEL, rows=Run(level=load("circle")[1])),
+        lambda: draw(Graph.from_arrays([0], [1]), rows=np.zeros((4, 16))),
         lambda: draw(LEVEL, route=[0, 1]),
         lambda: draw(LEVEL, rows=np.zeros((4, 19))),
         lambda: draw(LEVEL, rows=np.full((4, 16), np.nan)),
