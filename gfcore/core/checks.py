@@ -45,7 +45,7 @@ def one_of(name: str, value: object, choices: Collection[Choice]) -> Choice:
 
 def flag(name: str, value: object) -> bool:
     """Return `value` as a bool, if it is a single truth value. An array is not, and "false" would be true."""
-    if isinstance(value, str | bytes) or getattr(value, "ndim", 0):
+    if isinstance(value, str | bytes) or getattr(value, "ndim", 0) != 0:
         raise ArgumentError(f"{name} must be True or False, not {value!r}")
     return bool(value)
 

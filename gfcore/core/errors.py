@@ -1,4 +1,7 @@
-"""What gfcore raises when the caller's input is wrong."""
+"""What gfcore raises when the caller's input is wrong, and how it warns of input that it cannot use."""
+
+import sys
+import warnings
 
 
 class GfcoreError(Exception):
@@ -27,3 +30,19 @@ class MissingCharacterError(LevelError, ArgumentError):
 
 class MissingExtraError(GfcoreError, ImportError):
     """A feature needs an optional dependency that is not installed."""
+
+
+class WorkerError(GfcoreError):
+    """A worker process cannot be started, or a cluster cannot be reached or used."""
+
+
+class GfcoreWarning(UserWarning):
+    """Part of the input was not used, or may not mean what its author thinks."""
+
+
+def warn(message: str) -> None:
+    """Issue a `GfcoreWarning`, as from the first caller outside gfcore."""
+    frame, depth = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__name__", "").partition(".")[0] in ("gfcore", "contextlib"):
+        frame, depth = frame.f_back, depth + 1
+    warnings.warn(message, GfcoreWarning, stacklevel=depth)

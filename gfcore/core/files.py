@@ -42,12 +42,29 @@ def write_atomically(path: StrPath, content: str | bytes) -> None:
     data = content.encode() if isinstance(content, str) else content
     target = as_path(path)
     try:
-        if target.exists() and not target.is_file():
+        if is_special(target):
             target.write_bytes(data)  # a pipe or a device must not be replaced
         else:
             _replace(target.resolve(), data)
     except OSError as error:
         raise FileError(f"{path}: cannot write: {error.strerror}") from error
+
+
+def is_special(path: Path) -> bool:
+    """Whether something other than a plain file is there. A path that can lead nowhere raises OSError."""
+    try:
+        return not stat.S_ISREG(path.stat().st_mode)
+    except FileNotFoundError:
+        return False
+
+
+def make_folder(path: StrPath) -> Path:
+    folder = as_path(path)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise FileError(f"{path}: cannot make the folder: {error.strerror}") from error
+    return folder
 
 
 def _replace(target: Path, data: bytes) -> None:
