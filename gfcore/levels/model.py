@@ -1,8 +1,8 @@
 """The immutable description of a level."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, get_args
 
 from gfcore.core.checks import flag, one_of, real_number, whole_number
 from gfcore.core.errors import ArgumentError, LevelError, MissingCharacterError, UnsupportedLevelError
@@ -10,16 +10,21 @@ from gfcore_ext.core import constants
 
 Point = tuple[float, float]
 Character = Literal["circle", "rectangle", "both"]
+Direction = Literal["up", "down", "left", "right"]
 Checked = TypeVar("Checked")
 
 WIDTH, HEIGHT, FRAME = constants.ARENA_WIDTH, constants.ARENA_HEIGHT, constants.WALL
 MAX_DIAMONDS, MAX_OBSTACLES = constants.MAX_DIAMONDS, constants.MAX_OBSTACLES
+MAX_ELEVATORS = constants.MAX_ELEVATORS
 MAX_COORDINATE = 10_000  # official levels park a character as far out as -5000
 MAX_TIME_LIMIT = 1_000_000
 PARKED: Point = (-1000.0, -1000.0)
 
 # The game creates obstacles in this order, and its physics depends on it.
 OBSTACLE_ORDER: tuple[Character, ...] = ("both", "rectangle", "circle")
+# By whom an elevator blocks, also in the game's order.
+ELEVATOR_LISTS: dict[Character, str] = {"rectangle": "GreenElevators", "circle": "OrangeElevators"}
+SPECIAL_PLATFORM = "SpecialPlatform"
 
 
 @dataclass(frozen=True)
@@ -72,12 +77,63 @@ class Obstacle:
         return self.left, self.top, self.right, self.bottom
 
 
+@dataclass(frozen=True)
+class Elevator:
+    """A box that blocks one character, and travels at a fixed speed once `diamonds_needed` diamonds are taken.
+
+    `x`, `y` is its top-left corner at the start, and `end_x`, `end_y` that at the far end. It sets off in `direction`,
+    or with None never. If it `repeats`, it turns round near each end; if not, it goes on past the end for ever.
+    """
+
+    x: float
+    y: float
+    width: int
+    height: int
+    end_x: float
+    end_y: float
+    direction: Direction | None
+    blocks: Character
+    diamonds_needed: int = 0
+    repeats: bool = True
+
+    def __post_init__(self) -> None:
+        _checked(one_of, "blocks", self.blocks, ELEVATOR_LISTS)
+        if self.direction is not None:
+            _checked(one_of, "direction", self.direction, get_args(Direction))
+        _settle(
+            self,
+            **{name: coordinate(name, getattr(self, name)) for name in ("x", "y", "end_x", "end_y")},
+            width=_whole("width", self.width, MAX_COORDINATE),
+            height=_whole("height", self.height, MAX_COORDINATE),
+            diamonds_needed=_checked(whole_number, "diamonds_needed", self.diamonds_needed, 0, 2**31 - 1),
+            repeats=_checked(flag, "repeats", self.repeats),
+        )
+
+    @property
+    def center(self) -> Point:
+        """At the start. Unlike an obstacle's, it keeps the half pixel of an odd size."""
+        return self.x + self.width / 2, self.y + self.height / 2
+
+    @property
+    def end_center(self) -> Point:
+        return self.end_x + self.width / 2, self.end_y + self.height / 2
+
+
+class _InStep(tuple[str, ...]):
+    """Moving parts that a level has named itself. `dataclasses.replace` hands them back, and they are named anew."""
+
+    __slots__ = ()
+
+
 @dataclass(frozen=True, kw_only=True)
 class Level:
     """One puzzle. Positions are centres in pixels, with y growing downwards.
 
     Lists and arrays are accepted and stored as tuples. Obstacles are put in the game's order: those that block both
-    characters, then only the rectangle, then only the circle, each kind in the order given.
+    characters, then only the rectangle, then only the circle, each kind in the order given. So are `elevators`.
+
+    `moving_parts` names the game's lists that hold the elevators, and any "SpecialPlatform". It follows `elevators`,
+    unless you give it: then an elevator stays only if its list is named.
 
     `xml` is the element that the level was read from, kept so that saving loses nothing. `origin` names its file and
     number in messages. Neither these nor `description` count when levels are compared.
@@ -88,7 +144,8 @@ class Level:
     diamonds: tuple[Point, ...] = ()
     obstacles: tuple[Obstacle, ...] = ()
     time_limit: int | None = None
-    moving_parts: tuple[str, ...] = ()
+    moving_parts: tuple[str, ...] = _InStep()
+    elevators: tuple[Elevator, ...] = ()
     description: str = field(default="", compare=False)
     origin: str = field(default="", compare=False, repr=False)
     xml: str = field(default="", compare=False, repr=False)
@@ -106,8 +163,18 @@ class Level:
             diamonds=tuple(_point(f"diamonds[{index}]", diamond) for index, diamond in enumerate(diamonds)),
             obstacles=tuple(sorted(obstacles, key=lambda obstacle: OBSTACLE_ORDER.index(obstacle.blocks))),
             time_limit=None if self.time_limit is None else _whole("time_limit", self.time_limit, MAX_TIME_LIMIT),
-            moving_parts=_items("moving_parts", self.moving_parts, str, MAX_OBSTACLES),
         )
+        self._settle_moving_parts()
+
+    def _settle_moving_parts(self) -> None:
+        names = _items("moving_parts", self.moving_parts, str, MAX_OBSTACLES)
+        given = _items("elevators", self.elevators, Elevator, MAX_OBSTACLES)
+        follows = isinstance(self.moving_parts, _InStep)
+        lists = {name: [each for each in given if each.blocks == blocks] for blocks, name in ELEVATOR_LISTS.items()}
+        lists = {name: listed for name, listed in lists.items() if listed and (follows or name in names)}
+        named = _InStep((*lists, *(name for name in names if name not in ELEVATOR_LISTS.values())))
+        elevators = tuple(each for listed in lists.values() for each in listed)
+        _settle(self, elevators=elevators, moving_parts=named if follows or named == names else names)
 
     @property
     def has_circle(self) -> bool:
@@ -133,10 +200,23 @@ class Level:
                 raise MissingCharacterError(f"{self.origin or 'this level'} has no {name}")
 
     def require_static(self) -> None:
-        """Refuse a level whose moving parts gfcore cannot plan or simulate."""
-        if self.moving_parts:
+        """Refuse a level with moving parts, on behalf of something that knows only fixed obstacles."""
+        self._refuse(self.moving_parts, "only the exact simulator and the solver handle elevators")
+
+    def require_playable(self) -> None:
+        """Refuse a level with moving parts other than `elevators`."""
+        described = {ELEVATOR_LISTS[elevator.blocks] for elevator in self.elevators}
+        parts = [name for name in self.moving_parts if name not in described]
+        self._refuse(parts, "the level names them, but has no such `elevators`")
+        if len(self.elevators) > MAX_ELEVATORS:
+            self._refuse(self.moving_parts, f"the limit is {MAX_ELEVATORS} elevators")
+
+    def _refuse(self, parts: Sequence[str], reason: str) -> None:
+        if SPECIAL_PLATFORM in parts:
+            reason = "the sprung platform crashes the official game when agents play"
+        if parts:
             place = f"{self.origin}: " if self.origin else ""
-            raise UnsupportedLevelError(f"{place}moving parts are not supported: {', '.join(self.moving_parts)}")
+            raise UnsupportedLevelError(f"{place}moving parts are not supported: {', '.join(parts)} ({reason})")
 
 
 def require_level(level: object) -> Level:

@@ -1,25 +1,36 @@
 """Reading the game's level files."""
 
-import re
+import os
 import xml.etree.ElementTree as ET
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
-from gfcore.core.errors import ArgumentError, FileError, LevelError
+from gfcore.core.checks import flag
+from gfcore.core.errors import ArgumentError, FileError, LevelError, warn
 from gfcore.core.files import StrPath, as_path
+from gfcore.core.text import likely_meant
 from gfcore.levels import document
-from gfcore.levels.model import MAX_DIAMONDS, MAX_OBSTACLES, PARKED, Character, Level, Obstacle, Point, coordinate
+from gfcore.levels.model import (
+    ELEVATOR_LISTS,
+    MAX_DIAMONDS,
+    MAX_OBSTACLES,
+    PARKED,
+    Character,
+    Elevator,
+    Level,
+    Obstacle,
+    Point,
+)
+from gfcore.levels.review import review_level, review_stranger
+from gfcore.levels.values import at, read_coordinate, read_truth, read_whole
 from gfcore.levels.world import World
 
 MAX_FILE_BYTES = 16 * 2**20
+MAX_WARNINGS = 10  # for one file
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the worlds inside the package; a checkout has them beside it.
 _BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent / "levels"
-
-_NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]+)?")
-_THOUSANDS_OR_FRACTION = re.compile(r"[+-]?[1-9],[0-9]{3}")
 
 
 def bundled_worlds() -> list[str]:
@@ -31,17 +42,18 @@ def world_path(source: StrPath) -> Path:
     """The file that `source` names: itself if there is one, else the bundled world of that name."""
     path = as_path(source)
     name = str(source).lower().removesuffix(".xml")
-    return _BUNDLED / f"{name}.xml" if name in bundled_worlds() and not path.is_file() else path
+    return _BUNDLED / f"{name}.xml" if name in bundled_worlds() and not os.path.isfile(path) else path  # noqa: PTH113
 
 
-def load(source: StrPath) -> World:
+def load(source: StrPath, *, strict: bool = True) -> World:
     """Read a world from a file, or a bundled one by name.
 
     Args:
         source: A path, or "rectangle", "circle" or "cooperative". A file of that name comes first.
+        strict: Whether one bad level refuses the file. If not, it is left out with a warning, and is in `faults`.
 
     Returns:
-        The levels, by their numbers.
+        The levels, by their numbers. Whatever is ignored, or read otherwise by the game, gets a `GfcoreWarning`.
 
     Raises:
         FileError: If the file cannot be read.
@@ -50,43 +62,88 @@ def load(source: StrPath) -> World:
     Example:
         >>> level = load("rectangle")[4]
     """
+    return loads(_content(source), name=str(source), strict=strict)
+
+
+def load_level(source: StrPath, number: int) -> Level:
+    """Read one level, with no regard to the faults of the others in its file."""
+    world, remarks = _read_world(_content(source), str(source), strict=False)
+    level = world[number]
+    _warn(world.name, [remark for about, remark in remarks if about in (None, number)])
+    return level
+
+
+def loads(content: bytes | str, *, name: str = "world", strict: bool = True) -> World:
+    """As `load`, from the content of a level file. `name` stands for the file in messages."""
+    if not isinstance(content, bytes | str):
+        raise ArgumentError(f"expected XML as text or bytes, not {type(content).__name__}")
+    world, remarks = _read_world(content, name, flag("strict", strict))
+    _warn(name, [remark for _, remark in remarks])
+    return world
+
+
+def _content(source: StrPath) -> bytes:
     try:
         with world_path(source).open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+            return file.read(MAX_FILE_BYTES + 1)
     except FileNotFoundError:
         raise FileError(f"{source}: no such file, nor a bundled world ({', '.join(bundled_worlds())})") from None
     except OSError as error:
         raise FileError(f"{source}: cannot read: {error.strerror}") from error
-    return loads(data, name=str(source))
 
 
-def loads(content: bytes | str, *, name: str = "world") -> World:
-    """Read a world from the content of a level file. `name` stands for the file in messages."""
-    if not isinstance(content, bytes | str):
-        raise ArgumentError(f"expected XML as text or bytes, not {type(content).__name__}")
-    with _at(name):
-        if len(content) > MAX_FILE_BYTES:
-            raise LevelError(f"the file is larger than the limit of {MAX_FILE_BYTES >> 20} MB")
-        root = document.parse(content)
-        if root.tag != "Levels":
-            raise LevelError(f"not a level file: it holds <{root.tag}>, not <Levels>")
-        levels: dict[int, Level] = {}
+def _warn(name: str, remarks: list[str]) -> None:
+    for remark in remarks[:MAX_WARNINGS]:
+        warn(f"{name}: {remark}")
+    if len(remarks) > MAX_WARNINGS:
+        warn(f"{name}: {len(remarks) - MAX_WARNINGS} more warnings are not shown")
+
+
+def _read_world(content: bytes | str, name: str, strict: bool) -> tuple[World, list[tuple[int | None, str]]]:
+    """The world, and remarks on it, each with the number of the level that it is about."""
+    levels: dict[int, Level] = {}
+    faults: dict[int, str] = {}
+    remarks: list[tuple[int | None, str]] = []
+    respellings: document.Respellings = {}
+    with at(name):
+        root = _parse_world(content, respellings)
+        remarks += [(None, remark) for remark in respellings.get(root, ())]
+        last = {document.level_number(element): element for element in root}
         for element in root:
             number = document.level_number(element)
             if number is None:
-                if str(element.tag).lower() == "level":
+                if strict and str(element.tag).lower() == "level":
                     raise LevelError(f"<{element.tag}> has no level number: call it <Level{len(levels) + 1}>")
+                remarks += [(None, review_stranger(element))] if isinstance(element.tag, str) else []
                 continue
-            with _at(f"level {number}"):
-                if number in levels:
-                    raise LevelError(f"<{element.tag}> appears twice")
-                levels[number] = read_level(element, origin=f"{name}: level {number}")
-            element.clear()  # stays as a marker of the level's place among the comments
-    return World(levels, name, ET.tostring(root, encoding="unicode"))
+            found = [*respellings.get(element, ()), *review_level(element)]
+            try:
+                with at(f"level {number}"):
+                    if last[number] is not element or number in faults:
+                        raise LevelError(f"<{last[number].tag}> appears twice")
+                    levels[number] = read_level(element, f"{name}: level {number}", found)
+            except LevelError as error:
+                if strict:
+                    raise
+                faults[number] = f"{name}: {error}"
+                remarks.append((number, f"{error}; it is left out"))
+            else:
+                remarks += [(number, f"level {number}: {remark}") for remark in dict.fromkeys(found)]
+                element.clear()  # stays as a marker of the level's place among the comments
+    return World(levels, name, ET.tostring(root, encoding="unicode"), faults), remarks
 
 
-def read_level(element: ET.Element, origin: str = "") -> Level:
-    """Interpret a `<LevelN>`. Its numbers are respelt in place, so that the game can read the XML that is kept."""
+def _parse_world(content: bytes | str, respellings: document.Respellings) -> ET.Element:
+    if len(content) > MAX_FILE_BYTES:
+        raise LevelError(f"the file is larger than the limit of {MAX_FILE_BYTES >> 20} MB")
+    root = document.parse(content, respellings)
+    if root.tag != "Levels":
+        raise LevelError(f"not a level file: it holds <{root.tag}>, not <Levels>")
+    return root
+
+
+def read_level(element: ET.Element, origin: str = "", remarks: list[str] | None = None) -> Level:
+    """Interpret a `<LevelN>`, and mend it in place so that the game can read it. Guesses are added to `remarks`."""
     diamonds = element.findall("Collectibles/Collectible")
     boxes = {blocks: element.findall(f"{tag}/Obstacle") for blocks, tag in document.OBSTACLE_LISTS.items()}
     if len(diamonds) > MAX_DIAMONDS:
@@ -94,7 +151,7 @@ def read_level(element: ET.Element, origin: str = "") -> Level:
     if (count := sum(map(len, boxes.values()))) > MAX_OBSTACLES:
         raise LevelError(f"<Obstacle>: {count} obstacles are too many: the limit is {MAX_OBSTACLES}")
     element.tail = None
-    read_elevators(element)
+    elevators = _elevators(element, [] if remarks is None else remarks)
     return Level(
         circle=_start(element, document.STARTS["circle"]),
         rectangle=_start(element, document.STARTS["rectangle"]),
@@ -102,6 +159,7 @@ def read_level(element: ET.Element, origin: str = "") -> Level:
         obstacles=tuple(_obstacle(box, blocks, n) for blocks in boxes for n, box in enumerate(boxes[blocks], start=1)),
         time_limit=_time_limit(element),
         moving_parts=_moving_parts(element),
+        elevators=elevators,
         description="\n".join(line.get("value", "") for line in element.iterfind("Description/Line")),
         origin=origin,
         xml=ET.tostring(element, encoding="unicode"),
@@ -110,23 +168,37 @@ def read_level(element: ET.Element, origin: str = "") -> Level:
 
 def read_elevators(element: ET.Element) -> list[tuple[str, Obstacle, Point]]:
     """Each elevator's list, its box at the start, and where its top-left corner ends."""
+    return [
+        (ELEVATOR_LISTS[each.blocks], Obstacle(each.x, each.y, each.width, each.height), (each.end_x, each.end_y))
+        for each in _elevators(element, [])
+    ]
+
+
+def _elevators(level: ET.Element, remarks: list[str]) -> tuple[Elevator, ...]:
     elevators = []
-    for tag in document.ELEVATOR_LISTS:
-        for n, elevator in enumerate(element.iterfind(f"{tag}/Elevator"), start=1):
-            with _at(f"<{tag}> <Elevator> {n}"):
-                x, y = (_coordinate(elevator, name) for name in ("startX", "startY"))
-                box = Obstacle(x, y, _whole(elevator, "width"), _whole(elevator, "height"))
-                end = (_coordinate(elevator, "endX", x), _coordinate(elevator, "endY", y))
-            elevators.append((tag, box, end))
-    return elevators
+    for blocks, tag in ELEVATOR_LISTS.items():
+        for ordinal, element in enumerate(level.iterfind(f"{tag}/Elevator"), start=1):
+            place = f"<{tag}> <Elevator> {ordinal}"
+            with at(place):
+                remarks += [f"{place}: {remark}" for remark in _complete_elevator(element)]
+                x, y, end_x, end_y = (read_coordinate(element, name) for name in ("startX", "startY", "endX", "endY"))
+                size = read_whole(element, "width"), read_whole(element, "height")
+                direction = document.DIRECTIONS.get(element.attrib["direction"])
+                needed, repeats = max(read_whole(element, "collNeeded"), 0), read_truth(element, "repeatMov")
+                elevators.append(Elevator(x, y, *size, end_x, end_y, direction, blocks, needed, repeats))
+    return tuple(elevators)
 
 
-@contextmanager
-def _at(place: str) -> Iterator[None]:
-    try:
-        yield
-    except LevelError as error:
-        raise LevelError(f"{place}: {error}") from None
+def _complete_elevator(element: ET.Element) -> Iterator[str]:
+    """Fill in the attributes without which the game cannot load the file."""
+    defaults = {"endX": element.get("startX", "0"), "endY": element.get("startY", "0")}
+    for name, text in (defaults | {"collNeeded": "0", "repeatMov": "false", "direction": document.STILL}).items():
+        if name not in element.attrib:
+            element.set(name, text)
+            yield f"the game needs {name}, which is taken to be {text}"
+    if (direction := element.attrib["direction"]) not in (*document.DIRECTIONS, document.STILL):
+        meant = likely_meant(direction, document.DIRECTIONS)
+        yield f"with direction={direction[:40]!r} it never moves" + (f"; should it be {meant}?" if meant else "")
 
 
 def _start(level: ET.Element, tag: str) -> Point:
@@ -135,52 +207,23 @@ def _start(level: ET.Element, tag: str) -> Point:
 
 
 def _point(element: ET.Element, place: str) -> Point:
-    with _at(place):
-        return _coordinate(element, "X"), _coordinate(element, "Y")
+    with at(place):
+        return read_coordinate(element, "X"), read_coordinate(element, "Y")
 
 
 def _obstacle(element: ET.Element, blocks: Character, ordinal: int) -> Obstacle:
-    with _at(f"<{document.OBSTACLE_LISTS[blocks]}> <Obstacle> {ordinal}"):
-        centered = element.get("centered", "false").strip().lower()
-        if centered not in ("true", "false"):
-            raise LevelError(f"centered must be true or false, not {centered[:40]!r}")
-        element.set("centered", centered)
-        x, y = _coordinate(element, "X"), _coordinate(element, "Y")
-        return Obstacle(x, y, _whole(element, "width"), _whole(element, "height"), blocks, centered == "true")
+    with at(f"<{document.OBSTACLE_LISTS[blocks]}> <Obstacle> {ordinal}"):
+        centered = read_truth(element, "centered")
+        x, y = read_coordinate(element, "X"), read_coordinate(element, "Y")
+        return Obstacle(x, y, read_whole(element, "width"), read_whole(element, "height"), blocks, centered)
 
 
 def _time_limit(level: ET.Element) -> int | None:
     element = level.find("TimeLimit")
-    with _at("<TimeLimit>"):
-        return None if element is None else Level(time_limit=_whole(element, "value")).time_limit
+    with at("<TimeLimit>"):
+        return None if element is None else Level(time_limit=read_whole(element, "value")).time_limit
 
 
 def _moving_parts(level: ET.Element) -> tuple[str, ...]:
-    elevators = [tag for tag in document.ELEVATOR_LISTS if level.find(f"{tag}/Elevator") is not None]
+    elevators = [tag for tag in ELEVATOR_LISTS.values() if level.find(f"{tag}/Elevator") is not None]
     return (*elevators, *([document.SPECIAL_PLATFORM] if level.find(document.SPECIAL_PLATFORM) is not None else []))
-
-
-def _coordinate(element: ET.Element, name: str, default: float | None = None) -> float:
-    return default if default is not None and name not in element.attrib else coordinate(name, _number(element, name))
-
-
-def _whole(element: ET.Element, name: str) -> int:
-    value = _number(element, name)
-    if not value.is_integer():
-        raise LevelError(f"{name} must be a whole number, not {value}")
-    return int(value)
-
-
-def _number(element: ET.Element, name: str) -> float:
-    if name not in element.attrib:
-        raise LevelError(f"{name} is missing")
-    text = element.attrib[name].strip().replace("\N{MINUS SIGN}", "-")
-    if len(text) > 40 or not _NUMBER.fullmatch(text):
-        raise LevelError(f"{name} must be a number, not {text[:40]!r}")
-    if _THOUSANDS_OR_FRACTION.fullmatch(text):
-        raise LevelError(f"{name}={text!r} is ambiguous: write {text.replace(',', '')} or {text.replace(',', '.')}")
-    value = float(text.replace(",", "."))
-    if abs(value) > 1e15:
-        raise LevelError(f"{name}={text!r} is too large")
-    element.set(name, document.number_text(value))
-    return value

@@ -4,11 +4,13 @@ import re
 import xml.etree.ElementTree as ET
 from collections.abc import Iterable, Mapping, Sequence
 
-from gfcore.core.errors import LevelError
+from gfcore.core.errors import LevelError, warn
 from gfcore.core.files import StrPath, write_atomically
 from gfcore.levels import document
-from gfcore.levels.model import Level, Obstacle, Point
+from gfcore.levels.model import ELEVATOR_LISTS, Elevator, Level, Obstacle, Point
 from gfcore.levels.reading import MAX_FILE_BYTES, read_level
+from gfcore.levels.review import mend_decorations
+from gfcore.levels.values import at
 from gfcore.levels.world import World
 
 Levels = Level | Mapping[int, Level] | Iterable[Level]
@@ -42,7 +44,12 @@ def dumps(levels: Levels) -> str:
     world = levels if isinstance(levels, World) else World([levels] if isinstance(levels, Level) else levels)
     root = document.parse(world.xml or "<Levels/>")
     unplaced = {number: _level_element(number, level) for number, level in world.items()}
-    children = [child if (n := document.level_number(child)) is None else unplaced.pop(n, None) for child in root]
+    children = [
+        child
+        if (number := document.level_number(child)) is None or number in world.faults
+        else unplaced.pop(number, None)
+        for child in root
+    ]
     root[:] = [*(child for child in children if child is not None), *unplaced.values()]
     ET.indent(root)
     text = f'<?xml version="1.0" encoding="utf-8"?>\n{ET.tostring(root, encoding="unicode")}\n'
@@ -72,11 +79,26 @@ def _level_element(number: int, level: Level) -> ET.Element:
         _remove(element, "TimeLimit")
     else:
         _child(element, "TimeLimit").set("value", str(level.time_limit))
-    for part in set(before.moving_parts) - set(level.moving_parts):
-        _remove(element, part)
-    if unknown := [part for part in level.moving_parts if part not in before.moving_parts]:
-        raise LevelError(f"level {number}: cannot write {', '.join(unknown)}: moving parts must come from a file")
+    _write_moving_parts(element, number, before, level)
+    with at(f"level {number}"):
+        for remark in mend_decorations(element):
+            warn(f"level {number}: {remark}")
     return element
+
+
+def _write_moving_parts(element: ET.Element, number: int, before: Level, level: Level) -> None:
+    written = {ELEVATOR_LISTS[elevator.blocks] for elevator in level.elevators}
+    written |= {document.SPECIAL_PLATFORM} & set(before.moving_parts)
+    if unknown := [part for part in level.moving_parts if part not in written]:
+        raise LevelError(
+            f"level {number}: cannot write {', '.join(unknown)}: moving parts must be `elevators`, or come from a file"
+        )
+    for blocks, tag in ELEVATOR_LISTS.items():
+        old, new = ([_elevator(one) for one in each.elevators if one.blocks == blocks] for each in (before, level))
+        if old != new:
+            _rewrite(element, tag, "Elevator", new)
+    if document.SPECIAL_PLATFORM not in level.moving_parts:
+        _remove(element, document.SPECIAL_PLATFORM)
 
 
 def _rewrite(level: ET.Element, container: str, tag: str, items: Sequence[dict[str, str]]) -> None:
@@ -107,3 +129,18 @@ def _position(point: Point) -> dict[str, str]:
 def _box(box: Obstacle) -> dict[str, str]:
     size = {"width": str(box.width), "height": str(box.height)}
     return {**size, **_position((box.x, box.y)), "centered": str(box.centered).lower()}
+
+
+def _elevator(elevator: Elevator) -> dict[str, str]:
+    numbers = {
+        "width": elevator.width,
+        "height": elevator.height,
+        "startX": elevator.x,
+        "startY": elevator.y,
+        "endX": elevator.end_x,
+        "endY": elevator.end_y,
+        "collNeeded": elevator.diamonds_needed,
+    }
+    spellings = (text for text, direction in document.DIRECTIONS.items() if direction == elevator.direction)
+    words = {"repeatMov": str(elevator.repeats).lower(), "direction": next(spellings, document.STILL)}
+    return {name: document.number_text(value) for name, value in numbers.items()} | words

@@ -9,6 +9,8 @@ from gfcore.levels import Level, Obstacle, dumps, load, loads, save
 from gfcore.levels.reading import MAX_FILE_BYTES
 from tests.shared import SHARED, needs_shared
 
+pytestmark = pytest.mark.filterwarnings("ignore::gfcore.core.errors.GfcoreWarning")  # test_review.py checks those
+
 CLEAN = """<?xml version="1.0" encoding="utf-8"?>
 <Levels worldName="Été">
   <!-- before -->
@@ -31,7 +33,10 @@ CLEAN = """<?xml version="1.0" encoding="utf-8"?>
   <Level3>
     <BallStartingPosition X="-1000" Y="-1000" />
     <SquareStartingPosition X="100" Y="100" />
-    <OrangeElevators><Elevator width="90" height="30" startX="50" startY="60" endX="50" endY="700" /></OrangeElevators>
+    <OrangeElevators>
+      <Elevator width="90" height="30" startX="50" startY="60" endX="50" endY="700"
+                collNeeded="1" repeatMov="true" direction="Vertical-Down" />
+    </OrangeElevators>
     <SpecialPlatform />
   </Level3>
 </Levels>
