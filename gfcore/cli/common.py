@@ -14,8 +14,13 @@ from typing import Annotated
 import numpy as np
 import typer
 
-from gfcore.core.errors import FileError
-from gfcore.levels import Character, Level, load
+from gfcore.core.errors import ArgumentError, FileError, warn
+from gfcore.core.files import is_special
+from gfcore.core.text import one_line
+from gfcore.levels import Character
+from gfcore.levels import load_level as load_level
+
+FORMAT_SUFFIXES = (".csv", ".gif", ".html", ".jpeg", ".jpg", ".json", ".npz", ".pdf", ".png", ".svg", ".xlsx", ".xml")
 
 WorldArgument = Annotated[
     str, typer.Argument(metavar="WORLD", help="A level file, or a bundled world: rectangle, circle or cooperative.")
@@ -32,10 +37,6 @@ CharacterOption = Annotated[
 ExtendedOption = Annotated[bool, typer.Option("--extended", help="Use the rectangle's graph with more moves.")]
 
 
-def load_level(world: str, number: int) -> Level:
-    return load(world)[number]
-
-
 def level_title(world: str, number: int) -> str:
     return f"{Path(world).name}, level {number}"
 
@@ -43,12 +44,32 @@ def level_title(world: str, number: int) -> str:
 def check_writable(*paths: Path | None) -> None:
     """Refuse an output path before the work that would be lost with it."""
     for path in filter(None, paths):
-        if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+        try:
+            is_special(path)
+        except OSError as error:
+            raise FileError(f"{path}: cannot write: {error.strerror}") from error
+        if path.is_dir():
             raise FileError(f"{path}: cannot write: it is a folder")
-        if not os.path.isdir(path.parent):  # noqa: PTH112
+        if not path.parent.is_dir():
             raise FileError(f"{path}: cannot write: there is no folder {path.parent}")
         if not os.access(path.parent, os.W_OK) and not os.access(path, os.W_OK):
             raise FileError(f"{path}: cannot write: permission denied")
+
+
+def check_format(path: Path | None, *suffixes: str) -> None:
+    """As `check_writable`, and refuse a name that promises another format than those with these `suffixes`."""
+    if path and path.suffix.lower() in FORMAT_SUFFIXES and path.suffix.lower() not in suffixes:
+        raise ArgumentError(f"{path}: this can be saved only as {' or '.join(suffixes)}")
+    check_writable(path)
+
+
+def warn_unused(context: typer.Context, reason: str, *names: str) -> None:
+    """Warn of those of a command's parameters, by their Python `names`, that were given though they have no effect."""
+    for parameter in context.command.params:
+        source = context.get_parameter_source(parameter.name or "")
+        if parameter.name in names and source and source.name == "COMMANDLINE":
+            spelling = parameter.opts[0]
+            warn(f"{spelling if spelling.startswith('-') else spelling.upper()} is not used {reason}")
 
 
 def print_json(value: object) -> None:
@@ -58,7 +79,7 @@ def print_json(value: object) -> None:
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Print aligned columns, numbers to the right. Lines are never wrapped, so that they can be piped."""
-    cells = [["-" if cell is None else str(cell) for cell in row] for row in rows]
+    cells = [["-" if cell is None else one_line(str(cell)) for cell in row] for row in rows]
     columns = list(zip(headers, *cells, strict=True))
     widths = [max(map(len, column)) for column in columns]
     aligners = [
@@ -74,7 +95,7 @@ def progress(description: str, total: float | None = None) -> Iterator[Callable[
 
     With no total it pulses. A note is shown after the description.
     """
-    if not sys.stderr.isatty():
+    if not (sys.stderr and sys.stderr.isatty()):
         yield lambda amount=1, note="": None
         return
     from rich.console import Console
@@ -82,8 +103,10 @@ def progress(description: str, total: float | None = None) -> Iterator[Callable[
     from rich.progress import Progress
 
     with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(escape(description), total=total)
-        yield lambda amount=1, note="": bar.update(task, advance=amount, description=escape(description + note))
+        task = bar.add_task(escape(one_line(description)), total=total)
+        yield lambda amount=1, note="": bar.update(
+            task, advance=amount, description=escape(one_line(description + note))
+        )
 
 
 def _plain(value: object) -> object:

@@ -1,26 +1,29 @@
 """`gfcore evaluate`: agents x levels x seeds, in the papers' kind of table."""
 
-import hashlib
+import math
 import os
 import re
-import sys
-import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from gfcore.agents.conditions import Conditions
-from gfcore.cli import common, conditions
-from gfcore.core.errors import ArgumentError
-from gfcore.evaluation import Evaluation, Summary, Terms, WorkerError, read_terms
-from gfcore.evaluation.terms import Scope, parse_scope
-from gfcore.evaluation.tournament import Tournament, world_name
+from gfcore.cli import common, conditions, jobs
+from gfcore.cli.streams import print_aside, remark
+from gfcore.core.errors import ArgumentError, warn
+from gfcore.core.intervals import Interval
+from gfcore.core.text import likely_meant
+from gfcore.evaluation import Evaluation, Summary, Terms, read_terms
+from gfcore.evaluation.selection import world_name
+from gfcore.evaluation.terms import Scope, find_world, parse_scope, world_of
+from gfcore.evaluation.tournament import Tournament, Venue
 from gfcore.physics.run import COMPLETION_BONUS, DIAMOND_BONUS
 from gfcore_ext.core.constants import DEFAULT_MAX_SECONDS
 
 HEADERS = ("level", "runs completed", "diamonds (max)", "time (limit)", "score", "worst run")
+SEEDS_NAMED = 10
 TERMS_HELP = "WORLD[:LEVEL]=COMPLETION,DIAMOND[,SECONDS], or a CSV file of such terms. May be repeated."
 
 
@@ -38,12 +41,15 @@ def command(
     diamond_bonus: conditions.DiamondBonusOption = DIAMOND_BONUS,
     time_limit: Annotated[int | None, typer.Option(help="Seconds, in place of every level's own limit.")] = None,
     terms: Annotated[list[str] | None, typer.Option(help=TERMS_HELP)] = None,
-    workers: Annotated[int | None, typer.Option(help="Processes to use; by default, one for each core.")] = None,
-    scheduler: Annotated[str | None, typer.Option(help="Run on the Dask cluster at this address.")] = None,
+    workers: jobs.WorkersOption = None,
+    scheduler: jobs.SchedulerOption = None,
+    timeout: jobs.TimeoutOption = None,
     out: Annotated[
         list[Path] | None, typer.Option("--out", "-o", help="Save as .csv or .json. May be repeated.")
     ] = None,
-    journal: Annotated[Path | None, typer.Option(help="Keep finished runs in this file, also afterwards.")] = None,
+    journal: jobs.JournalOption = None,
+    traceback: Annotated[bool, typer.Option("--traceback", help="Show where each failing agent raised.")] = False,
+    keep_failed: Annotated[Path | None, typer.Option(help="Save failed runs and tracebacks in this folder.")] = None,
     as_json: common.JsonOption = False,
 ) -> None:
     """Play agents x levels x seeds and print their scores. If interrupted, the same command resumes."""
@@ -57,23 +63,15 @@ def command(
         Conditions(noise=noise, lag=conditions.parse_lag(lag), nudges=nudges, engine=engine, max_seconds=max_seconds),
         Terms(completion_bonus, diamond_bonus, time_limit),
         {scope: value for text in terms or () for scope, value in _parse_terms(text, worlds).items()},
+        Venue(workers, scheduler, timeout),
     )
-    kept = journal or _temporary_journal(tournament, outputs)
-    try:
+    with jobs.resumable(journal, outputs, (trial.key for trial in tournament.trials), "evaluation") as kept:
         with common.progress("playing", len(tournament.trials)) as advance:
-            evaluation = tournament.play(workers, scheduler, kept, advance)
-    except KeyboardInterrupt:
-        print(f"gfcore: interrupted; finished runs are in {kept}, and the same command resumes", file=sys.stderr)
-        raise
-    except (ArgumentError, WorkerError):
-        if not journal and kept.exists() and len(kept.read_bytes().splitlines()) <= 1:
-            kept.unlink()
-        raise
-    for path in outputs:
-        (evaluation.save_csv if path.suffix.lower() == ".csv" else evaluation.save_json)(path)
-    if not journal:
-        kept.unlink(missing_ok=True)
+            evaluation = tournament.play(kept, keep_failed, advance)
+        for path in outputs:
+            (evaluation.save_csv if path.suffix.lower() == ".csv" else evaluation.save_json)(path)
     _print_remarks(evaluation)
+    _print_failures(evaluation, traceback)
     if as_json:
         common.print_json(evaluation.to_dict())
     else:
@@ -86,6 +84,9 @@ def _check_outputs(outputs: list[Path], journal: Path | None) -> None:
         if path.suffix.lower() not in (".csv", ".json"):
             raise ArgumentError(f"{path}: results are saved as .csv or .json")
 
+    if journal and journal.absolute() in (path.absolute() for path in outputs):
+        raise ArgumentError(f"{journal}: the journal and the results need a file each")
+
 
 def _split_agents(text: str) -> list[str]:
     """Split at each comma that starts a name rather than an option."""
@@ -96,34 +97,35 @@ def _parse_terms(text: str, worlds: list[str]) -> dict[Scope, Terms]:
     if match := re.fullmatch(r"(.+?)(?::(\d+))?=([^,=]*),([^,=]*)(?:,([^,=]*))?", text):
         world, level, *values = match.groups("")
         return {parse_scope(world, level): Terms.parse(*values)}
-    if "=" in text and not Path(text).is_file():
+    if "=" in text and not os.path.isfile(text):  # noqa: PTH113 (it never raises)
         raise ArgumentError(f"--terms {text}: expected WORLD[:LEVEL]=COMPLETION,DIAMOND[,SECONDS]")
-    names = set(map(world_name, worlds))
-    relevant = {s: terms for s, terms in read_terms(text).items() if (s if isinstance(s, str) else s[0]) in names}
+    names, table = set(map(world_name, worlds)), read_terms(text)
+    for stranger in dict.fromkeys(world_of(scope) for scope in table if not find_world(world_of(scope), names)):
+        if meant := likely_meant(stranger, names - {find_world(world_of(scope), names) for scope in table}):
+            warn(f"{text}: the rows for {stranger} are ignored; should it be {meant}?")
+    relevant = {scope: terms for scope, terms in table.items() if find_world(world_of(scope), names)}
     if not relevant:
         raise ArgumentError(f"{text}: no row is for {' or '.join(sorted(names))}")
     return relevant
-
-
-def _temporary_journal(tournament: Tournament, outputs: list[Path]) -> Path:
-    """A place that the same command finds again: beside its output, or else named after what it plays."""
-    if outputs:
-        return outputs[0].with_name(f"{outputs[0].name}.partial")
-    digest = hashlib.sha256("".join(trial.key for trial in tournament.trials).encode()).hexdigest()[:12]
-    return Path("." if os.access(".", os.W_OK) else tempfile.gettempdir(), f"gfcore-evaluation-{digest}.partial")
 
 
 def _print_remarks(evaluation: Evaluation) -> None:
     remarks = [f"resumed {evaluation.resumed} finished runs"] if evaluation.resumed else []
     skips = Counter((skip.agent, skip.world, skip.reason) for skip in evaluation.skipped)
     remarks += [f"{agent} skipped {count} of {world}'s levels: {why}" for (agent, world, why), count in skips.items()]
-    errors = Counter((run.agent, run.world, run.level, run.error) for run in evaluation.runs if run.error)
-    remarks += [
-        f"{agent} lost {count} of its runs on {world} level {level}: {error}"
-        for (agent, world, level, error), count in errors.items()
-    ]
-    for remark in remarks:
-        print(f"gfcore: {remark}", file=sys.stderr)
+    for text in remarks:
+        remark(text)
+
+
+def _print_failures(evaluation: Evaluation, tracebacks: bool) -> None:
+    alike = defaultdict(list)
+    for run in evaluation.runs:
+        if run.error:
+            alike[run.agent, run.world, run.level, run.error].append(run)
+    for (agent, world, level, error), runs in alike.items():
+        seeds = ", ".join(str(run.seed) for run in runs[:SEEDS_NAMED]) + ", ..." * (len(runs) > SEEDS_NAMED)
+        remark(f"{agent} lost {len(runs)} of its runs on {world} level {level} (seed {seeds}): {error}")
+        print_aside(runs[0].traceback if tracebacks else "")
 
 
 def _print_tables(evaluation: Evaluation) -> None:
@@ -135,6 +137,24 @@ def _print_tables(evaluation: Evaluation) -> None:
         print()
     if len(totals) > 1:
         common.print_table(("agent", "world", *HEADERS[1:]), [[row.agent, row.world, *_cells(row)] for row in totals])
+        print()
+    _print_intervals(evaluation)
+
+
+def _print_intervals(evaluation: Evaluation) -> None:
+    by_seed, by_level = evaluation.intervals("seeds"), evaluation.intervals("levels")
+    rows = [(*entry, by_seed[entry], by_level[entry]) for entry in by_seed]
+    rows += [
+        (f"{one.agent} - {one.other}", one.world, one.score, other.score)
+        for one, other in zip(evaluation.differences("seeds"), evaluation.differences("levels"), strict=True)
+    ]
+    cells = [[name, world, f"{seeds.estimate:.0f}", _span(seeds), _span(levels)] for name, world, seeds, levels in rows]
+    if any(row[-2] or row[-1] for row in cells):
+        common.print_table(("total score", "world", "mean", "95% over seeds", "95% over levels"), cells)
+
+
+def _span(interval: Interval) -> str | None:
+    return f"{interval.low:.0f} to {interval.high:.0f}" if interval.high < math.inf else None
 
 
 def _cells(row: Summary) -> list[str]:

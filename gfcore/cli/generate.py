@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from gfcore.cli.common import JsonOption, check_writable, print_json, progress
+from gfcore.cli.common import JsonOption, check_format, print_json, progress, warn_unused
 from gfcore.core.checks import whole_number
 from gfcore.core.errors import LevelError
 from gfcore.evaluation.solvable import DEFAULT_FRAMES, PATIENCE, solvable_levels
@@ -16,6 +16,7 @@ MAX_COUNT = 5000
 
 
 def command(
+    context: typer.Context,
     track: Annotated[str, typer.Argument(metavar="TRACK", help="rectangle, circle or cooperative.")],
     count: Annotated[int, typer.Option("--count", "-n", help="How many levels to make.")] = 10,
     seed: Annotated[int, typer.Option(help="The first level's seed; the next ones count up from it.")] = 0,
@@ -30,7 +31,9 @@ def command(
 ) -> None:
     """Make seeded random levels, as the game's XML."""
     count = whole_number("count", count, 1, MAX_COUNT)
-    check_writable(out)
+    check_format(out, ".xml")
+    if not solvable:
+        warn_unused(context, "without --solvable", "frames")
     options: dict[str, Any] = {
         "diamonds": diamonds,
         "obstacles": obstacles,

@@ -20,7 +20,7 @@ def command(
         rows: list[list[object]] = [[name, len(load(name))] for name in bundled_worlds()]
     else:
         headers = ["level", "track", "diamonds", "obstacles", "time_limit", "moving_parts", "description"]
-        rows = [_row(number, level) for number, level in load(world).items()]
+        rows = [_row(number, level) for number, level in load(world, strict=False).items()]
     if as_json:
         print_json([dict(zip(headers, row, strict=True)) for row in rows])
     elif rows:

@@ -46,14 +46,13 @@ def save_outputs(run: Run, paths: Sequence[Path] | None) -> None:
         return
     from gfcore.drawing import save_run  # Pillow is loaded only when there is something to save
 
-    rows = run.trace()
-    for path in paths:
-        if path.suffix.lower() == ".csv":
-            write_atomically(path, _csv(run, rows))
-        elif path.suffix.lower() == ".json":
+    for path in sorted(paths, key=lambda path: path.suffix.lower() != ".json"):  # the run first: pictures take a while
+        if path.suffix.lower() == ".json":
             run.save(path)
+        elif path.suffix.lower() == ".csv":
+            write_atomically(path, _csv(run, run.trace()))
         else:
-            save_run(run.level, rows, path)
+            save_run(run.level, run, path)
 
 
 def _csv(run: Run, rows: NDArray[np.float32]) -> str:

@@ -16,6 +16,7 @@ FAULTS = {Status.DIVERGED: "the game would go on with NaN", Status.OVERFLOWED: "
 
 
 def command(
+    context: typer.Context,
     source: Annotated[
         str, typer.Argument(metavar="RUN", help="A saved run; or a world, to play --circle and --rectangle in.")
     ],
@@ -33,6 +34,7 @@ def command(
     check_outputs(out)
     if circle is None and rectangle is None:
         given, claims_result = _load(source), True
+        common.warn_unused(context, "with a saved run, which has its own", "level", "max_seconds")
     else:
         chosen, claims_result = common.load_level(source, level), False
         given = Run(level=chosen, circle=circle or "", rectangle=rectangle or "", max_seconds=max_seconds)

@@ -5,12 +5,13 @@ from typing import Annotated
 
 import typer
 
-from gfcore.cli.common import JsonOption, SeedOption, check_writable, print_json, print_table, progress
+from gfcore.cli.common import JsonOption, SeedOption, check_format, print_json, print_table, progress, warn_unused
 from gfcore.core.errors import ArgumentError
 from gfcore.territory import BOTS, Game, Match, play_match
 
 
 def command(
+    context: typer.Context,
     bots: Annotated[tuple[str, str], typer.Option(help=f"Two of: {', '.join(BOTS)}.")] = ("gfcore", "writeup"),
     games: Annotated[int, typer.Option(help="Games to play; the first move alternates.")] = 10,
     board: Annotated[str, typer.Option(help="empty, small, large, or a board's file.")] = "empty",
@@ -27,9 +28,10 @@ def command(
     if as_json and (show or replay):
         raise ArgumentError("--show and --replay print for people, so they cannot go with --json; use --save")
     if replay:
+        warn_unused(context, "with --replay", *(name for name in context.params if name not in ("replay", "show")))
         _print_game(Game.load(replay))
         return
-    check_writable(save)
+    check_format(save, ".json")
     with progress("games", games) as advance:
         match = play_match(
             bots,

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from gfcore.cli.common import JsonOption, SeedOption, check_writable, print_json
+from gfcore.cli.common import JsonOption, SeedOption, check_format, print_json
 
 
 def command(
@@ -15,7 +15,7 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Learn the oonishi agent's jump model and controller. Seed 0 gives the shipped table."""
-    check_writable(output)
+    check_format(output, ".npz")
     from gfcore.agents.oonishi.training import train
 
     began = time.perf_counter()

@@ -1,8 +1,8 @@
 """Tournaments between agents."""
 
-from gfcore.evaluation.results import Evaluation, RunResult, Summary
+from gfcore.evaluation.results import Difference, Evaluation, RunResult, Summary
 from gfcore.evaluation.terms import Terms, read_terms
 from gfcore.evaluation.tournament import evaluate
-from gfcore.evaluation.workers import WorkerError
+from gfcore.core.errors import WorkerError
 
-__all__ = ["Evaluation", "RunResult", "Summary", "Terms", "WorkerError", "evaluate", "read_terms"]
+__all__ = ["Difference", "Evaluation", "RunResult", "Summary", "Terms", "WorkerError", "evaluate", "read_terms"]

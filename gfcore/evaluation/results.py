@@ -3,19 +3,25 @@
 import csv
 import dataclasses
 import io
+import itertools
 import json
+import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
-from typing import Any, Self
+from typing import Any, Literal, Self, get_args
 
 from gfcore.agents.conditions import Conditions
 from gfcore.core.files import StrPath, write_atomically
 from gfcore.core.formats import FileFormat, Record, rebuild
+from gfcore.core.checks import one_of
+from gfcore.core.intervals import Interval, mean_interval, total_interval
+from gfcore.core.tables import write_csv
 
 EVALUATION = FileFormat("gfcore-evaluation", "gfcore evaluation")
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+Resampled = Literal["seeds", "levels"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,6 +43,7 @@ class RunResult:
     latency_p99: float
     latency_max: float
     error: str | None
+    traceback: str = dataclasses.field(default="", repr=False, compare=False)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,6 +74,16 @@ class Skipped:
     reason: str
 
 
+@dataclass(frozen=True)
+class Difference:
+    """By how much `agent` outscores `other` on a world, over the levels and seeds that both played."""
+
+    agent: str
+    other: str
+    world: str
+    score: Interval
+
+
 @dataclass(frozen=True, repr=False)
 class Evaluation:
     """Every run, in the order agent, world, level, seed. `resumed` of them came from the journal."""
@@ -92,8 +109,45 @@ class Evaluation:
             groups[row.agent, row.world].append(row)
         return [_summarise_world(rows) for rows in groups.values()]
 
+    def intervals(self, over: Resampled = "seeds", confidence: float = 0.95) -> dict[tuple[str, str], Interval]:
+        """The total score of each `(agent, world)`, with a bootstrap interval.
+
+        `over` "seeds" says what other seeds would give on these levels, and "levels" what as many similar levels would.
+        """
+        return {
+            entry: _interval({level: [*seeds.values()] for level, seeds in levels.items()}, over, confidence)
+            for entry, levels in self._scores().items()
+        }
+
+    def differences(self, over: Resampled = "seeds", confidence: float = 0.95) -> list[Difference]:
+        """Each pair of agents on each world. Runs are paired by level and seed, so what they share cancels out."""
+        found = []
+        for ((agent, world), ours), ((other, same), theirs) in itertools.combinations(self._scores().items(), 2):
+            gaps = {
+                level: [ours[level][seed] - theirs[level][seed] for seed in ours[level]]
+                for level in ours
+                if world == same and level in theirs and ours[level].keys() == theirs[level].keys()
+            }
+            if gaps:
+                found.append(Difference(agent, other, world, _interval(gaps, over, confidence)))
+        return found
+
+    def _scores(self) -> dict[tuple[str, str], dict[int, dict[int, float]]]:
+        scores: dict[tuple[str, str], dict[int, dict[int, float]]] = {}
+        for run in self.runs:
+            scores.setdefault((run.agent, run.world), {}).setdefault(run.level, {})[run.seed] = run.score
+        return scores
+
     def to_dict(self) -> dict[str, Any]:
         lists = {name: _plain(getattr(self, name)) for name in ("totals", "levels", "runs", "skipped")}
+        by_seed, by_level = self.intervals("seeds"), self.intervals("levels")
+        for total in lists["totals"]:
+            entry = total["agent"], total["world"]
+            total |= _bounds({"seeds": by_seed[entry], "levels": by_level[entry]})
+        lists["differences"] = [
+            vars(one) | {"score": one.score.estimate} | _bounds({"seeds": one.score, "levels": other.score})
+            for one, other in zip(self.differences("seeds"), self.differences("levels"), strict=True)
+        ]
         conditions = dataclasses.asdict(self.conditions)
         return {**EVALUATION.header, "conditions": conditions, "resumed": self.resumed, **lists}
 
@@ -117,11 +171,8 @@ class Evaluation:
 
     def save_csv(self, path: StrPath) -> None:
         """Write a row for each run. Text that a spreadsheet would take for a formula gets a leading apostrophe."""
-        text = io.StringIO()
-        writer = csv.writer(text)
-        writer.writerow(field.name for field in dataclasses.fields(RunResult))
-        writer.writerows(map(_as_cell, dataclasses.astuple(run)) for run in self.runs)
-        write_atomically(path, text.getvalue().encode(errors="backslashreplace"))
+        columns = [field.name for field in dataclasses.fields(RunResult) if field.repr]
+        write_csv(path, columns, ([getattr(run, name) for name in columns] for run in self.runs))
 
     def __repr__(self) -> str:
         scores = ", ".join(f"{total.agent} {total.score:.0f} on {total.world}" for total in self.totals)
@@ -156,6 +207,13 @@ def _plain(rows: Iterable[Any]) -> list[dict[str, Any]]:
     return [dataclasses.asdict(row) for row in rows]
 
 
-def _as_cell(value: object) -> object:
-    is_formula = isinstance(value, str) and (value.startswith(FORMULA_STARTS) or value.lstrip().startswith("="))
-    return f"'{value}" if is_formula else value
+def _interval(scores: Mapping[int, Sequence[float]], over: Resampled, confidence: float) -> Interval:
+    """Of the sum over the levels of the mean over the seeds."""
+    if one_of("over", over, get_args(Resampled)) == "seeds":
+        return total_interval(list(scores.values()), confidence=confidence)
+    return mean_interval([len(scores) * fmean(level) for level in scores.values()], confidence=confidence)
+
+
+def _bounds(intervals: Mapping[str, Interval]) -> dict[str, list[float] | None]:
+    """JSON has no infinity."""
+    return {f"over_{over}": [low, high] if high < math.inf else None for over, (_, low, high) in intervals.items()}

@@ -1,31 +1,24 @@
 """Plays agents x levels x seeds."""
 
-import contextlib
 import dataclasses
-import os
+import pickle
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from gfcore.agents import AgentLike
 from gfcore.agents.conditions import Conditions, Lag
-from gfcore.agents.registry import agent_name, can_play, find_agent
-from gfcore.core.checks import thread_count, whole_number
-from gfcore.core.errors import ArgumentError, UnsupportedLevelError
-from gfcore.core.files import StrPath
-from gfcore.evaluation.journal import Journal
+from gfcore.core.checks import MAX_THREADS, real_number, whole_number
+from gfcore.core.errors import ArgumentError, UnsupportedLevelError, warn
+from gfcore.core.files import StrPath, make_folder
+from gfcore.core.jobs import Failure, run_jobs
+from gfcore.evaluation.entrants import Entrant, enter
 from gfcore.evaluation.results import Evaluation, RunResult, Skipped
-from gfcore.evaluation.terms import Scope, Terms, terms_of_level
-from gfcore.evaluation.trials import Outcome, Trial
-from gfcore.evaluation.workers import run_locally, run_on_cluster
-from gfcore.levels import Level, load, require_level
+from gfcore.evaluation.selection import Agents, Worlds, choose_levels, name_agents, name_worlds, seed_list
+from gfcore.evaluation.terms import Scope, Terms, match_scopes, terms_of_level
+from gfcore.evaluation.trials import Outcome, Trial, run_trial
+from gfcore.levels import Level
 from gfcore.physics.run import COMPLETION_BONUS, DIAMOND_BONUS, score
 from gfcore_ext.core.constants import DEFAULT_MAX_SECONDS
-
-Agents = AgentLike | Iterable[AgentLike] | Mapping[str, AgentLike]
-Worlds = StrPath | Iterable[StrPath] | Mapping[str, StrPath | Mapping[int, Level]] | Mapping[int, Level]
-
-MAX_SEEDS = 100_000
 
 
 def evaluate(
@@ -45,7 +38,9 @@ def evaluate(
     terms: Mapping[Scope, Terms] | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
+    timeout: float | None = None,
     journal: StrPath | None = None,
+    keep_failed: StrPath | None = None,
     progress: Callable[[], object] | None = None,
 ) -> Evaluation:
     """Play every agent on every level with every seed, and score the runs.
@@ -60,13 +55,17 @@ def evaluate(
         diamond_bonus: The score for each diamond.
         time_limit: Seconds, in place of every level's own limit.
         terms: Other bonuses and time limits, for a `world` or a `(world, level)`.
-        workers: The processes among which to share the runs. By default, one for each core.
+        workers: The processes among which to share the runs. By default, one for each core. With 0 they are played
+            in this process, where a debugger works and a crash is fatal.
         scheduler: The address of a Dask scheduler to send the runs to instead.
+        timeout: The seconds, on the clock, that one run may take.
         journal: A file to which each run is added as it finishes. Those already there are not played again.
+        keep_failed: A folder in which to save each failed run and its traceback.
         progress: Called once for each run.
 
     Returns:
-        Every run, and their averages for each level and each world.
+        Every run, and their averages for each level and each world. A run whose agent raises, crashes, exits or times
+        out scores 0, and has the cause as its `error`.
 
     Raises:
         ArgumentError: If an argument is wrong, or no agent can play any of the levels.
@@ -78,8 +77,44 @@ def evaluate(
     """
     conditions = Conditions(noise=noise, lag=lag, nudges=nudges, engine=engine, max_seconds=max_seconds)
     defaults = Terms(completion_bonus, diamond_bonus, time_limit)
-    tournament = Tournament(agents, worlds, levels, seeds, conditions, defaults, terms or {})
-    return tournament.play(workers, scheduler, journal, progress)
+    venue = Venue(workers, scheduler, timeout)
+    tournament = Tournament(agents, worlds, levels, seeds, conditions, defaults, terms or {}, venue)
+    return tournament.play(journal, keep_failed, progress)
+
+
+@dataclass(frozen=True)
+class Venue:
+    """Where runs are played, and for how long each may go on. `evaluate` documents the fields."""
+
+    workers: int | None = None
+    scheduler: str | None = None
+    timeout: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.workers is not None:
+            whole_number("workers", self.workers, 0, MAX_THREADS)
+        if self.timeout is not None:
+            real_number("timeout", self.timeout, 0.001)
+        if self.scheduler and self.workers is not None:
+            warn("workers is not used with a scheduler: the cluster's own workers play the runs")
+
+    def plays_here(self, name: str, entrant: Entrant) -> bool:
+        """Whether to play an agent in this process: ours, which need no guard, or one that cannot leave it."""
+        may_stay = not (self.scheduler or self.timeout)
+        if entrant.can_travel:
+            return may_stay and (self.workers == 0 or (self.workers == 1 and entrant.is_built_in))
+        if may_stay and self.workers in (0, 1):
+            return True
+        try:
+            pickle.dumps(entrant.agent)  # it may be only a script's globals that cannot be sent
+        except Exception as error:
+            problem = f": {error}"
+        else:
+            problem = "" if may_stay else ": its class uses a global that does not pickle"
+        if problem:
+            raise ArgumentError(f"agent {name} cannot be sent to other processes, so use workers=1 alone{problem}")
+        warn(f"agent {name} uses a global that cannot be sent to other processes, so it plays in this one")
+        return True
 
 
 class Tournament:
@@ -94,47 +129,63 @@ class Tournament:
         conditions: Conditions,
         defaults: Terms,
         terms: Mapping[Scope, Terms],
+        venue: Venue,
     ) -> None:
-        named_worlds, seed_list = name_worlds(worlds), _seed_list(seeds)
-        _check_scopes(terms, named_worlds)
-        self._conditions, self._terms = conditions, terms
+        named_worlds, all_seeds = name_worlds(worlds), seed_list(seeds)
+        self._conditions, self._terms, self._venue = conditions, match_scopes(terms, named_worlds), venue
         self._defaults = Terms(COMPLETION_BONUS, DIAMOND_BONUS).overridden(defaults)
         self.trials: list[Trial] = []
         self.skipped: list[Skipped] = []
-        chosen = _choose_levels(named_worlds, levels)
-        for name, agent in _name_agents(agents).items():
+        self._staying: set[str] = set()  # the agents that play in this process
+        chosen = choose_levels(named_worlds, levels)
+        for name, agent in name_agents(agents).items():
+            entrant = enter(agent, isolated=venue.workers != 0, timeout=venue.timeout)
+            if venue.plays_here(name, entrant):
+                self._staying.add(name)
             for world, number, level in chosen:
-                if reason := _reason_to_skip(agent, level):
+                if reason := _reason_to_skip(entrant, level):
                     self.skipped.append(Skipped(name, world, number, reason))
                     continue
-                limit = terms_of_level(self._defaults, terms, world, number).time_limit or level.time_limit
+                limit = terms_of_level(self._defaults, self._terms, world, number).time_limit or level.time_limit
                 timed = dataclasses.replace(level, time_limit=limit)
-                self.trials += [Trial(name, agent, world, number, timed, seed, conditions) for seed in seed_list]
+                self.trials += [Trial(name, entrant, world, number, timed, seed, conditions) for seed in all_seeds]
         if not self.trials:
             raise ArgumentError("nothing to play" + "".join(f": {level.reason}" for level in self.skipped[:1]))
 
     def play(
-        self, workers: int | None, scheduler: str | None, journal: StrPath | None, progress: Callable[[], object] | None
+        self, journal: StrPath | None, keep_failed: StrPath | None, progress: Callable[[], object] | None
     ) -> Evaluation:
-        processes = thread_count(None) if workers is None else whole_number("workers", workers, 1, 256)
-        advance = progress or (lambda: None)
-        record = None if journal is None else Journal(journal)
-        outcomes = dict(record.outcomes) if record else {}
-        pending = [trial for trial in self.trials if trial.key not in outcomes]
-        resumed = len(self.trials) - len(pending)
-        for _ in range(resumed):
-            advance()
-        finished = run_on_cluster(pending, scheduler) if scheduler and pending else run_locally(pending, processes)
-        with contextlib.closing(finished):
-            for trial, outcome in finished:
-                outcomes[trial.key] = outcome
-                if record:
-                    record.add(trial.key, outcome)
-                advance()
-        runs = tuple(self._scored(trial, outcomes[trial.key]) for trial in self.trials)
+        folder = None if keep_failed is None else make_folder(keep_failed)
+        results: dict[str, Outcome | Failure] = {}
+        away: list[Trial] = []
+        here: list[Trial] = []
+        for trial in self.trials:
+            if trial.entrant.failure:
+                results[trial.key] = trial.entrant.failure
+            else:
+                (here if trial.name in self._staying else away).append(trial)
+        for _ in results if callable(progress) else ():
+            progress()  # type: ignore[misc]
+        resumed = 0
+        for trials, venue in ((away, self._venue), (here, Venue(workers=0))):
+            finished = run_jobs(
+                run_trial,
+                {trial.key: trial for trial in trials},
+                Outcome,
+                **vars(venue),
+                journal=journal if trials else None,
+                former_keys={trial.key: key for trial in trials if journal and (key := trial.former_key)},
+                progress=progress,
+            )
+            results |= finished.results
+            resumed += finished.resumed
+        runs = tuple(self._scored(trial, results[trial.key], folder) for trial in self.trials)
         return Evaluation(runs, tuple(self.skipped), self._conditions, resumed)
 
-    def _scored(self, trial: Trial, outcome: Outcome) -> RunResult:
+    def _scored(self, trial: Trial, result: Outcome | Failure, folder: Path | None) -> RunResult:
+        outcome = Outcome.of(result) if isinstance(result, Failure) else result
+        if folder and outcome.error is not None:
+            trial.keep(outcome, folder)
         terms = dataclasses.asdict(terms_of_level(self._defaults, self._terms, trial.world, trial.number))
         terms["time_limit"] = trial.level.time_limit
         earned = score(diamonds=outcome.diamonds, complete=outcome.complete, seconds=outcome.seconds, **terms)
@@ -146,76 +197,15 @@ class Tournament:
             diamonds_available=len(trial.level.diamonds),
             score=earned if outcome.error is None else 0.0,
             **terms,
-            **dataclasses.asdict(outcome),
+            **{name: value for name, value in vars(outcome).items() if name != "failed_run"},
         )
 
 
-def world_name(source: StrPath) -> str:
-    return Path(source).stem
-
-
-def name_worlds(worlds: Any) -> dict[str, Mapping[int, Level]]:
-    if isinstance(worlds, Mapping) and all(isinstance(key, int) for key in worlds):
-        return {world_name(getattr(worlds, "name", "world")): worlds}
-    if isinstance(worlds, Mapping):
-        return {str(name): world if isinstance(world, Mapping) else load(world) for name, world in worlds.items()}
-    listed = worlds if isinstance(worlds, Iterable) and not isinstance(worlds, str | os.PathLike) else [worlds]
-    loaded = [source if isinstance(source, Mapping) else load(source) for source in listed]
-    return _distinct("worlds", [(world_name(getattr(world, "name", "world")), world) for world in loaded])
-
-
-def _name_agents(agents: Any) -> dict[str, AgentLike]:
-    if isinstance(agents, Mapping):
-        return {str(name): agent for name, agent in agents.items()}
-    listed = agents if isinstance(agents, Iterable) and not isinstance(agents, str) else [agents]
-    return _distinct("agents", [(agent_name(agent), agent) for agent in listed])
-
-
-def _distinct(kind: str, named: list[tuple[str, Any]]) -> dict[str, Any]:
-    names = [name for name, _ in named]
-    if repeated := [name for name in names if names.count(name) > 1]:
-        raise ArgumentError(f"two {kind} are both called {repeated[0]!r}")
-    return dict(named)
-
-
-def _choose_levels(
-    worlds: Mapping[str, Mapping[int, Level]], levels: Iterable[int] | None
-) -> list[tuple[str, int, Level]]:
-    wanted = None if levels is None else _whole_numbers("level", levels)
-    chosen = []
-    for name, world in worlds.items():
-        for number in world if wanted is None else wanted:
-            if number not in world:
-                raise ArgumentError(f"{name} has no level {number}")
-            chosen.append((name, number, require_level(world[number])))
-    return chosen
-
-
-def _seed_list(seeds: int | Iterable[int]) -> list[int]:
-    listed = seeds if isinstance(seeds, Iterable) else range(whole_number("seeds", seeds, 1, MAX_SEEDS))
-    return _whole_numbers("seed", listed)
-
-
-def _whole_numbers(name: str, values: Iterable[int]) -> list[int]:
-    if not isinstance(values, Iterable):
-        raise ArgumentError(f"{name}s must be a list of whole numbers, not {values!r}")
-    return list(dict.fromkeys(whole_number(name, value) for value in values))
-
-
-def _check_scopes(terms: Mapping[Scope, Terms], worlds: Mapping[str, Mapping[int, Level]]) -> None:
-    """Refuse terms that would silently apply to nothing."""
-    if not isinstance(terms, Mapping) or not all(isinstance(value, Terms) for value in terms.values()):
-        raise ArgumentError("terms must map a world's name, or (name, level), to Terms")
-    known = {*worlds, *((name, number) for name, world in worlds.items() for number in world)}
-    if unknown := [scope for scope in terms if scope not in known]:
-        raise ArgumentError(f"terms are given for {unknown[0]!r}, which is not in {', '.join(worlds)}")
-
-
-def _reason_to_skip(agent: AgentLike, level: Level) -> str | None:
+def _reason_to_skip(entrant: Entrant, level: Level) -> str | None:
     try:
         level.require_static()
     except UnsupportedLevelError as error:
         return str(error)
     if not (level.has_circle or level.has_rectangle):
         return "the level has no character"
-    return None if can_play(find_agent(agent), level) else "the agent does not play the level's track"
+    return None if entrant.plays(level) else "the agent does not play the level's track"

@@ -1,21 +1,26 @@
 """One run of an evaluation, as a job that any process can do."""
 
-import contextlib
 import dataclasses
 import functools
 import hashlib
-import inspect
 import json
-import sys
+import random
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from gfcore.agents import AgentLike, play
+from gfcore.agents import play
 from gfcore.agents.conditions import Conditions
-from gfcore.agents.registry import definition, find_agent
+from gfcore.core.files import write_atomically
+from gfcore.core.jobs import Failure
+from gfcore.evaluation.entrants import Entrant
 from gfcore.levels import Level, level_to_dict
+
+FIRST_CONDITIONS = ("noise", "lag", "nudges", "engine", "max_seconds")  # those that the first release had
 
 
 @dataclass(frozen=True)
@@ -28,12 +33,18 @@ class Outcome:
     error: str | None
     latency_p99: float
     latency_max: float
+    traceback: str = ""
+    failed_run: str = ""  # as JSON, if the agent raised
+
+    @classmethod
+    def of(cls, failure: Failure) -> "Outcome":
+        return cls(0, False, 0.0, failure.cause, 0.0, 0.0, failure.traceback)
 
 
 @dataclass(frozen=True)
 class Trial:
     name: str
-    agent: AgentLike
+    entrant: Entrant
     world: str
     number: int
     level: Level
@@ -43,24 +54,51 @@ class Trial:
     @functools.cached_property
     def key(self) -> str:
         """A digest of everything that decides the outcome, so that a changed level, agent or setting is played anew."""
-        setting = [self.name, self.world, self.number, self.seed, dataclasses.asdict(self.conditions)]
-        described = json.dumps([setting, level_to_dict(self.level), _source_digest(self.agent)])
-        return hashlib.sha256(described.encode()).hexdigest()[:32]
+        return self._digest(dataclasses.asdict(self.conditions), self.entrant.fingerprint)
+
+    @property
+    def former_key(self) -> str | None:
+        """The key that the first release gave this run, if it could have played it."""
+        first = {name: getattr(self.conditions, name) for name in FIRST_CONDITIONS}
+        if self.entrant.former_digest is None or Conditions(**first) != self.conditions:
+            return None
+        return self._digest(first, self.entrant.former_digest)
+
+    def keep(self, outcome: Outcome, folder: Path) -> None:
+        """Save a failed run's cause and traceback, and its moves if its process lived to tell them."""
+        stem = re.sub(r"[^\w.=-]+", "_", f"{self.name[:80]}-{self.world[:80]}-{self.number}-{self.seed}")
+        write_atomically(folder / f"{stem}.txt", f"{self}: {outcome.error}\n{outcome.traceback}".encode(errors="replace"))
+        if outcome.failed_run:
+            write_atomically(folder / f"{stem}.json", outcome.failed_run + "\n")
+
+    def _digest(self, conditions: dict[str, object], agent: str) -> str:
+        setting = [self.name, self.world, self.number, self.seed, conditions]
+        return hashlib.sha256(json.dumps([setting, level_to_dict(self.level), agent]).encode()).hexdigest()[:32]
+
+    def __str__(self) -> str:
+        return f"{self.name} on {self.world} level {self.number} with seed {self.seed}"
 
 
 def run_trial(trial: Trial) -> Outcome:
-    with contextlib.redirect_stdout(sys.stderr):  # an agent's prints must not end up in the results
-        run = play(trial.level, trial.agent, seed=trial.seed, **dataclasses.asdict(trial.conditions))
+    agent = trial.entrant.fresh()
+    with _global_generators_seeded(trial.seed):
+        run = play(trial.level, agent, seed=trial.seed, **dataclasses.asdict(trial.conditions))
     p99, longest = np.percentile(run.latencies or [0.0], [99, 100]).tolist()
-    return Outcome(run.diamonds, run.complete and run.error is None, run.seconds, run.error, p99, longest)
+    outcome = Outcome(run.diamonds, run.complete and run.error is None, run.seconds, run.error, p99, longest)
+    if run.error is None:
+        return outcome
+    kept = dataclasses.replace(run, agent=trial.name, latencies=()).to_dict()
+    return dataclasses.replace(outcome, traceback=str(run.stats.get("traceback", "")), failed_run=json.dumps(kept))
 
 
-def _source_digest(agent: AgentLike) -> str:
-    defined = definition(find_agent(agent))
+@contextmanager
+def _global_generators_seeded(seed: int) -> Iterator[None]:
+    """Or an agent that draws from `random` or `numpy.random` would depend on the runs before it in its process."""
+    python_state, numpy_state = random.getstate(), np.random.get_state()
+    random.seed(seed)
+    np.random.seed(seed % 2**32)
     try:
-        source = Path(
-            inspect.getfile(defined if inspect.isclass(defined) or inspect.isroutine(defined) else type(defined))
-        )
-        return hashlib.sha256(source.read_bytes()).hexdigest()
-    except (OSError, TypeError):
-        return ""  # defined at a prompt
+        yield
+    finally:
+        random.setstate(python_state)
+        np.random.set_state(numpy_state)

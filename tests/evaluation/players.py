@@ -1,6 +1,6 @@
 """Small agents that other processes can import."""
 
-import os
+import random
 from pathlib import Path
 
 from gfcore.physics import Move
@@ -31,6 +31,12 @@ class Interrupted(Pusher):
         super().setup(level, time_limit, seed)
 
 
-class Crashes(Pusher):
+class Wanderer(Pusher):
+    """Keeps a generator from one run to the next, and also draws from the global one."""
+
+    def __init__(self, stride=1):
+        self.random, self.stride = random.Random(0), stride
+
     def act(self, sensors):
-        os._exit(1)
+        eagerness = self.stride + random.random()
+        return Move.SLIDE_RIGHT if 2 * self.random.random() < eagerness else Move.NOTHING

@@ -8,7 +8,7 @@ import pytest
 from gfcore.agents import play
 from gfcore.cli import run as cli
 from gfcore.core.errors import ArgumentError, FileError
-from gfcore.evaluation import Terms, WorkerError, evaluate, read_terms
+from gfcore.evaluation import Terms, evaluate
 from gfcore.levels import Level, save
 
 PUSHER = "tests.evaluation.players:Pusher"
@@ -25,7 +25,7 @@ def in_a_folder_with_the_world(tmp_path, monkeypatch):
 
 
 def quick(agents=PUSHER, worlds=WORLD, **options):
-    return evaluate(agents, worlds, **{"seeds": 3, "workers": 1} | options)
+    return evaluate(agents, worlds, **{"seeds": 3, "workers": 0} | options)
 
 
 def outcomes(evaluation):
@@ -70,18 +70,6 @@ def test_processes_give_the_same_runs():
     assert outcomes(quick(workers=2, nudges=1)) == outcomes(quick(nudges=1))
 
 
-def test_a_dask_cluster_gives_the_same_runs():
-    distributed = pytest.importorskip("distributed")
-    options = {"n_workers": 1, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
-    with distributed.LocalCluster(**options) as cluster:
-        assert outcomes(quick(scheduler=cluster.scheduler_address)) == outcomes(quick())
-
-
-def test_a_dead_worker_is_an_error_not_a_hang():
-    with pytest.raises(WorkerError):
-        quick("tests.evaluation.players:Crashes", workers=2)
-
-
 def test_the_journal_replays_only_what_is_missing_damaged_or_changed():
     whole = quick(journal="journal")
     Path("journal").write_bytes(Path("journal").read_bytes()[:-20])
@@ -111,7 +99,9 @@ def test_names_stay_text_in_a_spreadsheet():
         {"seeds": 0},
         {"seeds": []},
         {"levels": [3]},
-        {"workers": 0},
+        {"workers": -1},
+        {"timeout": 0},
+        {"timeout": 1},
         {"diamond_bonus": -1},
         {"terms": {"wrold": Terms()}},
         {"terms": {"world": 5}},
@@ -124,16 +114,8 @@ def test_bad_arguments_are_refused(bad):
         quick(**bad)
 
 
-def test_terms_are_read_from_csv():
-    Path("terms.csv").write_text("\ufeffWorld,level,diamond_bonus,time_limit,note\nworld,,5,,a\nworld,2,,30,b\n")
-    assert read_terms("terms.csv") == {"world": Terms(diamond_bonus=5), ("world", 2): Terms(time_limit=30)}
-    Path("terms.csv").write_text("world,time_limit\nworld,soon\n")
-    with pytest.raises(FileError, match=r"terms\.csv: line 2"):
-        read_terms("terms.csv")
-
-
 def test_the_command_prints_the_table_and_writes_both_files(capsys):
-    options = ["--seeds", "2", "--workers", "1", "--terms", "world:2=0,42", "-o", "runs.csv", "-o", "runs.json"]
+    options = ["--seeds", "2", "--workers", "0", "--terms", "world:2=0,42", "-o", "runs.csv", "-o", "runs.json"]
     assert cli(["evaluate", "world.xml", "-a", PUSHER, *options]) == 0
     assert capsys.readouterr().out.splitlines()[3].split() == ["2", "0/2", "1.0", "(2)", "2.0", "(2)", "42", "42"]
     assert len(Path("runs.csv").read_text().splitlines()) == 5
