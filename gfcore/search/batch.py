@@ -1,10 +1,12 @@
 """Plans many levels at once, across threads."""
 
+import functools
+import warnings
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from gfcore.core.checks import thread_count
+from gfcore.core.checks import flag, thread_count
 from gfcore.core.errors import ArgumentError, GfcoreError
 from gfcore.graphs.build import build_graph, build_graphs
 from gfcore.graphs.graph import Graph
@@ -31,6 +33,10 @@ def find_routes(
     memory: int = DEFAULT_MEMORY,
     seed: int = 0,
     policy: Any = None,
+    exploration: float | None = None,
+    heuristic: Any = None,
+    weight: float | None = None,
+    admissible: bool | None = None,
 ) -> list[Route]:
     """Find a route for each level or graph, in order, on `threads` threads (by default, one for each core).
 
@@ -40,17 +46,31 @@ def find_routes(
     if not isinstance(problems, Iterable) or isinstance(problems, str):
         raise ArgumentError(f"expected levels or graphs, not {type(problems).__name__}")
     listed = list(problems.values() if isinstance(problems, Mapping) else problems)
+    if (character is not None or flag("extended", extended)) and listed and all(isinstance(it, Graph) for it in listed):
+        warnings.warn("`character` and `extended` are for levels, and these are all graphs", stacklevel=2)
     count = thread_count(threads)
     size = max(1, min(LARGEST_SHARE, len(listed) // (SHARES_PER_THREAD * count)))
     shares = [range(first, min(first + size, len(listed))) for first in range(0, len(listed), size)]
+    settings_of = functools.partial(
+        settings_for,
+        method=method,
+        budget=budget,
+        iterations=iterations,
+        memory=memory,
+        seed=seed,
+        policy=policy,
+        exploration=exploration,
+        heuristic=heuristic,
+        weight=weight,
+        admissible=admissible,
+    )
 
     def plan(share: range, workspace: Workspace) -> list[Route]:
         graphs = _graphs(listed, share, character, extended)
-        options = (method, budget, iterations, memory, seed, policy)
         if method == "y-order":  # the only settings that depend on the graph
-            settings = tuple(settings_for(graph, *options) for graph in graphs)
+            settings = tuple(settings_of(graph) for graph in graphs)
         else:
-            settings = (settings_for(graphs[0], *options),) * len(graphs)
+            settings = (settings_of(graphs[0]),) * len(graphs)
         try:
             outcomes = binding.search_many(tuple(graph.adjacency for graph in graphs), settings, workspace)
         except ValueError as error:

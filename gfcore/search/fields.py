@@ -6,11 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gfcore.core.checks import whole_number
+from gfcore.core.checks import flag, whole_number
 from gfcore.core.errors import ArgumentError
 from gfcore.graphs.graph import Graph
-from gfcore.search.find import as_node
-from gfcore.search.settings import DEFAULT_MEMORY, require_graph
+from gfcore.search.settings import DEFAULT_MEMORY, as_node, require_graph
 from gfcore_ext.search import fields
 
 
@@ -26,7 +25,7 @@ def distances(graph: Graph, sources: int | Iterable[int], *, reverse: bool = Fal
     costs = np.full(len(require_graph(graph).nodes), np.inf)
     for source in sources if isinstance(sources, Iterable) else (sources,):
         costs[as_node("a source", source, graph)] = 0
-    fields.spread(graph.adjacency, costs, reverse)
+    fields.spread(graph.adjacency, costs, flag("reverse", reverse))
     return costs
 
 

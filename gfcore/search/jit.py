@@ -19,8 +19,11 @@ __all__ = ["ROLLOUT_POLICY", "PlannedRoute", "plan_route", "route_planner"]
 
 _plan = kernel_function(binding, "plan")
 
-_INTERRUPTED, _BAD_QUERY, _BAD_POLICY, _BUSY = (
-    binding.FAILURE_CODES[name] for name in ("interrupted", "bad query", "bad policy", "busy")
+_INTERRUPTED, _BAD_POLICY, _BAD_HEURISTIC, _NO_WAY = (
+    binding.FAILURE_CODES[name] for name in ("interrupted", "bad policy", "bad heuristic", "no way")
+)
+_POLICY_FAULT, _HEURISTIC_FAULT, _END_FAULT = (
+    binding.FAILURES[code] for code in (_BAD_POLICY, _BAD_HEURISTIC, _NO_WAY)
 )
 _USUAL_EDGES = 1024  # a longer route is searched for again, with more room
 
@@ -46,12 +49,31 @@ def route_planner(
     memory: int = DEFAULT_MEMORY,
     seed: int = 0,
     policy: Any = None,
+    exploration: float | None = None,
+    heuristic: Any = None,
+    weight: float | None = None,
+    admissible: bool | None = None,
+    end: int | None = None,
 ) -> NDArray[np.uint8]:
-    """Bind a graph, the options of `find_route` and a new workspace, for `plan_route`. Each thread needs its own.
+    """Bind a graph, the options of `find_route` and a new workspace, for `plan_route`.
 
-    The result is an opaque array, which Numba can pass around, and which keeps all that it refers to alive.
+    The result is an opaque array, which Numba can pass around, and which keeps all that it refers to alive. Threads may
+    share it, though only one at a time then has the use of its workspace.
     """
-    settings = settings_for(graph, method, budget, iterations, memory, seed, policy)
+    settings = settings_for(
+        graph,
+        method,
+        budget=budget,
+        iterations=iterations,
+        memory=memory,
+        seed=seed,
+        policy=policy,
+        exploration=exploration,
+        heuristic=heuristic,
+        weight=weight,
+        admissible=admissible,
+        end=end,
+    )
     return np.asarray(memoryview(binding.Planner(graph.adjacency, settings, Workspace())))
 
 
@@ -75,13 +97,15 @@ def plan_route(planner: NDArray[np.uint8], start: int = -1, taken: int = 0) -> P
 
 @jitted
 def _raise_for(stop: int) -> None:
-    if stop == _BAD_QUERY:
-        raise ArgumentError("expected a planner from route_planner (not a copy of one), and a node of its graph")
+    if stop == _INTERRUPTED:
+        _interrupt()
     if stop == _BAD_POLICY:
-        raise ArgumentError("the policy must return an index from 0 to count - 1")
-    if stop == _BUSY:
-        raise ArgumentError("the planner is in use: give each thread its own")
-    _interrupt()
+        raise ArgumentError(_POLICY_FAULT)
+    if stop == _BAD_HEURISTIC:
+        raise ArgumentError(_HEURISTIC_FAULT)
+    if stop == _NO_WAY:
+        raise ArgumentError(_END_FAULT)
+    raise ArgumentError("expected a planner from route_planner (not a copy of one), and a node of its graph")
 
 
 def _type_interrupt(typing_context: Any) -> tuple[Any, Any]:

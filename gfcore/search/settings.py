@@ -1,17 +1,17 @@
-"""Checks a caller's choice of method and budgets, and hands it to the kernels."""
+"""Checks a caller's choice of method, budgets and options, and hands it to the kernels."""
 
-import functools
 import math
 from typing import Any, Literal, get_args
 
-from gfcore.core.checks import one_of, real_number, whole_number
+from gfcore.core.checks import flag, one_of, real_number, whole_number
 from gfcore.core.errors import ArgumentError
 from gfcore.core.jit import cfunc_address
 from gfcore.graphs.graph import Graph
-from gfcore_ext.search.binding import DEFAULTS, METHOD_CODES, Settings
+from gfcore_ext.search.binding import DEFAULTS, HEURISTIC_CODES, MAX_WEIGHT, METHOD_CODES, Settings
 
 Method = Literal["auto", "subgoal", "permutation", "greedy", "y-order", "mcts", "mcts-astar"]
 METHODS: tuple[Method, ...] = get_args(Method)
+HEURISTICS = tuple(HEURISTIC_CODES)
 
 DEFAULT_SECONDS = float(DEFAULTS["seconds"])
 DEFAULT_MCTS_ITERATIONS = 20_000
@@ -21,59 +21,93 @@ UNLIMITED = 2**63 - 1
 ROLLOUT_POLICY = "int64(int64, uint64, int64, CPointer(int32), CPointer(float64), CPointer(uint64), float64)"
 """The signature of `policy(node, taken, count, targets, costs, gains, random)`, for `@numba.cfunc`."""
 
+HEURISTIC = "float64(int64, uint64, int64, CPointer(int32), CPointer(float64), voidptr)"
+"""The signature of `heuristic(node, needed, count, diamonds, distances, tables)`, for `@numba.cfunc`."""
+
+_MCTS = ("mcts", "mcts-astar")
+
 
 def settings_for(
-    graph: Graph, method: str, budget: float | None, iterations: int | None, memory: int, seed: int, policy: Any
+    graph: Graph,
+    method: str,
+    *,
+    budget: float | None = None,
+    iterations: int | None = None,
+    memory: int = DEFAULT_MEMORY,
+    seed: int = 0,
+    policy: Any = None,
+    exploration: float | None = None,
+    heuristic: Any = None,
+    weight: float | None = None,
+    admissible: bool | None = None,
+    end: int | None = None,
+    trace: bool = False,
+    nearest: bool = False,
 ) -> Settings:
-    # A whole search takes microseconds, so the usual values skip the general checks, which take one each.
+    """Check the options of `find_route` or `find_path`. One that the method would ignore is refused."""
     require_graph(graph)
     method = one_of("method", method, METHODS)
-    all_defaults = budget is None and iterations is None and policy is None and memory is DEFAULT_MEMORY
-    if all_defaults and type(seed) is int and seed == 0 and method != "y-order":
-        return _default_settings(method)
-    heights = [y for _, y in graph.level.diamonds] if method == "y-order" and graph.level else None
-    return _settings(method, budget, iterations, memory, seed, policy, heights)
+    options: dict[str, Any] = {}
+    if policy is not None or exploration is not None:
+        _require_method(method, _MCTS, "a policy or an exploration constant")
+        options |= _mcts_options(policy, exploration)
+    if heuristic is not None or weight is not None or admissible is not None:
+        _require_method(method, ("subgoal",), "a heuristic or a weight")
+        options |= _subgoal_options(heuristic, weight, admissible)
+    if end is not None:
+        options["end"] = as_node("end", end, graph)
+    if trace is not False or nearest is not False:
+        options |= {"traced": flag("trace", trace), "nearest": flag("nearest", nearest)}
+    if memory is not DEFAULT_MEMORY:
+        memory = whole_number("memory", memory)
+    if method == "y-order" and graph.level:
+        options["heights"] = [y for _, y in graph.level.diamonds]
+    seconds, count = _budgets(method, budget, iterations)
+    return Settings(METHOD_CODES[method], seconds, count, memory, as_word("seed", seed), **options)
 
 
-@functools.cache
-def _default_settings(method: Method) -> Settings:
-    return _settings(method, None, None, DEFAULT_MEMORY, 0, None, None)
+def _require_method(method: str, takers: tuple[str, ...], options: str) -> None:
+    if method not in takers:
+        raise ArgumentError(f"{options} needs the method {' or '.join(map(repr, takers))}, not {method!r}")
 
 
-def _settings(
-    method: Method,
-    budget: float | None,
-    iterations: int | None,
-    memory: int,
-    seed: int,
-    policy: Any,
-    heights: list[float] | None,
-) -> Settings:
+def _budgets(method: str, budget: float | None, iterations: int | None) -> tuple[float, int]:
     if budget is None:
         budget = DEFAULT_SECONDS if iterations is None else math.inf
-        if iterations is None and method.startswith("mcts"):
+        if iterations is None and method in _MCTS:
             iterations = DEFAULT_MCTS_ITERATIONS
     elif not (isinstance(budget, float) and budget >= 0):
         budget = real_number("budget", budget, 0)
     if iterations is not None:
-        iterations = whole_number("iterations", iterations)
-    elif budget == math.inf and method.startswith("mcts"):
+        return budget, whole_number("iterations", iterations)
+    if budget == math.inf and method in _MCTS:
         raise ArgumentError("MCTS never finishes by itself: give it a finite budget or a number of iterations")
-    if memory is not DEFAULT_MEMORY:
-        memory = whole_number("memory", memory)
+    return budget, UNLIMITED
+
+
+def _mcts_options(policy: Any, exploration: float | None) -> dict[str, Any]:
     if policy is not None:
-        if not method.startswith("mcts"):
-            raise ArgumentError(f'only "mcts" and "mcts-astar" take a policy, not {method!r}')
         cfunc_address("policy", policy, ROLLOUT_POLICY)
-    return Settings(
-        METHOD_CODES[method],
-        budget,
-        UNLIMITED if iterations is None else iterations,
-        memory,
-        as_word("seed", seed),
-        policy,
-        heights,
-    )
+    if exploration is None:
+        return {"policy": policy}
+    return {"policy": policy, "exploration": real_number("exploration", exploration, 0, MAX_WEIGHT)}
+
+
+def _subgoal_options(heuristic: Any, weight: float | None, admissible: bool | None) -> dict[str, Any]:
+    options: dict[str, Any] = {} if weight is None else {"weight": real_number("weight", weight, 0, MAX_WEIGHT)}
+    if heuristic is None or isinstance(heuristic, str):
+        if admissible is not None and not flag("admissible", admissible):
+            raise ArgumentError("the built-in heuristics are all admissible: `admissible` is for your own")
+        name = "tree" if heuristic is None else one_of("heuristic", heuristic, HEURISTICS)
+        return options | {"heuristic": HEURISTIC_CODES[name]}
+    cfunc_address("heuristic", heuristic, HEURISTIC)
+    return options | {"user_heuristic": heuristic, "admissible": flag("admissible", admissible)}
+
+
+def as_node(name: str, node: Any, graph: Graph) -> int:
+    """Return `node` if the graph has it."""
+    count = len(graph.nodes)
+    return node if type(node) is int and 0 <= node < count else whole_number(name, node, 0, count - 1)
 
 
 def as_word(name: str, value: int) -> int:

@@ -5,7 +5,7 @@ from libc.stdint cimport int32_t, int64_t, uint64_t
 from gfcore_ext.core.constants cimport MAX_DIAMONDS
 from gfcore_ext.graphs.adjacency cimport Adjacency
 from gfcore_ext.search.routes cimport Workspace
-from gfcore_ext.search.types cimport Query
+from gfcore_ext.search.types cimport Options, Query
 
 
 cdef struct Ticket:  # what Numba holds of a Planner
@@ -13,12 +13,14 @@ cdef struct Ticket:  # what Numba holds of a Planner
     void* graph
     void* scratch
     Query query
+    Options options
 
 
 cdef class Settings:
     cdef Query query
+    cdef Options options
     cdef double heights[MAX_DIAMONDS]
-    cdef object policy  # kept alive for its address
+    cdef object policy, user_heuristic  # kept alive for their addresses
 
 
 cdef class Planner:
@@ -30,7 +32,7 @@ cdef class Planner:
 
 # Plans from `start`. `steps` has room for `room` edges, then as many nodes and one more, then 64 diamonds. `figures`
 # receives the numbers of edges and diamonds, the cost, the lower bound and whether the route is optimal. A route of
-# more than `room` edges is only counted. Returns a Stop.
+# more than `room` edges is only counted. Returns a Stop. Threads may share a ticket.
 cdef int32_t plan(
     const void* ticket, int64_t ticket_size, int64_t start, uint64_t taken, int32_t* steps, int64_t room,
     double* figures,

@@ -10,11 +10,14 @@ from gfcore_ext.search.routes import Workspace
 METHOD_CODES: dict[str, int]
 STOP_CODES: dict[str, int]
 FAILURE_CODES: dict[str, int]
+FAILURES: dict[int, str]
+HEURISTIC_CODES: dict[str, int]
+MAX_WEIGHT: int
 DEFAULTS: dict[str, int]
 
 _Indices = tuple[int, ...]
 _Counters = tuple[int, int, int, int, int, float]
-_Outcome = tuple[_Indices, _Indices, _Indices, float, bool, float, int, _Counters, bytearray | None]
+_Outcome = tuple[_Indices, _Indices, _Indices, float, bool, float, int, _Counters, bytearray | None, bytearray | None]
 
 @final
 class Settings:
@@ -25,8 +28,17 @@ class Settings:
         iterations: int,
         memory: int,
         seed: int,
-        policy: object,
-        heights: Iterable[float] | None,
+        policy: object = None,
+        heights: Iterable[float] | None = None,
+        *,
+        end: int = -1,
+        traced: bool = False,
+        nearest: bool = False,
+        heuristic: int = ...,
+        user_heuristic: object = None,
+        admissible: bool = False,
+        weight: float = 1,
+        exploration: float = 1,
     ) -> Settings: ...
 
 @final

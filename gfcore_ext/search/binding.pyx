@@ -2,23 +2,30 @@
 
 cimport cython
 from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_FillInfo, PyBuffer_Release
+from cpython.bytearray cimport PyByteArray_FromStringAndSize
 from cpython.exc cimport PyErr_Clear, PyErr_Occurred
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from cpython.ref cimport Py_INCREF
-from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
+from cpython.tuple cimport PyTuple_New
+from libc.math cimport INFINITY
 from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy, memset
 
+from gfcore_ext.core.clock cimport Deadline, deadline_after, deadline_passed
 from gfcore_ext.core.constants cimport MAX_DIAMONDS
 from gfcore_ext.core.random cimport scramble
 from gfcore_ext.graphs.adjacency cimport Digraph, Edge, Node, Records, borrow_records
 from gfcore_ext.search.context cimport release_scratch
-from gfcore_ext.search.routes cimport acquire, no_records, release, run
+from gfcore_ext.search.routes cimport acquire, no_records, release, run_with
 from gfcore_ext.search.types cimport (
-    AUTO, BAD_POLICY, BAD_QUERY, BUSY, DEFAULT_MEMORY, DEFAULT_SECONDS, FINISHED, GREEDY, INTERRUPTED, MCTS, MCTS_ASTAR,
-    OUT_OF_ITERATIONS, OUT_OF_MEMORY, OUT_OF_TIME, PERMUTATION, SUBGOAL, Y_ORDER, Policy, Route, Scratch, Stop,
-    default_query,
+    AUTO, BAD_HEURISTIC, BAD_POLICY, BAD_QUERY, BUSY, DEFAULT_MEMORY, DEFAULT_SECONDS, FARTHEST_HEURISTIC, FINISHED,
+    GREEDY, INTERRUPTED, MAX_FACTOR, MCTS, MCTS_ASTAR, NEAREST_HEURISTIC, NO_HEURISTIC, NO_WAY_TO_END,
+    OUT_OF_ITERATIONS, OUT_OF_MEMORY, OUT_OF_TIME, PERMUTATION, SUBGOAL, TREE_HEURISTIC, USER_HEURISTIC, Y_ORDER,
+    Expansion, Options, Policy, Route, Scratch, Stop, UserHeuristic, default_query,
 )
+
+cdef extern from "Python.h":
+    int set_item "PyTuple_SetItem" (object numbers, Py_ssize_t place, object number) except -1  # steals a reference
 
 # The values of types.pxd, for Python.
 METHOD_CODES = {
@@ -26,26 +33,55 @@ METHOD_CODES = {
     "mcts-astar": MCTS_ASTAR,
 }
 STOP_CODES = {"finished": FINISHED, "time": OUT_OF_TIME, "iterations": OUT_OF_ITERATIONS, "memory": OUT_OF_MEMORY}
-FAILURE_CODES = {"interrupted": INTERRUPTED, "bad query": BAD_QUERY, "bad policy": BAD_POLICY, "busy": BUSY}
+FAILURE_CODES = {
+    "interrupted": INTERRUPTED, "bad policy": BAD_POLICY, "bad heuristic": BAD_HEURISTIC, "no way": NO_WAY_TO_END,
+}
+HEURISTIC_CODES = {
+    "tree": TREE_HEURISTIC, "farthest": FARTHEST_HEURISTIC, "nearest": NEAREST_HEURISTIC, "none": NO_HEURISTIC,
+}
 DEFAULTS = {"seconds": DEFAULT_SECONDS, "memory": DEFAULT_MEMORY}
+MAX_WEIGHT = MAX_FACTOR
+FAILURES = {
+    INTERRUPTED: "the workspace was cancelled",
+    BAD_QUERY: "the method, the budgets, or the start and its edges are not valid for this graph",
+    BAD_POLICY: "the policy must return an index from 0 to count - 1",
+    BUSY: "the workspace is in use: give each thread its own",
+    BAD_HEURISTIC: "the heuristic must return a number of at least 0",
+    NO_WAY_TO_END: "there is no way from the start to the end",
+}
 
 cdef str POLICY_SIGNATURE = "(int64, uint64, int64, int32*, float64*, uint64*, float64) -> int64"
+cdef str HEURISTIC_SIGNATURE = "(int64, uint64, int64, int32*, float64*, void*) -> float64"
+
+
+cdef size_t address_of(cfunc, str signature) except 0:
+    if type(cfunc).__module__ != "numba.core.ccallback" or str(cfunc._sig) != signature:
+        raise TypeError(f"expected a cfunc of {signature}")
+    return cfunc.address
 
 
 @cython.final
 cdef class Settings:
-    """A method and its budgets. `policy` is None or a Numba cfunc."""
+    """A method, its budgets and its options. `policy` and `user_heuristic` are None or Numba cfuncs."""
 
     def __cinit__(
-        self, int32_t method, double seconds, int64_t iterations, int64_t memory, uint64_t seed, policy, heights,
+        self, int32_t method, double seconds, int64_t iterations, int64_t memory, uint64_t seed, policy=None,
+        heights=None, *, int32_t end=-1, bint traced=False, bint nearest=False, int32_t heuristic=TREE_HEURISTIC,
+        user_heuristic=None, bint admissible=False, double weight=1, double exploration=1,
     ):
         self.query = default_query()
         self.query.method, self.query.seed = method, seed
         self.query.seconds, self.query.iterations, self.query.memory = seconds, iterations, memory
+        self.options = Options(
+            end=end, interruptible=True, traced=traced, nearest=nearest, heuristic=heuristic, user_heuristic=NULL,
+            admissible=admissible, weight=weight, exploration=exploration,
+        )
+        self.policy, self.user_heuristic = policy, user_heuristic
         if policy is not None:
-            if type(policy).__module__ != "numba.core.ccallback" or str(policy._sig) != POLICY_SIGNATURE:
-                raise TypeError(f"the policy must be a cfunc of {POLICY_SIGNATURE}")
-            self.policy, self.query.policy = policy, <Policy><size_t>policy.address
+            self.query.policy = <Policy>address_of(policy, POLICY_SIGNATURE)
+        if user_heuristic is not None:
+            self.options.heuristic = USER_HEURISTIC
+            self.options.user_heuristic = <UserHeuristic>address_of(user_heuristic, HEURISTIC_SIGNATURE)
         if heights is not None:
             for index, height in zip(range(MAX_DIAMONDS), heights):
                 self.heights[<int>index] = height
@@ -57,7 +93,7 @@ cdef struct Call:
     Records nodes  # that join a position to the graph
     Records edges
     Query query
-    int32_t target
+    const Options* options
     Route route
     Stop stop
 
@@ -73,7 +109,7 @@ def search(
     cdef Py_buffer node_view, edge_view
     cdef bytearray counts = None
     call.graph, call.nodes, call.edges = &adjacency.graph, no_records(), no_records()
-    call.query, call.target = settings.query, target
+    call.query, call.options = settings.query, &settings.options
     call.query.start, call.query.taken = start, taken
     memset(&own, 0, sizeof(Scratch))
     memset(&node_view, 0, sizeof(Py_buffer))
@@ -89,7 +125,9 @@ def search(
             counts = bytearray((call.graph.n_nodes + call.nodes.count) * sizeof(int64_t))
             call.query.effort = <int64_t*><char*>counts
         with nogil:
-            call.stop = run(call.graph, call.nodes, call.edges, &call.query, target, scratch, &call.route)
+            call.stop = run_with(
+                call.graph, call.nodes, call.edges, &call.query, call.options, target, scratch, &call.route,
+            )
         return outcome(&call, counts)
     finally:
         release(scratch)
@@ -102,6 +140,7 @@ def search_many(tuple adjacencies not None, tuple settings not None, Workspace w
     """Find a route through each graph, with its own settings, in one release of the GIL."""
     cdef Py_ssize_t i, count = min(len(adjacencies), len(settings)), done = 0
     cdef Call* calls = <Call*>PyMem_Malloc(count * sizeof(Call) + 1)
+    cdef Deadline polls = deadline_after(INFINITY)
     if calls == NULL:
         raise MemoryError
     try:
@@ -109,8 +148,12 @@ def search_many(tuple adjacencies not None, tuple settings not None, Workspace w
             if adjacencies[i] is None or settings[i] is None:
                 raise TypeError("expected a graph and its settings, not None")
             calls[i].graph, calls[i].query = &(<Adjacency?>adjacencies[i]).graph, (<Settings?>settings[i]).query
+            calls[i].options = &(<Settings>settings[i]).options
+            if calls[i].options.traced:
+                raise ValueError("a batch keeps no traces")
         with nogil:
-            while done < count and (done == 0 or calls[done - 1].stop < INTERRUPTED):
+            # Searches that are each too short to look for Ctrl-C may add up to seconds.
+            while done < count and (done == 0 or calls[done - 1].stop < INTERRUPTED) and not deadline_passed(&polls):
                 run_and_keep(calls + done, &workspace.scratch)
                 done += 1
         raise_pending()
@@ -126,7 +169,9 @@ cdef void run_and_keep(Call* call, Scratch* scratch) noexcept nogil:
     cdef void* copy = NULL
     call.stop = BUSY
     if acquire(scratch):
-        call.stop = run(call.graph, no_records(), no_records(), &call.query, -1, scratch, &call.route)
+        call.stop = run_with(
+            call.graph, no_records(), no_records(), &call.query, call.options, -1, scratch, &call.route,
+        )
         if call.stop < INTERRUPTED and call.route.n_edges:
             copy = malloc(call.route.n_edges * sizeof(int32_t))
             if copy == NULL:
@@ -143,19 +188,13 @@ cdef int raise_pending() except -1:
 
 
 cdef int raise_for(Stop stop) except -1:
-    if stop == INTERRUPTED:
-        raise_pending()
-        raise ValueError("the workspace was cancelled")
-    if stop == BUSY:
-        raise ValueError("the workspace is in use: give each thread its own")
-    if stop == BAD_POLICY:
-        raise ValueError("the policy must return an index from 0 to count - 1")
-    raise ValueError("the method, the budgets, or the start and its edges are not valid for this graph")
+    raise_pending()
+    raise ValueError(FAILURES[stop])
 
 
-cdef inline void put(tuple numbers, Py_ssize_t place, object number):
+cdef inline int put(tuple numbers, Py_ssize_t place, object number) except -1:
     Py_INCREF(number)
-    PyTuple_SET_ITEM(numbers, place, number)
+    return set_item(numbers, place, number)
 
 
 cdef int32_t target_of(const Call* call, int32_t index) noexcept:
@@ -183,7 +222,12 @@ cdef tuple outcome(const Call* call, bytearray effort):
         route.counters.expanded, route.counters.generated, route.counters.reopened, route.counters.iterations,
         route.counters.memory, route.counters.seconds,
     )
-    return nodes, edges, diamonds, route.cost, route.optimal, route.lower_bound, <int>call.stop, counters, effort
+    trace = None
+    if call.options.traced:
+        trace = PyByteArray_FromStringAndSize(<char*>route.trace, route.n_expansions * sizeof(Expansion))
+    return (
+        nodes, edges, diamonds, route.cost, route.optimal, route.lower_bound, <int>call.stop, counters, effort, trace,
+    )
 
 
 @cython.final
@@ -194,7 +238,7 @@ cdef class Planner:
         self.adjacency, self.settings, self.workspace = adjacency, settings, workspace
         self.ticket = Ticket(
             seal=scramble(<size_t>&self.ticket), graph=&adjacency.graph, scratch=&workspace.scratch,
-            query=settings.query,
+            query=settings.query, options=settings.options,
         )
 
     def __getbuffer__(self, Py_buffer* view, int flags):
@@ -213,12 +257,19 @@ cdef int32_t plan(
         return BAD_QUERY
     cdef Query query = held.query
     query.start, query.taken = start, taken
-    if not acquire(<Scratch*>held.scratch):
-        return BUSY
-    cdef Stop stop = run(<Digraph*>held.graph, no_records(), no_records(), &query, -1, <Scratch*>held.scratch, &route)
+    # In a prange Numba would drop a refusal, so a thread that finds the workspace in use brings its own.
+    cdef Scratch own
+    cdef Scratch* scratch = <Scratch*>held.scratch
+    if not acquire(scratch):
+        scratch = <Scratch*>memset(&own, 0, sizeof(Scratch))
+    cdef const Digraph* graph = <Digraph*>held.graph
+    cdef Stop stop = run_with(graph, no_records(), no_records(), &query, &held.options, -1, scratch, &route)
     if stop < INTERRUPTED:
-        write_route(<Digraph*>held.graph, &route, steps, room, figures)
-    release(<Scratch*>held.scratch)
+        write_route(graph, &route, steps, room, figures)
+    if scratch == &own:
+        release_scratch(scratch)
+    else:
+        release(scratch)
     if stop == INTERRUPTED:
         with gil:
             PyErr_Clear()  # Numba raises its own KeyboardInterrupt

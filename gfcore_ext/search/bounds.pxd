@@ -10,14 +10,14 @@ from libc.stdint cimport int32_t, uint64_t
 from gfcore_ext.core.bits cimport lowest_bit
 from gfcore_ext.core.constants cimport MAX_DIAMONDS
 from gfcore_ext.core.random cimport scramble
-from gfcore_ext.search.context cimport Search
+from gfcore_ext.search.context cimport Search, cost_to_end
 from gfcore_ext.search.distance_table cimport DistanceTable, from_node
 
 
 cdef struct Tail:  # what is known of a set of diamonds, wherever the walker stands
     uint64_t diamonds
     uint64_t needed  # by any route that takes `count` of them
-    double cost      # of taking the needed ones, less the way to the first
+    double cost      # of taking the needed ones, and going to the end, less the way to the first
     int count
 
 
@@ -33,7 +33,6 @@ cdef struct Bounds:
 cdef struct Estimate:
     int count
     double cost
-    const Tail* tail  # good until the next estimate
 
 
 # Tunes the multipliers for the start, towards a known route's cost. False if the search had to stop.
@@ -43,22 +42,29 @@ cdef bint prepare_bounds(
 cdef void compute_tail(Search* search, const Bounds* bounds, uint64_t diamonds, Tail* tail) noexcept nogil
 
 
-cdef inline Estimate estimate_from(Search* search, const Bounds* bounds, int32_t node, uint64_t taken) noexcept nogil:
+cdef inline const Tail* tail_from(Search* search, const Bounds* bounds, int32_t node, uint64_t taken) noexcept nogil:
+    """What is known of the diamonds that are left and within reach. It is good until the next call."""
     cdef const double* distances = from_node(bounds.table, node)
     cdef uint64_t left = bounds.table.wanted & ~taken, in_reach = 0
-    cdef double first = INFINITY, farthest = 0
     while left:
         in_reach |= <uint64_t>(distances[lowest_bit(left)] < INFINITY) << lowest_bit(left)
         left &= left - 1
     cdef Tail* tail = bounds.tails + (scramble(in_reach) & bounds.tail_mask)
     if tail.diamonds != in_reach:
         compute_tail(search, bounds, in_reach, tail)
-    left = tail.needed
+    return tail
+
+
+cdef inline Estimate estimate_from(Search* search, const Bounds* bounds, int32_t node, uint64_t taken) noexcept nogil:
+    cdef const Tail* tail = tail_from(search, bounds, node, taken)
+    cdef const double* distances = from_node(bounds.table, node)
+    cdef uint64_t left = tail.needed
+    cdef double first = INFINITY, farthest = cost_to_end(search, node)
     while left:
         first = min(first, distances[lowest_bit(left)] + bounds.entering[lowest_bit(left)])
-        farthest = max(farthest, distances[lowest_bit(left)])
+        farthest = max(farthest, distances[lowest_bit(left)] + bounds.table.finishing[lowest_bit(left)])
         left &= left - 1
-    return Estimate(tail.count, max(first + tail.cost, farthest) if tail.needed else 0, tail)
+    return Estimate(count=tail.count, cost=max(first + tail.cost, farthest) if tail.needed else farthest)
 
 
 cdef inline bint is_dominated(int count, double cost, int best_count, double best_cost) noexcept nogil:

@@ -22,7 +22,7 @@ cdef struct Tree:
     int size
     uint8_t members[MAX_DIAMONDS]
     uint8_t parents[MAX_DIAMONDS]  # of each member but the last, which is the root
-    int last                       # the diamond that is cheapest never to leave
+    int last                       # the diamond that is cheapest to finish on
 
 
 cdef bint prepare_bounds(
@@ -86,6 +86,10 @@ cdef inline double priced(const Bounds* bounds, int source, int target) noexcept
     return from_diamond(bounds.table, source)[target] + bounds.leaving[source] + bounds.entering[target]
 
 
+cdef inline double priced_finish(const Bounds* bounds, int diamond) noexcept nogil:
+    return bounds.table.finishing[diamond] + bounds.leaving[diamond]
+
+
 cdef void price_links(Bounds* bounds) noexcept nogil:
     cdef int a, b, stride = bounds.table.stride
     for a in range(stride):
@@ -108,7 +112,7 @@ cdef double span(const Bounds* bounds, uint64_t diamonds, Tree* tree) noexcept n
         tree.size += 1
         total -= bounds.entering[i] + bounds.leaving[i]
         magnitude += fabs(bounds.entering[i]) + fabs(bounds.leaving[i])
-        if bounds.leaving[i] < bounds.leaving[tree.last]:
+        if priced_finish(bounds, i) < priced_finish(bounds, tree.last):
             tree.last = i
     for outside in reversed(range(1, tree.size)):
         newest, best, least = tree.members[outside], 0, INFINITY
@@ -124,7 +128,7 @@ cdef double span(const Bounds* bounds, uint64_t diamonds, Tree* tree) noexcept n
         nearest[best] = nearest[i]
         tree.members[best], tree.members[i] = tree.members[i], tree.members[best]
         tree.parents[best], tree.parents[i] = tree.parents[i], tree.parents[best]
-    return total + bounds.leaving[tree.last] - 1e-14 * magnitude  # what rounding may have added
+    return total + priced_finish(bounds, tree.last) - 1e-14 * magnitude  # what rounding may have added
 
 
 cdef double measure(Search* search, Bounds* bounds, uint64_t needed, double* entries, double* exits) noexcept nogil:

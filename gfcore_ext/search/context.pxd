@@ -1,6 +1,7 @@
 """One search in progress: its budgets, its memory, its queue and its best walk so far."""
 
-from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
+from libc.math cimport INFINITY
+from libc.stdint cimport INT64_MAX, int32_t, int64_t, uint32_t, uint64_t
 from libc.stdlib cimport free, realloc
 from libc.string cimport memset
 
@@ -10,12 +11,13 @@ from gfcore_ext.core.heap cimport Heap, HeapEntry, heap_push_ranked
 from gfcore_ext.graphs.adjacency cimport Digraph, Edge
 from gfcore_ext.search.types cimport (
     BEST_WALK, DRAFT_WALK, FINISHED, HEAP, INTERRUPTED, N_SLOTS, OUT_OF_ITERATIONS, OUT_OF_MEMORY, OUT_OF_TIME, Buffer,
-    Counters, Query, Scratch, Slot, Stop,
+    Counters, Expansion, Options, Query, Scratch, Slot, Stop,
 )
 
 
 cdef enum:
     WORK_PER_POLL = 16384  # a unit of work is about one look at an arc, so the clock is read some 20,000 times a second
+    WORK_PER_EXPANSION = 4
 
 
 cdef struct Walk:
@@ -28,12 +30,28 @@ cdef struct Walk:
     double cost
 
 
+cdef struct Trace:
+    Expansion* rows
+    int64_t n_rows, capacity
+    int32_t* row_of  # the latest row of each of the search's own states
+    int64_t n_states
+
+
+cdef struct Limits:  # the budgets, as they stood before they were lifted
+    double end
+    int64_t expansions, work
+    Stop stop
+
+
 cdef struct Search:
     const Digraph* graph
     Query query
+    Options options
     Scratch* scratch
     Deadline deadline
     int64_t work_left  # until the clock is next read
+    int64_t work       # done by the last reading
+    int64_t work_limit
     int64_t expansion_limit
     Stop stop          # FINISHED until something goes wrong or runs out
     Counters counters
@@ -42,16 +60,21 @@ cdef struct Search:
     Walk draft
     bint optimal
     double lower_bound
+    const double* to_end         # NULL if the route may end anywhere; else each node's least cost to the end,
+    const int32_t* edge_to_end   # and the first edge of that way
+    Trace trace
 
 
 cdef inline void begin_search(
-    Search* search, const Digraph* graph, const Query* query, Scratch* scratch,
+    Search* search, const Digraph* graph, const Query* query, const Options* options, Scratch* scratch,
 ) noexcept nogil:
     cdef int slot
     memset(search, 0, sizeof(Search))
-    search.graph, search.query, search.scratch = graph, query[0], scratch
+    search.graph, search.query, search.options, search.scratch = graph, query[0], options[0], scratch
     search.deadline = deadline_after(query.seconds)
-    search.work_left, search.expansion_limit = WORK_PER_POLL, query.iterations
+    if not options.interruptible:
+        search.deadline.next_poll = INFINITY
+    search.work_left, search.work_limit, search.expansion_limit = WORK_PER_POLL, INT64_MAX, query.iterations
     search.best.slot, search.draft.slot = BEST_WALK, DRAFT_WALK
     for slot in range(<int>N_SLOTS):
         scratch.buffers[slot].claimed = 0
@@ -76,10 +99,30 @@ cdef inline bint spend(Search* search, int64_t work) noexcept nogil:
     """Account for work done. True if the search must stop."""
     search.work_left -= work
     if search.work_left < 0:
+        search.work += WORK_PER_POLL - search.work_left
         search.work_left = WORK_PER_POLL
         if deadline_passed(&search.deadline) or search.scratch.cancelled:
             halt(search, INTERRUPTED if search.deadline.interrupted or search.scratch.cancelled else OUT_OF_TIME)
+        if search.work > search.work_limit:
+            halt(search, OUT_OF_ITERATIONS)
     return search.stop != FINISHED
+
+
+cdef inline Limits lift_limits(Search* search) noexcept nogil:
+    """Let a step that must be done run whatever the budgets. An interruption still stops it."""
+    cdef Limits limits = Limits(
+        end=search.deadline.end, expansions=search.expansion_limit, work=search.work_limit, stop=search.stop,
+    )
+    search.deadline.end, search.expansion_limit, search.work_limit = INFINITY, INT64_MAX, INT64_MAX
+    if search.stop < INTERRUPTED:
+        search.stop = FINISHED
+    return limits
+
+
+cdef inline void restore_limits(Search* search, Limits limits) noexcept nogil:
+    search.deadline.end, search.expansion_limit, search.work_limit = limits.end, limits.expansions, limits.work
+    if search.stop == FINISHED:
+        search.stop = limits.stop
 
 
 cdef inline void count_expansion(Search* search, int32_t node, int64_t successors) noexcept nogil:
@@ -93,7 +136,7 @@ cdef inline bint may_expand(Search* search, int32_t node, int64_t successors) no
     """Count an expansion of `node`, unless the search must stop."""
     if search.counters.expanded >= search.expansion_limit:
         halt(search, OUT_OF_ITERATIONS)
-    if spend(search, successors + 4):
+    if spend(search, successors + WORK_PER_EXPANSION):
         return False
     count_expansion(search, node, successors)
     return True
@@ -192,8 +235,22 @@ cdef inline bint beats(const Walk* walk, int count, double cost) noexcept nogil:
     return count > popcount(walk.taken) or (count == popcount(walk.taken) and cost < walk.cost)
 
 
+cdef inline bint add_edge(Search* search, int32_t edge) noexcept nogil:
+    if not stack_edge(search, edge):
+        return False
+    add_stacked(search, search.draft.length - 1)
+    return True
+
+
+cdef inline double cost_to_end(const Search* search, int32_t node) noexcept nogil:
+    return search.to_end[node] if search.to_end != NULL else 0
+
+
 cdef inline void offer_draft(Search* search) noexcept nogil:
-    """Keep the draft if it is the best walk so far, and begin a new one."""
-    if beats(&search.best, popcount(search.draft.taken), search.draft.cost):
+    """Lead the draft to the end, if there is one. Keep it if it is the best walk so far, and begin a new one."""
+    cdef bint whole = True
+    while whole and search.to_end != NULL and search.draft.node != search.options.end:
+        whole = add_edge(search, search.edge_to_end[search.draft.node])
+    if whole and beats(&search.best, popcount(search.draft.taken), search.draft.cost):
         search.best, search.draft = search.draft, search.best
     restart_walk(search, &search.draft)

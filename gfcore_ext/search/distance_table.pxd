@@ -21,6 +21,7 @@ cdef struct DistanceTable:
     int stride         # of the rows below, which have a column for each diamond's index
     double* distances  # a row for each node that can be reached: the least cost of taking each diamond from there
     double* between    # a row for each diamond: the same, from the best place to have taken that one
+    double finishing[MAX_DIAMONDS]  # the least cost from having taken each to the end; 0 if that is anywhere
     int32_t node_of[MAX_DIAMONDS]
     int n_components
     Component components[MAX_DIAMONDS]   # each comes before all that it can reach

@@ -6,10 +6,10 @@ from libc.string cimport memset
 from gfcore_ext.core.bits cimport bit, leading_zeros, low_bits, lowest_bit, popcount
 from gfcore_ext.core.constants cimport MAX_DIAMONDS
 from gfcore_ext.graphs.adjacency cimport Arc, Digraph
-from gfcore_ext.search.context cimport claim, count_expansion, demand, offer_draft, spend, taken_at_start
+from gfcore_ext.search.context cimport claim, cost_to_end, demand, offer_draft, spend, taken_at_start
 from gfcore_ext.search.lanes cimport Quad, quad_differs, quad_load, quad_relax, quad_store
 from gfcore_ext.search.legs cimport Goal, add_leg, flood_to_diamond
-from gfcore_ext.search.types cimport DISTANCES, NODE_LIST, NODE_MARKS
+from gfcore_ext.search.types cimport DISTANCES, NODE_LIST, NODE_MARKS, USER_HEURISTIC
 
 cdef enum:
     LANES = 4
@@ -30,17 +30,20 @@ cdef bint build_table(Search* search, DistanceTable* table) noexcept nogil:
     if not table.wanted:
         return True
     table.stride = (MAX_DIAMONDS - leading_zeros(table.wanted) + LANES - 1) // LANES * LANES
-    cdef size_t rows = search.graph.n_nodes + table.stride
+    cdef size_t cell, rows = search.graph.n_nodes + table.stride
     table.distances = <double*>claim(search, DISTANCES, rows * table.stride * sizeof(double))
     if table.distances == NULL:
         return False
     table.between = table.distances + <size_t>search.graph.n_nodes * table.stride
+    if search.options.heuristic == USER_HEURISTIC:  # which may read the row of a node that the start does not reach
+        for cell in range(rows * table.stride):
+            table.distances[cell] = INFINITY
     if not seed_distances(search, table, reached):
         return False
     for lane in range(0, table.stride, 4):
         if (table.wanted >> lane) & low_bits(LANES) and not settle(search, table, reached, lane):
             return False
-    measure_between(search.graph, table, reached)
+    measure_between(search, table, reached)
     form_components(table)
     return True
 
@@ -62,7 +65,6 @@ cdef bint explore(Search* search, DistanceTable* table, Nodes* reached) noexcept
         head += 1
         if spend(search, 1 + graph.first_out[node + 1] - graph.first_out[node]):
             return False
-        count_expansion(search, node, graph.first_out[node + 1] - graph.first_out[node])
         for arc in graph.out[graph.first_out[node]:graph.first_out[node + 1]]:
             queue[count] = arc.node
             count += not seen[arc.node]
@@ -145,7 +147,7 @@ cdef bint settle_by_dijkstra(Search* search, DistanceTable* table, Nodes reached
     return True
 
 
-cdef void note_taking(DistanceTable* table, uint64_t diamonds, int32_t node) noexcept nogil:
+cdef void note_taking(const Search* search, DistanceTable* table, uint64_t diamonds, int32_t node) noexcept nogil:
     """These diamonds can all be taken at once, on arriving at `node`."""
     cdef uint64_t left = diamonds
     cdef double* row
@@ -156,20 +158,24 @@ cdef void note_taking(DistanceTable* table, uint64_t diamonds, int32_t node) noe
             quad_store(row + lane, quad_relax(quad_load(row + lane), from_node(table, node) + lane, 0))
         lower(row, diamonds, 0)
         left &= left - 1
+    lower(table.finishing, diamonds, cost_to_end(search, node))
 
 
-cdef void measure_between(const Digraph* graph, DistanceTable* table, Nodes reached) noexcept nogil:
+cdef void measure_between(const Search* search, DistanceTable* table, Nodes reached) noexcept nogil:
+    cdef const Digraph* graph = search.graph
     cdef const Arc* arc
     cdef int32_t i, node
     for i in range(table.stride * table.stride):
         table.between[i] = INFINITY
+    for i in range(table.stride):
+        table.finishing[i] = INFINITY
     for node in reached.list[:reached.count]:
         if graph.nodes[node].diamonds & table.wanted:
-            note_taking(table, graph.nodes[node].diamonds & table.wanted, node)
+            note_taking(search, table, graph.nodes[node].diamonds & table.wanted, node)
         if not table.on_one_node:
             for arc in graph.out[graph.first_out[node]:graph.first_out[node + 1]]:
                 if arc.gain & graph.edge_diamonds & table.wanted:
-                    note_taking(table, arc.gain & table.wanted, arc.node)
+                    note_taking(search, table, arc.gain & table.wanted, arc.node)
 
 
 cdef void form_components(DistanceTable* table) noexcept nogil:

@@ -46,7 +46,7 @@ cdef void search_exactly(Search* search) noexcept nogil:
             offer_nearest_first(search, &table)
     elif prepare_bounds(search, &bounds, &table, first_order(search, &table).cost, rounds_for(&table)):
         if search.query.method == SUBGOAL:
-            subgoal_astar(search, &bounds, ALONG_EDGES, 1)
+            subgoal_astar(search, &bounds, ALONG_EDGES)
         else:
             permutation(search, &bounds)
     if not search.optimal:
@@ -74,20 +74,20 @@ cdef void choose_and_search(Search* search, const DistanceTable* table) noexcept
     elif not find_good_route(search, table, &bounds, &order):
         return
     if not table.on_one_node:
-        subgoal_astar(search, &bounds, ALONG_EDGES, 1)
+        subgoal_astar(search, &bounds, ALONG_EDGES)
     elif not fits(search, STATES, held_karp_size):
-        subgoal_astar(search, &bounds, BETWEEN_DIAMONDS, 1)
+        subgoal_astar(search, &bounds, BETWEEN_DIAMONDS)
     else:
         # Bounds nearly always finish far sooner than the table, but only the table's time is certain.
-        try_for(search, &bounds, BETWEEN_DIAMONDS, 1, <int64_t>held_karp_size // BYTES_PER_EXPANSION)
+        try_for(search, &bounds, BETWEEN_DIAMONDS, <int64_t>held_karp_size // BYTES_PER_EXPANSION)
         if search.stop == FINISHED and not search.optimal:
             held_karp(search, table)
 
 
-cdef void try_for(Search* search, const Bounds* bounds, Steps steps, double weight, int64_t expansions) noexcept nogil:
+cdef void try_for(Search* search, const Bounds* bounds, Steps steps, int64_t expansions) noexcept nogil:
     """Run A* for a while. Using up this allowance does not stop the search as a whole."""
     search.expansion_limit = min(search.query.iterations, search.counters.expanded + expansions)
-    subgoal_astar(search, bounds, steps, weight)
+    subgoal_astar(search, bounds, steps)
     if search.stop == OUT_OF_ITERATIONS and search.expansion_limit < search.query.iterations:
         search.stop = FINISHED
     search.expansion_limit = search.query.iterations
@@ -102,7 +102,7 @@ cdef bint find_good_route(Search* search, const DistanceTable* table, Bounds* bo
     """Anneal for longer and longer, and tune the bounds. The better the route, the more can be ruled out."""
     cdef Random random = Random(search.query.seed)
     cdef int64_t count = order.length, steps = 8 * count * count
-    cdef double bound, weight = FIRST_WEIGHT
+    cdef double bound
     offer_order(search, table, order)
     anneal(search, table, order, steps, &random)
     offer_order(search, table, order)
@@ -113,12 +113,6 @@ cdef bint find_good_route(Search* search, const DistanceTable* table, Bounds* bo
         steps *= 3
         anneal(search, table, order, steps, &random)
         offer_order(search, table, order)
-    # Where a diamond can be taken in many ways, the nearest way is not always the best, and may even be a trap.
-    if table.on_one_node:
-        return True
-    while weight > LAST_WEIGHT and (weight == FIRST_WEIGHT or has_time(search, WEIGHTED_SHARE)):
-        try_for(search, bounds, ALONG_EDGES, weight, WEIGHTED_EXPANSIONS)
-        weight = (1 + weight) / 2
     return True
 
 

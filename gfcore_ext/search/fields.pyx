@@ -10,14 +10,15 @@ from gfcore_ext.core.constants cimport MAX_DIAMONDS
 from gfcore_ext.graphs.adjacency cimport Adjacency, Digraph, Edge
 from gfcore_ext.search.context cimport Search, begin_search, demand, release_scratch, spend
 from gfcore_ext.search.legs cimport flood, flood_to_diamond
-from gfcore_ext.search.types cimport DISTANCES, FINISHED, Query, Scratch, default_query
+from gfcore_ext.search.types cimport DISTANCES, FINISHED, Options, Query, Scratch, default_options, default_query
 
 
 cdef void begin(Search* search, Scratch* scratch, Adjacency adjacency) noexcept:
     cdef Query query = default_query()
+    cdef Options options = default_options()
     query.seconds, query.memory = INFINITY, query.iterations
     memset(scratch, 0, sizeof(Scratch))
-    begin_search(search, &adjacency.graph, &query, scratch)
+    begin_search(search, &adjacency.graph, &query, &options, scratch)
 
 
 cdef int end(Search* search) except -1:
@@ -37,7 +38,7 @@ def spread(Adjacency adjacency not None, double[::1] costs not None, bint revers
         raise ValueError("expected a cost for each node")
     begin(&search, &scratch, adjacency)
     with nogil:
-        flood(&search, &costs[0], reverse, 0)
+        flood(&search, &costs[0], reverse, 0, NULL)
     end(&search)
 
 
@@ -112,7 +113,7 @@ cdef void spread_count(Search* search, double* costs, int8_t* counts, int8_t cou
         return
     for node in range(search.graph.n_nodes):
         spread[node] = costs[node] if counts[node] == count else INFINITY
-    flood(search, spread, True, left)
+    flood(search, spread, True, left, NULL)
     for node in range(search.graph.n_nodes):
         if counts[node] <= count and spread[node] < INFINITY:
             counts[node], costs[node] = count, spread[node]

@@ -73,7 +73,7 @@ cdef void held_karp(Search* search, const DistanceTable* table) noexcept nogil:
         for i in range(subsets.size):
             plan.finishes[subsets.members[i]] = Finish(count, taking(subsets, everything, i), component)
         plan.finished |= table.components[component].members
-    trace(table, &plan, &order)
+    read_order(table, &plan, &order)
     offer_order(search, table, &order)
     search.optimal = True
 
@@ -143,17 +143,19 @@ cdef bint fill(Search* search, const DistanceTable* table, Subsets* subsets) noe
     return True
 
 
-cdef void trace(const DistanceTable* table, const Plan* plan, Order* order) noexcept nogil:
+cdef void read_order(const DistanceTable* table, const Plan* plan, Order* order) noexcept nogil:
     cdef uint64_t left = plan.finished
     cdef Finish best = Finish(0, INFINITY, 0)
     cdef int diamond = START, place
     cdef const Finish* finish
+    cdef double cost
     cdef const Subsets* subsets
     cdef uint32_t taken
     while left:
         finish = &plan.finishes[lowest_bit(left)]
-        if is_better(finish.count, finish.cost, best.count, best.cost):
-            diamond, best = lowest_bit(left), finish[0]
+        cost = finish.cost + table.finishing[lowest_bit(left)]
+        if is_better(finish.count, cost, best.count, best.cost):
+            diamond, best.count, best.cost = lowest_bit(left), finish.count, cost
         left &= left - 1
     place = order.length = best.count
     while diamond != START:

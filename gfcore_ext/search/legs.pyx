@@ -9,9 +9,11 @@ from gfcore_ext.core.constants cimport MAX_DIAMONDS
 from gfcore_ext.core.heap cimport HeapEntry, heap_clear, heap_pop
 from gfcore_ext.graphs.adjacency cimport Arc, Digraph, Edge
 from gfcore_ext.search.context cimport (
-    add_stacked, count_expansion, demand, enqueue, may_expand, offer_draft, stack_edge,
+    WORK_PER_EXPANSION, Walk, add_edge, add_stacked, count_expansion, demand, enqueue, may_expand, offer_draft, spend,
+    stack_edge,
 )
-from gfcore_ext.search.types cimport FINISHED, LABELS, Scratch
+from gfcore_ext.search.trace cimport record_expansion
+from gfcore_ext.search.types cimport FINISHED, LABELS, Expansion, Scratch
 
 
 cdef struct Label:
@@ -32,18 +34,33 @@ cdef Label* fresh_labels(Search* search) noexcept nogil:
     return <Label*>labels
 
 
+cdef inline double squared_distance(const Digraph* graph, int32_t a, int32_t b) noexcept nogil:
+    cdef double dx = graph.nodes[a].x - graph.nodes[b].x, dy = graph.nodes[a].y - graph.nodes[b].y
+    return dx * dx + dy * dy
+
+
 cdef inline double estimate(const Digraph* graph, const Goal* goal, int32_t node) noexcept nogil:
     if goal.distance != NULL:
         return goal.distance[node * goal.stride]
-    if goal.node < 0:
-        return 0
-    cdef double dx = graph.nodes[goal.node].x - graph.nodes[node].x, dy = graph.nodes[goal.node].y - graph.nodes[node].y
-    return graph.cost_per_pixel * sqrt(dx * dx + dy * dy)
+    return graph.cost_per_pixel * sqrt(squared_distance(graph, goal.node, node)) if goal.node >= 0 else 0
+
+
+cdef void trace_leg(Search* search, const Goal* goal, const Label* labels, int32_t node) noexcept nogil:
+    """A leg's first expansion is the child of the last on the leg before."""
+    cdef const Walk* walk = &search.draft
+    cdef int32_t edge = labels[node].edge
+    cdef Expansion row = Expansion(
+        node=node, parent=-1, diamonds=walk.taken, g=walk.cost + labels[node].cost,
+        h=estimate(search.graph, goal, node),
+    )
+    if edge < 0 and walk.length:
+        edge = walk.edges[walk.length - 1]
+    record_expansion(search, row, node, search.graph.edges[edge].source if edge >= 0 else -1)
 
 
 cdef bint add_leg(Search* search, Goal goal) noexcept nogil:
     cdef const Digraph* graph = search.graph
-    cdef int32_t source = search.draft.node, node, last_edge = -1
+    cdef int32_t source = search.draft.node, node, nearest = source, last_edge = -1
     if source == goal.node or graph.nodes[source].diamonds & goal.diamonds:
         return True
     cdef Label* labels = fresh_labels(search)
@@ -51,7 +68,7 @@ cdef bint add_leg(Search* search, Goal goal) noexcept nogil:
     cdef uint64_t reached = 0
     cdef const Arc* arc
     cdef HeapEntry entry
-    cdef double cost, key = estimate(graph, &goal, source)
+    cdef double cost, gap, least_gap = INFINITY, key = estimate(graph, &goal, source)
     # Known distances rule out every arc that is not on a shortest path. The margin is for rounding.
     cdef double best = key * (1 + 1e-9) + 1e-300 if goal.distance != NULL else INFINITY
     heap_clear(&search.heap)
@@ -67,7 +84,13 @@ cdef bint add_leg(Search* search, Goal goal) noexcept nogil:
         if goal.distance != NULL:
             count_expansion(search, node, graph.first_out[node + 1] - graph.first_out[node])
         elif not may_expand(search, node, graph.first_out[node + 1] - graph.first_out[node]):
-            return False
+            break
+        if search.options.traced:
+            trace_leg(search, &goal, labels, node)
+        if goal.node >= 0:
+            gap = squared_distance(graph, goal.node, node)
+            if gap < least_gap or (gap == least_gap and labels[node].cost < labels[nearest].cost):
+                nearest, least_gap = node, gap
         for arc in graph.out[graph.first_out[node]:graph.first_out[node + 1]]:
             cost = labels[node].cost + arc.cost
             if arc.node == goal.node or arc.gain & goal.diamonds:
@@ -80,14 +103,19 @@ cdef bint add_leg(Search* search, Goal goal) noexcept nogil:
                     opened += 1
                     if not enqueue(search, key, opened, arc.node):
                         return False
-    return last_edge >= 0 and add_traced(search, labels, last_edge)
+    cdef bint cut_short = goal.distance == NULL and search.stop != FINISHED
+    if last_edge >= 0 and not cut_short:
+        return add_way_to(search, labels, last_edge)
+    if goal.node >= 0 and (cut_short or search.options.nearest):
+        add_way_to(search, labels, last_edge if last_edge >= 0 else labels[nearest].edge)
+    return False
 
 
 cdef inline uint64_t first_of(uint64_t mask) noexcept nogil:
     return mask & (~mask + 1)
 
 
-cdef bint add_traced(Search* search, const Label* labels, int32_t edge) noexcept nogil:
+cdef bint add_way_to(Search* search, const Label* labels, int32_t edge) noexcept nogil:
     cdef int32_t first = search.draft.length
     while edge >= 0:
         if not stack_edge(search, edge):
@@ -98,7 +126,7 @@ cdef bint add_traced(Search* search, const Label* labels, int32_t edge) noexcept
     return True
 
 
-cdef bint flood(Search* search, double* costs, bint reverse, uint64_t barred) noexcept nogil:
+cdef bint flood(Search* search, double* costs, bint reverse, uint64_t barred, int32_t* via) noexcept nogil:
     cdef const int32_t* first = search.graph.first_in if reverse else search.graph.first_out
     cdef const Arc* arcs = search.graph.into if reverse else search.graph.out
     cdef const Arc* arc
@@ -113,11 +141,13 @@ cdef bint flood(Search* search, double* costs, bint reverse, uint64_t barred) no
         node = entry.item
         if entry.key > costs[node]:
             continue
-        if not may_expand(search, node, first[node + 1] - first[node]):
+        if spend(search, WORK_PER_EXPANSION + first[node + 1] - first[node]):
             return False
         for arc in arcs[first[node]:first[node + 1]]:
             if entry.key + arc.cost < costs[arc.node] and not arc.gain & barred:
                 costs[arc.node] = entry.key + arc.cost
+                if via != NULL:
+                    via[arc.node] = arc.edge
                 if not enqueue(search, costs[arc.node], 0, arc.node):
                     return False
     return True
@@ -125,14 +155,15 @@ cdef bint flood(Search* search, double* costs, bint reverse, uint64_t barred) no
 
 cdef bint flood_to_diamond(Search* search, double* costs, int diamond) noexcept nogil:
     cdef const Digraph* graph = search.graph
-    cdef const Edge* edge
+    cdef const Arc* arc
     cdef int32_t node
     for node in range(graph.n_nodes):
         costs[node] = 0 if graph.nodes[node].diamonds & bit(diamond) else INFINITY
-    for edge in graph.edges[:graph.n_edges]:
-        if edge.diamonds & bit(diamond):
-            costs[edge.source] = min(costs[edge.source], edge.cost)
-    return flood(search, costs, True, 0)
+        if graph.edge_diamonds & bit(diamond):
+            for arc in graph.out[graph.first_out[node]:graph.first_out[node + 1]]:
+                if arc.gain & bit(diamond):
+                    costs[node] = min(costs[node], arc.cost)
+    return flood(search, costs, True, 0, NULL)
 
 
 cdef void greedy(Search* search) noexcept nogil:
@@ -194,9 +225,8 @@ cdef void straighten(Search* search) noexcept nogil:
     for index in search.best.edges[:search.best.length]:
         edge = search.graph.edges + index
         if edge.diamonds & ~search.draft.taken:
-            if not (add_leg(search, node_goal(edge.source)) and stack_edge(search, index)):
+            if not (add_leg(search, node_goal(edge.source)) and add_edge(search, index)):
                 break
-            add_stacked(search, search.draft.length - 1)
         elif search.graph.nodes[edge.target].diamonds & ~search.draft.taken:
             if not add_leg(search, node_goal(edge.target)):
                 break

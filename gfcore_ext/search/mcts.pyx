@@ -8,10 +8,12 @@ from gfcore_ext.core.bits cimport popcount
 from gfcore_ext.core.random cimport Random, random_below, random_unit
 from gfcore_ext.graphs.adjacency cimport Arc, Digraph
 from gfcore_ext.search.context cimport (
-    add_stacked, beats, count_expansion, demand, fits, halt, offer_draft, spend, stack_edge, taken_at_start,
+    add_stacked, beats, cost_to_end, count_expansion, demand, fits, halt, offer_draft, spend, stack_edge,
+    taken_at_start,
 )
+from gfcore_ext.search.trace cimport record_expansion
 from gfcore_ext.search.types cimport (
-    BAD_POLICY, DISTANCES, FINISHED, INDEX, MATRICES, NODE_LIST, NODE_MARKS, OUT_OF_ITERATIONS, STATES,
+    BAD_POLICY, DISTANCES, FINISHED, INDEX, MATRICES, NODE_LIST, NODE_MARKS, OUT_OF_ITERATIONS, STATES, Expansion,
 )
 
 cdef enum:
@@ -20,7 +22,6 @@ cdef enum:
 
 cdef double DIAMOND_BONUS = 100, COMPLETION_BONUS = 1000
 cdef float EXHAUSTED = -1
-cdef float EXPLORATION = 1  # against values that are scaled so that the best so far is 1
 
 
 cdef struct Branch:  # a node of the tree; its children stand for the graph node's arcs, in order
@@ -52,6 +53,7 @@ cdef struct Tree:
     int32_t n_branches
     int32_t capacity
     float best_value
+    float exploration
     Step* steps
     Choices choices
     # The present iteration
@@ -92,7 +94,7 @@ cdef void mcts(Search* search) noexcept nogil:
 cdef bint start_tree(Tree* tree, Search* search) noexcept nogil:
     cdef size_t n_nodes = search.graph.n_nodes
     memset(tree, 0, sizeof(Tree))
-    tree.search, tree.random = search, Random(search.query.seed)
+    tree.search, tree.random, tree.exploration = search, Random(search.query.seed), search.options.exploration
     tree.max_steps = min(STEPS_PER_NODE * n_nodes - 1, <size_t>1 << 29)
     tree.onward = <uint64_t*>demand(search, DISTANCES, n_nodes * sizeof(uint64_t))
     tree.places = <int32_t*>demand(search, NODE_MARKS, n_nodes * sizeof(int32_t))
@@ -141,14 +143,14 @@ cdef bint list_steps(Tree* tree) noexcept nogil:
     tree.steps = <Step*>demand(tree.search, MATRICES, graph.n_edges * sizeof(Step))
     if tree.steps == NULL:
         return False
-    for i in range(graph.n_edges):
+    for i in range(graph.first_out[graph.n_nodes]):
         tree.steps[i] = step_to(tree, graph.out[i].node, graph.out[i].gain)
     return True
 
 
 cdef bint list_choices(Tree* tree) noexcept nogil:
     cdef const Digraph* graph = tree.search.graph
-    cdef size_t i, n_arcs = graph.n_edges
+    cdef size_t i, n_arcs = graph.first_out[graph.n_nodes]
     tree.choices.costs = <double*>demand(tree.search, MATRICES, n_arcs * (2 * sizeof(double) + sizeof(int32_t)))
     if tree.choices.costs == NULL:
         return False
@@ -209,13 +211,23 @@ cdef bint expand(Tree* tree, int32_t branch, int32_t degree) noexcept nogil:
     tree.branches[branch].first_child = tree.n_branches
     tree.n_branches += degree
     count_expansion(tree.search, tree.node, degree)
+    if tree.search.options.traced:
+        trace_branch(tree, branch)
     return True
+
+
+cdef void trace_branch(Tree* tree, int32_t branch) noexcept nogil:
+    cdef Expansion row = Expansion(node=tree.node, parent=-1, diamonds=tree.taken, g=0, h=0)
+    cdef int32_t arc
+    for arc in tree.arcs[:tree.n_steps]:
+        row.g += tree.search.graph.out[arc].cost
+    record_expansion(tree.search, row, branch, tree.descent[tree.depth - 1] if tree.depth else -1)
 
 
 cdef inline int32_t choose(Tree* tree, Branch* parent, int32_t degree) noexcept nogil:
     """Every child once, in a random order; then the one with the highest upper confidence bound."""
     cdef const Branch* children = tree.branches + parent.first_child
-    cdef float bonus = EXPLORATION * tree.best_value * sqrtf(logf(parent.visits + 1.0)), score, top = EXHAUSTED
+    cdef float bonus = tree.exploration * tree.best_value * sqrtf(logf(parent.visits + 1.0)), score, top = EXHAUSTED
     cdef int32_t i, best = 0, untried = 0
     for i in range(degree):
         untried += children[i].visits == 0
@@ -319,7 +331,7 @@ cdef void offer_trimmed(Tree* tree) noexcept nogil:
             tree.places[arc.node] = length
     for i in range(fixed):
         cost += out[arcs[i]].cost
-    if not beats(&search.best, popcount(taken), cost):
+    if not beats(&search.best, popcount(taken), cost + cost_to_end(search, fixed_node)):
         return
     for i in reversed(range(fixed)):
         if not stack_edge(search, out[arcs[i]].edge):

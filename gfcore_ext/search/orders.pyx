@@ -56,6 +56,7 @@ cdef Order first_order(const Search* search, const DistanceTable* table) noexcep
             ):
                 best = diamond
         if best < 0:
+            order.cost += table.finishing[order.diamonds[order.length - 1]]
             return order
         order.diamonds[order.length] = best
         order.length += 1
@@ -64,9 +65,9 @@ cdef Order first_order(const Search* search, const DistanceTable* table) noexcep
 
 
 cdef inline double leg(const Tour* tour, int source, int target) noexcept nogil:
-    """The cost between two places in the order. Before the first is the start, and going past the last is free."""
+    """The cost between two places in the order. Before the first is the start, and after the last the end."""
     if target == tour.order.length:
-        return 0
+        return tour.table.finishing[tour.order.diamonds[source]]
     if source < 0:
         return tour.from_start[tour.order.diamonds[target]]
     return from_diamond(tour.table, tour.order.diamonds[source])[tour.order.diamonds[target]]
@@ -141,7 +142,7 @@ cdef void anneal(Search* search, const DistanceTable* table, Order* best, int64_
         temperature *= cooling
         if try_change(&tour, temperature, random):
             tour.order.cost = 0
-            for i in range(tour.order.length):
+            for i in range(tour.order.length + 1):
                 tour.order.cost += leg(&tour, i - 1, i)
             if tour.order.cost < best.cost:
                 best[0] = tour.order

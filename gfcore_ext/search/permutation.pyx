@@ -12,9 +12,10 @@ from gfcore_ext.core.heap cimport HeapEntry, heap_clear, heap_pop
 from gfcore_ext.graphs.adjacency cimport Arc, Digraph
 from gfcore_ext.search.bounds cimport Estimate, estimate_from, is_dominated
 from gfcore_ext.search.context cimport (
-    add_stacked, beats, claim, enqueue, may_expand, offer_draft, spend, stack_edge, taken_at_start,
+    add_stacked, beats, claim, cost_to_end, enqueue, may_expand, offer_draft, spend, stack_edge, taken_at_start,
 )
-from gfcore_ext.search.types cimport FINISHED, INDEX, STATES
+from gfcore_ext.search.trace cimport record_expansion
+from gfcore_ext.search.types cimport FINISHED, INDEX, STATES, Expansion
 
 
 cdef struct Label:
@@ -79,7 +80,7 @@ cdef void descend(Orders* orders, Label* layer, uint64_t taken) noexcept nogil:
             if pickup.gain == gain and pickup.cost < next_layer[pickup.arc.node].cost:
                 next_layer[pickup.arc.node] = Label(pickup.cost, pickup.arc.edge, True)
                 enqueue(search, pickup.cost, 0, pickup.arc.node)
-                if beats(&search.best, popcount(taken | gain), pickup.cost):
+                if beats(&search.best, popcount(taken | gain), pickup.cost + cost_to_end(search, pickup.arc.node)):
                     offer_way_to(search, next_layer, pickup.arc.node)
         descend(orders, next_layer, taken | gain)
     orders.n_pickups = first
@@ -114,6 +115,8 @@ cdef void spread(Orders* orders, Label* layer, uint64_t taken) noexcept nogil:
             continue
         if not may_expand(search, node, graph.first_out[node + 1] - graph.first_out[node]):
             return
+        if search.options.traced:
+            trace_label(orders, layer, Expansion(node=node, parent=-1, diamonds=taken, g=entry.key, h=estimate.cost))
         for arc in graph.out[graph.first_out[node]:graph.first_out[node + 1]]:
             cost = entry.key + arc.cost
             if arc.gain & ~taken:
@@ -121,6 +124,15 @@ cdef void spread(Orders* orders, Label* layer, uint64_t taken) noexcept nogil:
             elif cost < layer[arc.node].cost:
                 layer[arc.node] = Label(cost, arc.edge, False)
                 enqueue(search, cost, 0, arc.node)
+
+
+cdef void trace_label(Orders* orders, const Label* layer, Expansion row) noexcept nogil:
+    cdef const Digraph* graph = orders.search.graph
+    cdef Label label = layer[row.node]
+    cdef Py_ssize_t first = layer - orders.layers, parent = -1
+    if label.edge >= 0:
+        parent = first - label.took * graph.n_nodes + graph.edges[label.edge].source
+    record_expansion(orders.search, row, first + row.node, parent)
 
 
 cdef inline void stack_pickup(Orders* orders, Pickup pickup) noexcept nogil:

@@ -5,13 +5,15 @@
     with nogil:
         stop = find_route(&adjacency.graph, &query, &workspace.scratch, &route)
 
-The route is filled if `stop` is less than INTERRUPTED.
+The route is filled if `stop` is less than INTERRUPTED. A search takes the GIL now and then to look for Ctrl-C, unless
+`Options.interruptible` is false. With infinite `Query.seconds`, the clock decides nothing.
 """
 
 from libc.stdint cimport int32_t
 
+from gfcore_ext.core.platform cimport try_lock, unlock
 from gfcore_ext.graphs.adjacency cimport Digraph, Records
-from gfcore_ext.search.types cimport Query, Route, Scratch, Stop
+from gfcore_ext.search.types cimport Options, Query, Route, Scratch, Stop
 
 
 cdef class Workspace:
@@ -19,6 +21,10 @@ cdef class Workspace:
 
 
 cdef Stop find_route(const Digraph* graph, const Query* query, Scratch* scratch, Route* route) noexcept nogil
+
+cdef Stop find_route_with(
+    const Digraph* graph, const Query* query, const Options* options, Scratch* scratch, Route* route,
+) noexcept nogil
 
 # The cheapest way from the query's start to `target`, by A*. `route.optimal` says whether one was found.
 cdef Stop find_path(
@@ -31,24 +37,19 @@ cdef Stop run(
     const Digraph* graph, Records nodes, Records edges, const Query* query, int32_t target, Scratch* scratch,
     Route* route,
 ) noexcept nogil
-
-
-cdef extern from * nogil:
-    """
-    #define gfcore_try_lock(flag) (!__atomic_exchange_n(flag, 1, __ATOMIC_ACQUIRE))
-    #define gfcore_unlock(flag) __atomic_store_n(flag, 0, __ATOMIC_RELEASE)
-    """
-    bint try_lock "gfcore_try_lock" (bint* flag)
-    void unlock "gfcore_unlock" (bint* flag)
+cdef Stop run_with(
+    const Digraph* graph, Records nodes, Records edges, const Query* query, const Options* options, int32_t target,
+    Scratch* scratch, Route* route,
+) noexcept nogil
 
 
 cdef inline bint acquire(Scratch* scratch) noexcept nogil:
     """False if another thread has it."""
-    return try_lock(&scratch.busy)
+    return try_lock(<int*>&scratch.busy)
 
 
 cdef inline void release(Scratch* scratch) noexcept nogil:
-    unlock(&scratch.busy)
+    unlock(<int*>&scratch.busy)
 
 
 cdef inline Records no_records() noexcept nogil:

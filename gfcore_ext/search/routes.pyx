@@ -9,11 +9,13 @@ from gfcore_ext.graphs.adjacency cimport Edge, digraph_bytes, extend
 from gfcore_ext.search.context cimport (
     WORK_PER_POLL, Search, begin_search, demand, release_scratch, restart_walk, taken_at_start,
 )
+from gfcore_ext.search.ending cimport prepare_end
 from gfcore_ext.search.exact cimport search_exactly
 from gfcore_ext.search.legs cimport add_leg, greedy, node_goal, straighten, y_order
 from gfcore_ext.search.mcts cimport mcts
 from gfcore_ext.search.types cimport (
-    AUTO, BAD_QUERY, BUSY, FINISHED, GREEDY, INTERRUPTED, JOINED_GRAPH, MCTS, MCTS_ASTAR, N_SLOTS, Y_ORDER,
+    AUTO, BAD_QUERY, BUSY, FINISHED, GREEDY, INTERRUPTED, JOINED_GRAPH, MAX_FACTOR, MCTS, MCTS_ASTAR, N_SLOTS, SUBGOAL,
+    TREE_HEURISTIC, USER_HEURISTIC, Y_ORDER, default_options,
 )
 
 cdef double MCTS_SHARE = 0.95  # of the time of MCTS then A*
@@ -45,21 +47,29 @@ cdef class Workspace:
 
 
 cdef Stop find_route(const Digraph* graph, const Query* query, Scratch* scratch, Route* route) noexcept nogil:
-    return run_alone(graph, query, -1, scratch, route)
+    cdef Options options = default_options()
+    return run_alone(graph, query, &options, -1, scratch, route)
+
+
+cdef Stop find_route_with(
+    const Digraph* graph, const Query* query, const Options* options, Scratch* scratch, Route* route,
+) noexcept nogil:
+    return run_alone(graph, query, options, -1, scratch, route)
 
 
 cdef Stop find_path(
     const Digraph* graph, const Query* query, int32_t target, Scratch* scratch, Route* route,
 ) noexcept nogil:
-    return run_alone(graph, query, target, scratch, route) if target >= 0 else BAD_QUERY
+    cdef Options options = default_options()
+    return run_alone(graph, query, &options, target, scratch, route) if target >= 0 else BAD_QUERY
 
 
 cdef Stop run_alone(
-    const Digraph* graph, const Query* query, int32_t target, Scratch* scratch, Route* route,
+    const Digraph* graph, const Query* query, const Options* options, int32_t target, Scratch* scratch, Route* route,
 ) noexcept nogil:
     if not acquire(scratch):
         return BUSY
-    cdef Stop stop = run(graph, no_records(), no_records(), query, target, scratch, route)
+    cdef Stop stop = run_with(graph, no_records(), no_records(), query, options, target, scratch, route)
     release(scratch)
     return stop
 
@@ -68,12 +78,20 @@ cdef Stop run(
     const Digraph* graph, Records nodes, Records edges, const Query* query, int32_t target, Scratch* scratch,
     Route* route,
 ) noexcept nogil:
+    cdef Options options = default_options()
+    return run_with(graph, nodes, edges, query, &options, target, scratch, route)
+
+
+cdef Stop run_with(
+    const Digraph* graph, Records nodes, Records edges, const Query* query, const Options* options, int32_t target,
+    Scratch* scratch, Route* route,
+) noexcept nogil:
     cdef Search search
-    cdef Digraph joined
+    cdef Digraph joined, pruned
     cdef void* memory
-    if not (AUTO <= query.method <= MCTS_ASTAR and query.seconds >= 0 and query.iterations >= 0 and query.memory >= 0):
+    if not is_valid(query, options):
         return BAD_QUERY
-    begin_search(&search, graph, query, scratch)
+    begin_search(&search, graph, query, options, scratch)
     if nodes.count:
         memory = demand(&search, JOINED_GRAPH, digraph_bytes(graph.n_nodes + nodes.count, graph.n_edges + edges.count))
         if memory == NULL or not extend(&joined, memory, graph, nodes, edges):
@@ -81,16 +99,29 @@ cdef Stop run(
         search.graph = &joined
     if query.start == -1:
         search.query.start = search.graph.start
-    if not (0 <= search.query.start < search.graph.n_nodes and target < search.graph.n_nodes):
+    if search.query.start < 0 or max(search.query.start, target, options.end) >= search.graph.n_nodes:
         return BAD_QUERY
     restart_walk(&search, &search.best)
     restart_walk(&search, &search.draft)
-    if target < 0:
+    if target >= 0:
+        search.optimal = add_leg(&search, node_goal(target))
+        search.best = search.draft
+    elif options.end < 0 or prepare_end(&search, &pruned):
         apply_method(&search)
-    elif add_leg(&search, node_goal(target)):
-        search.best, search.optimal = search.draft, True
+    else:
+        return search.stop if search.stop >= INTERRUPTED else BAD_QUERY
     report(&search, route)
     return search.stop
+
+
+cdef inline bint is_valid(const Query* query, const Options* options) noexcept nogil:
+    cdef bint guided = options.heuristic != TREE_HEURISTIC or options.weight != 1
+    return (
+        AUTO <= query.method <= MCTS_ASTAR and query.seconds >= 0 and query.iterations >= 0 and query.memory >= 0
+        and TREE_HEURISTIC <= options.heuristic <= USER_HEURISTIC and (query.method == SUBGOAL or not guided)
+        and (options.heuristic != USER_HEURISTIC or options.user_heuristic != NULL)
+        and 0 <= options.weight <= MAX_FACTOR and 0 <= options.exploration <= MAX_FACTOR
+    )
 
 
 cdef void apply_method(Search* search) noexcept nogil:
@@ -135,6 +166,7 @@ cdef void report(const Search* search, Route* route) noexcept nogil:
         list_diamonds(route, gain & edge.diamonds)
         list_diamonds(route, gain & ~edge.diamonds)
         taken |= gain
+    route.trace, route.n_expansions = search.trace.rows, search.trace.n_rows
     route.counters = search.counters
     route.counters.seconds = now() - search.deadline.started
 

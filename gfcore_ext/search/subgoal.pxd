@@ -9,6 +9,6 @@ cdef enum Steps:
     BETWEEN_DIAMONDS  # only where each diamond lies on one node
 
 
-# Tries to beat the search's best walk. With a weight of 1 it goes on until it has proved the best; with more, it trusts
-# the estimate more than it should, and stops at the first better route.
-cdef void subgoal_astar(Search* search, const Bounds* bounds, Steps steps, double weight) noexcept nogil
+# Tries to beat the search's best walk, with the heuristic and weight of the options. The walk is then proved the best
+# if the heuristic is admissible and the weight is at most 1.
+cdef void subgoal_astar(Search* search, const Bounds* bounds, Steps steps) noexcept nogil

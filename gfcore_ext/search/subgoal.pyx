@@ -5,7 +5,7 @@ that cannot reach the wanted count waits until that has come down to it, so no w
 """
 
 from libc.math cimport ceil, floor
-from libc.stdint cimport int16_t, int32_t, uint64_t, uint8_t
+from libc.stdint cimport int16_t, int32_t, int64_t, uint64_t, uint8_t
 from libc.string cimport memset
 
 from gfcore_ext.core.bits cimport bit, lowest_bit, popcount
@@ -13,17 +13,21 @@ from gfcore_ext.core.constants cimport MAX_DIAMONDS
 from gfcore_ext.core.heap cimport HeapEntry, heap_clear, heap_pop
 from gfcore_ext.core.random cimport scramble
 from gfcore_ext.graphs.adjacency cimport Arc, Digraph
-from gfcore_ext.search.bounds cimport Estimate, Tail, estimate_from, is_dominated
+from gfcore_ext.search.bounds cimport Estimate, Tail, is_dominated, tail_from
 from gfcore_ext.search.context cimport (
-    add_stacked, claim, enqueue, halt, may_expand, offer_draft, spend, stack_edge, taken_at_start,
+    add_stacked, claim, cost_to_end, enqueue, halt, may_expand, offer_draft, spend, stack_edge, taken_at_start,
 )
 from gfcore_ext.search.distance_table cimport DistanceTable, Order, from_diamond, from_node, offer_order
-from gfcore_ext.search.types cimport FINISHED, INDEX, NODE_MARKS, OUT_OF_MEMORY, STATES
+from gfcore_ext.search.heuristics cimport chosen_estimate
+from gfcore_ext.search.trace cimport record_expansion
+from gfcore_ext.search.types cimport FINISHED, INDEX, NODE_MARKS, OUT_OF_MEMORY, STATES, USER_HEURISTIC, Expansion
 
 cdef enum:
     NONE = -1
     FIRST_CAPACITY = 256
     MAX_STATES = 1 << 30
+
+cdef double ROUNDING = 1e-9  # the share by which a sum of costs may be off
 
 
 cdef struct State:
@@ -40,7 +44,6 @@ cdef struct Frontier:
     Search* search
     const Bounds* bounds
     Steps steps
-    double weight
     State* states
     int32_t n_states
     int32_t capacity
@@ -57,44 +60,55 @@ cdef inline State new_state(uint64_t taken, double cost, int32_t node, int32_t p
     return State(taken=taken, cost=cost, node=node, parent=parent, step=step, ceiling=0, closed=False)
 
 
-cdef void subgoal_astar(Search* search, const Bounds* bounds, Steps steps, double weight) noexcept nogil:
+cdef void subgoal_astar(Search* search, const Bounds* bounds, Steps steps) noexcept nogil:
     cdef Frontier frontier
     cdef uint64_t taken = taken_at_start(search)
-    cdef Estimate estimate = estimate_from(search, bounds, search.query.start, taken)
+    cdef Estimate estimate = chosen_estimate(search, bounds, search.query.start, taken)
     cdef double bound = estimate.cost
     memset(&frontier, 0, sizeof(Frontier))
-    frontier.search, frontier.bounds, frontier.steps, frontier.weight = search, bounds, steps, weight
+    frontier.search, frontier.bounds, frontier.steps = search, bounds, steps
     frontier.best_count, frontier.best_cost, frontier.best_state = popcount(search.best.taken), search.best.cost, NONE
     frontier.wanted = popcount(taken) + estimate.count
     heap_clear(&search.heap)
     if grow(&frontier) and (steps == ALONG_EDGES or study_leaps(&frontier)):
         reach(&frontier, new_state(taken, 0, search.query.start, NONE, NONE))
     while search.stop == FINISHED:
-        bound = max(bound, exhaust(&frontier))
+        bound = max(bound, exhaust(&frontier) / max(search.options.weight, 1))
         if search.stop != FINISHED or frontier.best_count >= frontier.wanted:
             break
         bound = 0
         want_fewer(&frontier)
     if frontier.best_state != NONE:
         offer_best(&frontier)
-    if weight == 1:
-        search.optimal = search.stop == FINISHED
+    if search.options.heuristic != USER_HEURISTIC or (search.options.admissible and not overestimates(&frontier)):
+        search.optimal = search.stop == FINISHED and search.options.weight <= 1
         if frontier.best_count >= frontier.wanted:
             search.lower_bound = max(search.lower_bound, bound)
 
 
+cdef bint overestimates(Frontier* frontier) noexcept nogil:
+    """Whether the best route itself shows that a heuristic is not admissible, whatever was declared."""
+    cdef int32_t i = frontier.best_state
+    cdef const State* state
+    cdef double estimate
+    while i != NONE:
+        state = frontier.states + i
+        estimate = chosen_estimate(frontier.search, frontier.bounds, state.node, state.taken).cost
+        if state.ceiling == frontier.best_count and state.cost + estimate > frontier.best_cost * (1 + ROUNDING):
+            return True
+        i = state.parent
+    return False
+
+
 cdef double exhaust(Frontier* frontier) noexcept nogil:
-    """Expand the states that may yet give the wanted count. Returns a lower bound on the cost of that count."""
+    """Expand the states that may yet give the wanted count. Returns the highest key that left the queue."""
     cdef Search* search = frontier.search
     cdef HeapEntry entry
     cdef double bound = 0
     while search.heap.size and search.stop == FINISHED:
         entry = heap_pop(&search.heap)
-        if frontier.weight == 1:
-            bound = max(bound, entry.key)
-            if is_dominated(frontier.wanted, entry.key, frontier.best_count, frontier.best_cost):
-                break
-        elif frontier.best_state != NONE and frontier.best_count >= frontier.wanted:
+        bound = max(bound, entry.key)
+        if is_dominated(frontier.wanted, entry.key, frontier.best_count, frontier.best_cost):
             break
         if not frontier.states[entry.item].closed:
             frontier.states[entry.item].closed = True
@@ -114,14 +128,27 @@ cdef void want_fewer(Frontier* frontier) noexcept nogil:
         if spend(frontier.search, 1):
             return
         if state.ceiling == frontier.wanted and not state.closed:
-            open_state(frontier, i, estimate_from(frontier.search, frontier.bounds, state.node, state.taken).cost)
+            open_state(frontier, i, chosen_estimate(frontier.search, frontier.bounds, state.node, state.taken).cost)
+
+
+cdef inline bint begin_expansion(Frontier* frontier, int32_t i, int64_t successors) noexcept nogil:
+    cdef Search* search = frontier.search
+    cdef const State* state = frontier.states + i
+    cdef Expansion row
+    if not may_expand(search, state.node, successors):
+        return False
+    if search.options.traced:
+        row = Expansion(node=state.node, parent=-1, diamonds=state.taken, g=state.cost, h=0)
+        row.h = chosen_estimate(search, frontier.bounds, state.node, state.taken).cost
+        record_expansion(search, row, i, state.parent)
+    return True
 
 
 cdef void follow_edges(Frontier* frontier, int32_t parent) noexcept nogil:
     cdef const Digraph* graph = frontier.search.graph
     cdef State here = frontier.states[parent]
     cdef const Arc* arc
-    if may_expand(frontier.search, here.node, graph.first_out[here.node + 1] - graph.first_out[here.node]):
+    if begin_expansion(frontier, parent, graph.first_out[here.node + 1] - graph.first_out[here.node]):
         for arc in graph.out[graph.first_out[here.node]:graph.first_out[here.node + 1]]:
             reach(frontier, new_state(here.taken | arc.gain, here.cost + arc.cost, arc.node, parent, arc.edge))
 
@@ -129,12 +156,12 @@ cdef void follow_edges(Frontier* frontier, int32_t parent) noexcept nogil:
 cdef void leap_to_diamonds(Frontier* frontier, int32_t parent) noexcept nogil:
     cdef const DistanceTable* table = frontier.bounds.table
     cdef State here = frontier.states[parent]
-    cdef Tail tail = estimate_from(frontier.search, frontier.bounds, here.node, here.taken).tail[0]
+    cdef Tail tail = tail_from(frontier.search, frontier.bounds, here.node, here.taken)[0]
     cdef uint64_t left = tail.diamonds, gain
     cdef double cost, bound
     cdef int diamond
     cdef int32_t node
-    if not may_expand(frontier.search, here.node, popcount(left)):
+    if not begin_expansion(frontier, parent, popcount(left)):
         return
     while left:
         diamond = lowest_bit(left)
@@ -164,6 +191,7 @@ cdef bint study_leaps(Frontier* frontier) noexcept nogil:
     for a in range(stride):
         row = from_diamond(table, a)
         frontier.whole_costs &= from_start[a] == floor(from_start[a])
+        frontier.whole_costs &= table.finishing[a] == floor(table.finishing[a])
         for by in range(stride):
             frontier.whole_costs &= row[by] == floor(row[by])
             for b in range(stride):
@@ -181,9 +209,9 @@ cdef inline void reach(Frontier* frontier, State state) noexcept nogil:
     cdef int32_t* slot = slot_of(frontier, state.node, state.taken)
     cdef int32_t i = slot[0]
     cdef int count = popcount(state.taken)
-    if i != NONE and (state.cost >= frontier.states[i].cost or (frontier.states[i].closed and frontier.weight > 1)):
+    if i != NONE and state.cost >= frontier.states[i].cost:
         return
-    cdef Estimate estimate = estimate_from(frontier.search, frontier.bounds, state.node, state.taken)
+    cdef Estimate estimate = chosen_estimate(frontier.search, frontier.bounds, state.node, state.taken)
     estimate.cost = rounded(frontier, estimate.cost)
     state.ceiling = count + estimate.count
     frontier.search.work_left -= estimate.count
@@ -199,8 +227,9 @@ cdef inline void reach(Frontier* frontier, State state) noexcept nogil:
     else:
         frontier.search.counters.reopened += frontier.states[i].closed
     frontier.states[i] = state
-    if not is_dominated(count, state.cost, frontier.best_count, frontier.best_cost):
-        frontier.best_count, frontier.best_cost, frontier.best_state = count, state.cost, i
+    cdef double whole_cost = state.cost + cost_to_end(frontier.search, state.node)
+    if not is_dominated(count, whole_cost, frontier.best_count, frontier.best_cost):
+        frontier.best_count, frontier.best_cost, frontier.best_state = count, whole_cost, i
     if state.ceiling >= frontier.wanted:
         open_state(frontier, i, estimate.cost)
 
@@ -208,7 +237,8 @@ cdef inline void reach(Frontier* frontier, State state) noexcept nogil:
 cdef inline void open_state(Frontier* frontier, int32_t i, double estimate) noexcept nogil:
     """Of equally promising states, the one with the most diamonds leaves the queue first."""
     cdef const State* state = frontier.states + i
-    enqueue(frontier.search, state.cost + frontier.weight * estimate, MAX_DIAMONDS - popcount(state.taken), i)
+    cdef double key = state.cost + frontier.search.options.weight * estimate
+    enqueue(frontier.search, key, MAX_DIAMONDS - popcount(state.taken), i)
 
 
 cdef inline int32_t* slot_of(const Frontier* frontier, int32_t node, uint64_t taken) noexcept nogil:

@@ -67,10 +67,10 @@ def cheapest_states(graph, start=None, taken=0):
     return costs
 
 
-def optimum(graph, start=None, taken=0):
+def optimum(graph, start=None, taken=0, end=None):
     """The most diamonds, and the least cost of that many."""
     states = cheapest_states(graph, start, taken)
-    count, cost = max(((mask & ~taken).bit_count(), -cost) for (_, mask), cost in states.items())
+    count, cost = max(((mask & ~taken).bit_count(), -cost) for (at, mask), cost in states.items() if end in (None, at))
     return count, pytest.approx(-cost)
 
 

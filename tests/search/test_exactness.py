@@ -72,7 +72,7 @@ def test_a_search_that_is_cut_short_gives_a_true_lower_bound(method):
     cut_short = 0
     for seed in range(80):
         graph = random_graph(seed, 14, 40, 7, scattered=seed % 2 == 0, one_way=seed % 3 == 0)
-        route = find_route(graph, method, iterations=15 + seed % 30)
+        route = find_route(graph, method, iterations=3 + seed % 12)
         assert route.lower_bound <= least_cost_of(graph, outcome(route)[0]) + 1e-9
         cut_short += not route.optimal
     assert cut_short > 10

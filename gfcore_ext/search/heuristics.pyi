@@ -1,0 +1,1 @@
+# Only for other kernels and Numba: see heuristics.pxd.
