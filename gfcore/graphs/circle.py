@@ -8,19 +8,21 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gfcore.core.checks import real_number, whole_number
+from gfcore.core.checks import flag, real_number, whole_number
 from gfcore.core.errors import ArgumentError
 from gfcore.graphs.graph import Graph, as_point
 from gfcore.graphs.records import Records, edge_dtype, node_dtype
 from gfcore.levels import Level, require_level
 from gfcore_ext.core import constants
 from gfcore_ext.graphs.circle import flight, moves
-from gfcore_ext.graphs.circle.graph import build
+from gfcore_ext.graphs.circle.graph import IN_THE_AIR as IN_THE_AIR
+from gfcore_ext.graphs.circle.graph import CircleGraph, join
 from gfcore_ext.graphs.circle.terrain import Terrain
 
 GRAVITY, JUMP_SPEED = constants.GRAVITY, constants.JUMP_SPEED
 TOP_SPEED, ACCELERATION, SPIN_UP = flight.TOP_SPEED, flight.ACCELERATION, flight.SPIN_UP
-IN_THE_AIR = -1
+SECOND_JUMP_FRAMES = moves.SECOND_JUMP_FRAMES
+SPACING, SPEEDS = 16, 5
 
 CIRCLE_NODE = node_dtype(platform="i4")
 CIRCLE_EDGE = edge_dtype(takeoff_x="f8", speed="f8", rim="f8", kind="u1", bounces="u1")
@@ -34,6 +36,8 @@ class Kind(IntEnum):
     ROLL = moves.ROLL
     JUMP = moves.JUMP
     FALL = moves.FALL
+    DOUBLE_JUMP = moves.DOUBLE_JUMP
+    """A jump, and another `SECOND_JUMP_FRAMES` later. The first must be made on a frame that touches the ground."""
 
 
 class Platform(NamedTuple):
@@ -87,7 +91,13 @@ class FlightModel:
 
 
 def build_circle_graph(
-    level: Level, *, spacing: float = 16, speeds: int = 5, gravity: float = GRAVITY, jump_speed: float = JUMP_SPEED
+    level: Level,
+    *,
+    spacing: float = SPACING,
+    speeds: int = SPEEDS,
+    gravity: float = GRAVITY,
+    jump_speed: float = JUMP_SPEED,
+    double_jumps: bool = True,
 ) -> Graph:
     """Build the circle's graph. Costs are seconds, with penalties for moves that may go wrong.
 
@@ -95,10 +105,11 @@ def build_circle_graph(
 
     Args:
         level: A level with a circle and no moving parts.
-        spacing: The most pixels between the places from which jumps are tried.
+        spacing: The pixels to within which the limits of each kind of take-off are found.
         speeds: How many speeds are tried in each direction, besides rest.
         gravity: In px/s², for a model fitted to another engine.
         jump_speed: In px/s, likewise.
+        double_jumps: Whether to use them on a level that plain jumps do not finish safely.
 
     Returns:
         A graph with `CIRCLE_NODE` and `CIRCLE_EDGE` records, whose `info` is a `FlightModel`.
@@ -116,14 +127,14 @@ def build_circle_graph(
     level.require_static()
     level.require_characters("circle")
     model = FlightModel(level, real_number("gravity", gravity, 1, 1e6), real_number("jump_speed", jump_speed, 0, 1e6))
-    nodes, edges = build(
-        model.terrain, real_number("spacing", spacing, 1, 1e6), whole_number("speeds", speeds, 1, TOP_SPEED)
-    )
+    spacing, speeds = real_number("spacing", spacing, 1, 1e6), whole_number("speeds", speeds, 1, TOP_SPEED)
+    built = CircleGraph(model.terrain, level.circle, spacing, speeds, flag("double_jumps", double_jumps))
+    nodes, edges = built.records()
     places = np.frombuffer(nodes, CIRCLE_NODE)
-    start, drop = _links(model, places, *level.circle, 0, 0)
+    start, drop = join(model.terrain, places, *level.circle, 0, 0)
     return Graph(
-        np.frombuffer(nodes + start.tobytes(), CIRCLE_NODE),
-        np.frombuffer(edges + drop.tobytes(), CIRCLE_EDGE),
+        np.frombuffer(nodes + start, CIRCLE_NODE),
+        np.frombuffer(edges + drop, CIRCLE_EDGE),
         start=len(places),
         level=level,
         character="circle",
@@ -136,33 +147,8 @@ def join_circle(graph: Graph, position: Any) -> tuple[Records, Records]:
     """Link a circle at (x, y), or moving as (x, y, vx, vy), to the place where it will come down."""
     moving = len(position) == 4 if isinstance(position, tuple | list) else getattr(position, "shape", ()) == (4,)
     motion = (*as_point(position[:2]), *as_point(position[2:])) if moving else (*as_point(position), 0.0, 0.0)
-    return _links(graph.info, graph.nodes, *motion)
-
-
-def _links(model: FlightModel, places: Records, x: float, y: float, vx: float, vy: float) -> tuple[Records, Records]:
-    first = len(places)
-    nodes = [(x, y, 0, IN_THE_AIR)]
-    edges: list[tuple[Any, ...]] = []
-    if landing := model.landing(x, y, vx, vy, vx):
-        nodes.append((landing.x, model.platforms[landing.platform].y, 0, landing.platform))
-        edges.append((first, first + 1, landing.seconds, landing.diamonds, x, vx, vx, Kind.FALL, landing.bounces))
-        offsets = np.where(places["platform"] == landing.platform, places["x"] - landing.x, np.nan)
-        for distances in (offsets, -offsets):
-            ahead = np.flatnonzero(distances >= 0)
-            if len(ahead):
-                nearest = ahead[distances[ahead].argmin()]
-                edges.append((first + 1, nearest, distances[nearest] / TOP_SPEED, 0, 0, 0, 0, Kind.ROLL, 0))
-    elif model.platforms:  # lodged in a gap, from which it can hop out
-        distances = np.where(places["platform"] == IN_THE_AIR, np.inf, np.hypot(places["x"] - x, places["y"] - y))
-        edges.append((first, distances.argmin(), distances.min() / TOP_SPEED, 0, 0, 0, 0, Kind.ROLL, 0))
-    return _records(nodes, CIRCLE_NODE), _records(edges, CIRCLE_EDGE)
-
-
-def _records(rows: list[Any], dtype: np.dtype[np.void]) -> Records:
-    records = np.zeros(len(rows), dtype)  # zeroes the padding too, so that equal graphs have equal bytes
-    for index, row in enumerate(rows):
-        records[index] = row
-    return records
+    nodes, edges = join(graph.info.terrain, graph.nodes, *motion)
+    return np.frombuffer(bytearray(nodes), CIRCLE_NODE), np.frombuffer(bytearray(edges), CIRCLE_EDGE)
 
 
 def edge_path(graph: Graph, edge_index: int) -> NDArray[np.float64]:
@@ -182,10 +168,14 @@ def edge_path(graph: Graph, edge_index: int) -> NDArray[np.float64]:
     else:
         points.append((edge["takeoff_x"], source[1]))
         motion = (
-            model.terrain.jump(platform, edge["takeoff_x"], edge["speed"])
-            if edge["kind"] == Kind.JUMP
-            else model.terrain.fall(platform, edge["speed"])
+            model.terrain.fall(platform, edge["speed"])
+            if edge["kind"] == Kind.FALL
+            else model.terrain.jump(platform, edge["takeoff_x"], edge["speed"])
         )
+    delay = SECOND_JUMP_FRAMES * constants.FRAME_SECONDS
+    if edge["kind"] == Kind.DOUBLE_JUMP and model.terrain.bounce(*motion)[0] >= delay:
+        x, y, vx, vy, rim = motion
+        motion = (x + vx * delay, y + (vy + model.gravity / 2 * delay) * delay, vx, vy, rim)
     motion = (*motion[:4], edge["rim"])
     for _ in range(edge["bounces"] + 1):
         x, y, vx, vy, _ = motion

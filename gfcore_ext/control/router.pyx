@@ -10,8 +10,8 @@ from gfcore_ext.core.bits cimport bit, lowest_bit, popcount
 from gfcore_ext.core.constants cimport MAX_DIAMONDS
 from gfcore_ext.core.heap cimport HeapEntry, heap_clear, heap_free, heap_pop, heap_push, heap_reserve
 from gfcore_ext.graphs.adjacency cimport Arc, Edge, Node, Records, digraph_bytes, extend
-from gfcore_ext.search.routes cimport find_path, find_route
-from gfcore_ext.search.types cimport INTERRUPTED, Query, Route, default_query
+from gfcore_ext.search.routes cimport no_records, run_with
+from gfcore_ext.search.types cimport INTERRUPTED, Options, Query, Route, default_options, default_query
 
 cdef enum:
     HORIZON = 7                       # the most diamonds that one route covers
@@ -84,7 +84,7 @@ cdef class Router:
             horizon = choose_horizon(self, &wanted)
         cdef Query query = bounded_query(&self.joined)
         query.taken = ~horizon
-        if find_route(&self.joined, &query, &self.workspace.scratch, &route) >= INTERRUPTED or not route.n_diamonds:
+        if not (search(self, &query, -1, &route) and route.n_diamonds):
             return False
         out[0] = Itinerary(
             entry=route.edges[0] - self.adjacency.graph.n_edges,
@@ -107,7 +107,7 @@ cdef class Router:
             return False
         cdef Query query = bounded_query(&self.joined)
         cdef int first_link = self.adjacency.graph.n_edges, goal = self.joined.start + 1
-        if find_path(&self.joined, &query, goal, &self.workspace.scratch, &route) >= INTERRUPTED or not route.optimal:
+        if not (search(self, &query, goal, &route) and route.optimal):
             return False
         out[0] = Itinerary(
             entry=route.edges[0] - first_link,
@@ -130,6 +130,14 @@ cdef inline Query bounded_query(const Digraph* graph) noexcept nogil:
     cdef Query query = default_query()
     query.seconds, query.iterations = INFINITY, SWEEPS * <int64_t>graph.n_nodes + SPARE_EXPANSIONS
     return query
+
+
+cdef inline bint search(Router router, const Query* query, int target, Route* route) noexcept nogil:
+    cdef Options options = default_options()
+    options.interruptible = False  # looking for Ctrl-C would take the GIL
+    return run_with(
+        &router.joined, no_records(), no_records(), query, &options, target, &router.workspace.scratch, route
+    ) < INTERRUPTED
 
 
 cdef inline Edge edge_unless_banned(int source, int target, double cost, uint64_t diamonds, int idle) noexcept nogil:

@@ -60,10 +60,12 @@ def test_no_leap_is_dominated(seed):
             assert one["cost"] + np.abs(x[ends[0]] - x[ends[1]]).sum() / TOP_SPEED > other["cost"]
 
 
-def test_a_ledge_above_the_jump_is_out_of_reach_until_gravity_is_weaker():
+def test_a_ledge_above_the_jump_needs_a_double_jump_or_weaker_gravity():
     level = Level(circle=(100, 720), obstacles=[Obstacle(800, 400, 440, 360)], diamonds=[(1100, 340)])
-    assert find_route(build_circle_graph(level)).diamonds == ()
-    assert find_route(build_circle_graph(level, gravity=200)).diamonds == (0,)
+    route = find_route(build_circle_graph(level))
+    assert route.diamonds == (0,) and Kind.DOUBLE_JUMP in route.graph.edges["kind"][list(route.edges)]
+    assert find_route(build_circle_graph(level, double_jumps=False)).diamonds == ()
+    assert find_route(build_circle_graph(level, double_jumps=False, gravity=200)).diamonds == (0,)
 
 
 def test_a_diamond_over_a_pit_is_taken_before_the_one_in_it():

@@ -8,7 +8,7 @@ import pytest
 from gfcore.graphs.circle import FlightModel, Platform
 from gfcore.levels import Level, Obstacle, generate
 from gfcore.physics import CircleState, Simulator
-from gfcore_ext.graphs.circle.graph import build
+from gfcore_ext.graphs.circle.graph import CircleGraph
 from gfcore_ext.graphs.circle.terrain import Terrain
 
 RADIUS = 40
@@ -123,9 +123,9 @@ def test_the_kernels_refuse_what_they_cannot_use():
         lambda: Terrain([], [], 0),
         lambda: terrain.fall(1, 20),
         lambda: terrain.jump(-1, 0, 0),
-        lambda: build(None, 16, 5),
-        lambda: build(terrain, math.nan, 5),
-        lambda: build(terrain, 16, 0),
+        lambda: CircleGraph(None, (0, 0), 16, 5, True),
+        lambda: CircleGraph(terrain, (0, 0), math.nan, 5, True),
+        lambda: CircleGraph(terrain, (0, 0), 16, 0, True),
     ):
         with pytest.raises((TypeError, ValueError, IndexError)):
             call()

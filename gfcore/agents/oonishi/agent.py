@@ -39,6 +39,7 @@ class OonishiAgent:
             speeds=TOP_SPEED // TARGET_STEP,
             gravity=self._table.gravity,
             jump_speed=self._table.jump_speed,
+            double_jumps=False,
         )
         self._model: FlightModel = graph.info
         self._planner = Planner(graph)

@@ -41,6 +41,12 @@ cdef struct Landing:
     uint64_t diamonds  # taken on the way
 
 
+cdef struct Flight:  # one in which the spin is steered
+    Landing landing  # its platform is -1 if the circle lodges, or meets too many corners: the rest then says where
+    double rim  # at the first bounce
+    double collected  # seconds until the last of the diamonds
+
+
 # A jump from `x` while rolling at `vx`.
 cdef Motion jump_from(const Scene* scene, const Platform* platform, double x, double vx) noexcept nogil
 
@@ -52,6 +58,12 @@ cdef Motion fall_from(const Scene* scene, const Platform* platform, double vx) n
 # `capacity`, which must be at least 1; the last place is kept for the solid one.
 cdef int trace_flight(const Scene* scene, Motion motion, Landing* out, int capacity) noexcept nogil
 
+# Follows a flight in which the rim is driven towards the speed `rim` until the first bounce. False if it does not land.
+cdef bint trace_steered(const Scene* scene, Motion motion, double rim, int max_corners, Flight* out) noexcept nogil
+
+# Moves the circle along its parabola for `seconds`. False, with nothing changed, if it would touch something first.
+cdef bint coast(const Scene* scene, Motion* motion, double seconds) noexcept nogil
+
 # Moves the circle through one parabola and the bounce that ends it, and returns the seconds taken.
 cdef double next_bounce(const Scene* scene, Motion* motion) noexcept nogil
 
@@ -61,6 +73,11 @@ cdef uint64_t rolled_diamonds(const Scene* scene, double y, double start, double
 # The distance in which a rolling circle reaches `speed` from rest, or stops from it.
 cdef inline double run_up(double speed) noexcept nogil:
     return speed * speed / (2 * ACCELERATION)
+
+# The speed that the rim has after being driven towards `wanted` for so long.
+cdef inline double spin_up(double rim, double wanted, double seconds) noexcept nogil:
+    wanted = min(max(wanted, min(rim, <double>-TOP_SPEED)), max(rim, <double>TOP_SPEED))
+    return min(max(wanted, rim - SPIN_UP * seconds), rim + SPIN_UP * seconds)
 
 # The platform left ahead of the circle once it has stopped, if it lands with full backspin and then
 # brakes. Negative if it would drop off the platform; large if a wall stops it.

@@ -61,6 +61,8 @@ cdef inline bint meets(const Arc* arc, const Box* box, double radius, bint hollo
         ny = y - min(max(y, box.top), box.bottom)
         distance = sqrt(nx * nx + ny * ny)
         if distance <= (radius if hollow else 0):
+            if hollow:
+                first.time = time
             return hollow
         nx /= distance
         ny /= distance
@@ -115,26 +117,32 @@ cdef inline Contact first_contact(const Scene* scene, const Arc* arc) noexcept n
     return first
 
 
-cdef inline bint touches(const Scene* scene, const Arc* arc, double end, Point diamond) noexcept nogil:
+cdef inline double first_touch(const Scene* scene, const Arc* arc, double end, Point diamond) noexcept nogil:
+    """When the circle takes the diamond, or infinity."""
     cdef double c = DIAMOND_COS, s = DIAMOND_SIN, x = arc.x - diamond.x, y = arc.y - diamond.y
     cdef Arc turned = Arc(
         x * c + y * s, y * c - x * s, arc.vx * c + arc.vy * s, arc.vy * c - arc.vx * s, arc.ay * s, arc.ay * c
     )
     cdef Contact first = Contact(end, 0, 0)
-    return meets(&turned, &DIAMOND, RADIUS - scene.graze, True, &first)
+    return first.time if meets(&turned, &DIAMOND, RADIUS - scene.graze, True, &first) else INFINITY
 
 
-cdef inline uint64_t swept_diamonds(const Scene* scene, const Arc* arc, double end) noexcept nogil:
-    cdef uint64_t taken = 0
-    cdef double pace = pace_of(arc)
+cdef inline uint64_t swept_diamonds(
+    const Scene* scene, const Arc* arc, double end, uint64_t taken, double* latest
+) noexcept nogil:
+    """Add to `taken` the diamonds along the arc, and raise `latest` to the time of each new one."""
+    cdef double pace = pace_of(arc), time
     cdef Point diamond
     cdef Box spot
     cdef int i
     for i in range(scene.diamond_count):
         diamond = scene.diamonds[i]
         spot = Box(diamond.x, diamond.y, diamond.x, diamond.y)
-        if may_reach(arc, pace, end, &spot, RADIUS + DIAMOND_REACH) and touches(scene, arc, end, diamond):
-            taken |= bit(i)
+        if may_reach(arc, pace, end, &spot, RADIUS + DIAMOND_REACH) and not taken & bit(i):
+            time = first_touch(scene, arc, end, diamond)
+            if time < INFINITY:
+                taken |= bit(i)
+                latest[0] = max(latest[0], time)
     return taken
 
 
@@ -150,27 +158,45 @@ cdef inline void rebound(Motion* motion, const Contact* contact) noexcept nogil:
     motion.rim -= 2 * grip
 
 
-cdef inline Landing landing_after(
-    const Scene* scene, const Arc* arc, double time, const Landing* before
-) noexcept nogil:
-    return Landing(
-        platform=-1,
-        bounces=before.bounces,
-        corners=before.corners,
-        x=arc.x + arc.vx * time,
-        vx=arc.vx,
-        vy=arc.vy + arc.ay * time,
-        seconds=before.seconds + time,
-        diamonds=before.diamonds | swept_diamonds(scene, arc, time),
+cdef inline void fly_on(const Scene* scene, const Arc* arc, double time, Flight* flight) noexcept nogil:
+    cdef Landing* landing = &flight.landing
+    cdef double latest = -INFINITY
+    landing.diamonds = swept_diamonds(scene, arc, time, landing.diamonds, &latest)
+    flight.collected = max(flight.collected, landing.seconds + latest)
+    landing.x, landing.vx, landing.vy = arc.x + arc.vx * time, arc.vx, arc.vy + arc.ay * time
+    landing.seconds += time
+
+
+cdef inline Flight no_flight_yet(double rim) noexcept nogil:
+    return Flight(
+        landing=Landing(platform=-1, bounces=0, corners=0, x=0, vx=0, vy=0, seconds=0, diamonds=0), rim=rim, collected=0
     )
 
 
+cdef inline bint land_or_bounce(
+    const Scene* scene, const Arc* arc, const Contact* contact, Motion* motion, Flight* flight
+) noexcept nogil:
+    """Fly up to the contact. True if it is a landing."""
+    cdef Landing* landing = &flight.landing
+    fly_on(scene, arc, contact.time, flight)
+    motion.x, motion.y, motion.vy = landing.x, height_at(arc, contact.time), landing.vy
+    if contact.ny < LANDING_NORMAL:
+        landing.platform = platform_at(scene.platforms, scene.platform_count, motion.x, motion.y, LANDING_SLACK)
+        if landing.platform >= 0:
+            return True
+    rebound(motion, contact)
+    landing.bounces += 1
+    landing.corners += contact.nx != 0 and contact.ny != 0
+    return False
+
+
 cdef inline int note_crossings(
-    const Scene* scene, const Arc* arc, double end, const Landing* before, Landing* out, int capacity
+    const Scene* scene, const Arc* arc, double end, const Flight* before, Landing* out, int capacity
 ) noexcept nogil:
     """Write a landing for each platform that is not solid and that the arc comes down through."""
     cdef const Platform* platform
     cdef double squared_speed, time
+    cdef Flight crossing
     cdef int i = scene.platform_count - 1, count = 0
     while i >= 0 and count < capacity and not scene.platforms[i].solid:
         platform = &scene.platforms[i]
@@ -178,7 +204,9 @@ cdef inline int note_crossings(
         if squared_speed > 0:
             time = (sqrt(squared_speed) - arc.vy) / arc.ay
             if 0 < time <= end and platform.left <= arc.x + arc.vx * time <= platform.right:
-                out[count] = landing_after(scene, arc, time, before)
+                crossing = before[0]
+                fly_on(scene, arc, time, &crossing)
+                out[count] = crossing.landing
                 out[count].platform = i
                 count += 1
         i -= 1
@@ -186,25 +214,40 @@ cdef inline int note_crossings(
 
 
 cdef int trace_flight(const Scene* scene, Motion motion, Landing* out, int capacity) noexcept nogil:
-    cdef Landing flown = Landing(platform=-1, bounces=0, corners=0, x=0, vx=0, vy=0, seconds=0, diamonds=0)
+    cdef Flight flight = no_flight_yet(motion.rim)
     cdef Contact contact
     cdef Arc arc
     cdef int count = 0
-    while flown.bounces <= MAX_BOUNCES:
+    while flight.landing.bounces <= MAX_BOUNCES:
         arc = arc_of(scene, &motion)
         contact = first_contact(scene, &arc)
-        count += note_crossings(scene, &arc, contact.time, &flown, out + count, capacity - 1 - count)
-        flown = landing_after(scene, &arc, contact.time, &flown)
-        motion.x, motion.y, motion.vy = flown.x, height_at(&arc, contact.time), flown.vy
-        if contact.ny < LANDING_NORMAL:
-            flown.platform = platform_at(scene.platforms, scene.platform_count, motion.x, motion.y, LANDING_SLACK)
-            if flown.platform >= 0:
-                out[count] = flown
-                return count + 1
-        rebound(&motion, &contact)
-        flown.bounces += 1
-        flown.corners += contact.nx != 0 and contact.ny != 0
+        count += note_crossings(scene, &arc, contact.time, &flight, out + count, capacity - 1 - count)
+        if land_or_bounce(scene, &arc, &contact, &motion, &flight):
+            out[count] = flight.landing
+            return count + 1
     return count
+
+
+cdef bint trace_steered(const Scene* scene, Motion motion, double rim, int max_corners, Flight* out) noexcept nogil:
+    cdef Contact contact
+    cdef Arc arc
+    out[0] = no_flight_yet(motion.rim)
+    while out.landing.bounces <= MAX_BOUNCES and out.landing.corners <= max_corners:
+        arc = arc_of(scene, &motion)
+        contact = first_contact(scene, &arc)
+        if out.landing.bounces == 0:
+            out.rim = motion.rim = spin_up(motion.rim, rim, contact.time)
+        if land_or_bounce(scene, &arc, &contact, &motion, out):
+            return True
+    return False
+
+
+cdef bint coast(const Scene* scene, Motion* motion, double seconds) noexcept nogil:
+    cdef Arc arc = arc_of(scene, motion)
+    if not first_contact(scene, &arc).time >= seconds:
+        return False
+    motion.x, motion.y, motion.vy = arc.x + arc.vx * seconds, height_at(&arc, seconds), arc.vy + arc.ay * seconds
+    return True
 
 
 cdef double next_bounce(const Scene* scene, Motion* motion) noexcept nogil:
@@ -254,7 +297,8 @@ cdef Motion fall_from(const Scene* scene, const Platform* platform, double vx) n
 
 cdef uint64_t rolled_diamonds(const Scene* scene, double y, double start, double end) noexcept nogil:
     cdef Arc arc = Arc(x=start, y=y, vx=end - start, vy=0, ax=0, ay=TINY)
-    return swept_diamonds(scene, &arc, 1)
+    cdef double latest = 0
+    return swept_diamonds(scene, &arc, 1, 0, &latest)
 
 
 cdef double landing_room(const Scene* scene, const Platform* platform, const Landing* landing) noexcept nogil:

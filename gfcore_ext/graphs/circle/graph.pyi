@@ -1,3 +1,15 @@
+from typing import Any
+
 from gfcore_ext.graphs.circle.terrain import Terrain
 
-def build(terrain: Terrain, spacing: float, speeds: int) -> tuple[bytes, bytes]: ...
+IN_THE_AIR: int
+
+class CircleGraph:
+    def __init__(
+        self, terrain: Terrain, start: tuple[float, float], spacing: float, speeds: int, double_jumps: bool
+    ) -> None: ...
+    @property
+    def terrain(self) -> Terrain: ...
+    def records(self) -> tuple[bytes, bytes]: ...
+
+def join(terrain: Terrain, nodes: Any, x: float, y: float, vx: float, vy: float) -> tuple[bytes, bytes]: ...

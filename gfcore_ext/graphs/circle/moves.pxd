@@ -1,29 +1,64 @@
-# The jumps and falls worth making from a platform.
+# The jumps and falls that can be made from a platform, and what they risk.
 
-from gfcore_ext.graphs.circle.flight cimport Landing, Scene
+from libc.stdint cimport uint64_t
+
+from gfcore_ext.core.array cimport Array
+from gfcore_ext.graphs.circle.flight cimport Flight, Landing, Motion, Scene
 
 cpdef enum:  # the kinds of move
     ROLL
     JUMP
     FALL
+    DOUBLE_JUMP
+
+cpdef enum:
+    SECOND_JUMP_FRAMES = 17  # after the first; the game allows 18, which leaves one for a move that is lost
+
+cdef enum Effort:
+    QUICK     # flights that touch no corner, sampled coarsely wherever the outcome does not change
+    THOROUGH  # also flights off corners, more spins and double jumps
 
 
-cdef struct Lattice:  # the take-offs that are tried
+cdef struct Lattice:  # the take-offs that may be tried
     double spacing  # between places, at most; 1 or more
     int speeds  # in each direction, evenly up to TOP_SPEED; 1 or more
+    bint double_jumps
+
+
+cdef struct Risk:  # in seconds that are likely to be lost
+    double of_flight  # whatever the leap is for
+    double of_landing  # to miss the platform or overrun it
+    double of_fringe  # to miss one of the diamonds in `fringe`
+    uint64_t fringe
 
 
 cdef struct Leap:
     int kind
+    int source  # the platform that it leaves
+    int move  # shared by the leaps from one platform that achieve the same in the same way; set by the graph
     double start  # where a run-up from rest begins
     double x, vx  # at take-off
-    double rim  # the speed that the rim should have by the first bounce
-    double cost  # seconds from `start` to settling, plus penalties for risk
-    Landing landing
+    Flight flight
+    Risk risk
+    double cost  # seconds from `start` to settling, with all the risks
 
 
-# How many Leaps `find_leaps` needs in each of `scratch` and `out`, for any platform.
-cdef int leap_capacity(Lattice lattice) noexcept nogil
+# Appends the leaps from platform `source` that reach another one, or a diamond that cannot be taken on foot.
+# `scratch` is working memory. If memory runs out, one of the arrays says so.
+cdef void find_leaps(
+    const Scene* scene, int source, const Lattice* lattice, Effort effort, Array* scratch, Array* leaps
+) noexcept nogil
 
-# Traces every take-off from platform `source`, and writes those that no other dominates. Returns how many.
-cdef int find_leaps(const Scene* scene, int source, Lattice lattice, Leap* scratch, Leap* out) noexcept nogil
+# Traces a leap of this kind from its first moment in the air. False if it does not land.
+cdef bint trace_leap(const Scene* scene, int kind, Motion motion, double rim, int max_corners, Flight* out) noexcept nogil
+
+# The risks that a traced flight has in itself, with none for coming close to another outcome.
+cdef Risk own_risk(const Scene* scene, const Landing* landing) noexcept nogil
+
+# Adds the risk that the flight turns out like `other`, which takes an error worth `margin` pixels at take-off.
+# `lost` holds what nearer errors on this side have already been charged for, and starts as all zeros.
+cdef void add_near_miss(Risk* risk, const Landing* landing, const Landing* other, double margin, Risk* lost) noexcept nogil
+
+
+cdef inline double risk_for(const Risk* risk, uint64_t diamonds, bint must_land) noexcept nogil:
+    return risk.of_flight + (risk.of_landing if must_land else 0) + (risk.of_fringe if risk.fringe & diamonds else 0)

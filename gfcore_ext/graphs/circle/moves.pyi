@@ -3,3 +3,5 @@
 ROLL: int
 JUMP: int
 FALL: int
+DOUBLE_JUMP: int
+SECOND_JUMP_FRAMES: int

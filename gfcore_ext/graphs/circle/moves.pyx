@@ -1,184 +1,274 @@
-"""Tries jumps and falls over a lattice of places and speeds, prices them, and drops the dominated ones."""
+"""Tries jumps and falls over a lattice of places and speeds, and prices them.
 
-from libc.math cimport ceil, copysign, fabs
-from libc.stdint cimport uint64_t
+Take-offs are tried in rows, along which only the place (of a jump) or the speed (of a fall) changes. A row is sampled
+coarsely, and bisected wherever two neighbours end differently. A leap's margin is its distance from such a change.
+"""
 
-from gfcore_ext.core.constants cimport ARENA_LEFT, ARENA_RIGHT
+from libc.math cimport ceil, copysign, fabs, sqrt
+
+from gfcore_ext.core.array cimport array_append, array_reserve
+from gfcore_ext.core.constants cimport FRAME_SECONDS
 from gfcore_ext.graphs.circle.flight cimport (
-    ACCELERATION, SPIN_UP, TOP_SPEED, Motion, fall_from, jump_from, landing_room, next_bounce, rolled_diamonds, run_up,
-    trace_flight,
+    ACCELERATION, TOP_SPEED, coast, fall_from, jump_from, landing_room, rolled_diamonds, run_up, trace_steered,
 )
-from gfcore_ext.graphs.circle.platforms cimport Platform
+from gfcore_ext.graphs.circle.platforms cimport RADIUS, Platform
 
 cdef enum:
-    NO_RUN_UP = -2  # values of Landing.platform for a take-off that gives no flight
-    LODGED = -1
+    MOST_CORNERS = 3  # in a thorough search
 
 cdef double INSET = 3  # take-offs keep this far from a platform's ends
 cdef double SLOWEST_FALL = 20
 # Near TOP_SPEED the circle skips along on its corners and gains speed slowly, so run-ups grow longer.
 cdef double EASY_SPEED = 170, FASTEST = 190, EXCESS_RUN_UP = 0.07
+cdef double SMOOTH_SPEED = 60  # above this it is mostly in the air, so that a double jump needs timing
+cdef double COARSE_SPACING = 64  # px: less than anything that the circle can hit is wide
+cdef double JUMP_SECONDS = 2, FALL_SECONDS = 1  # typical flights, over which an error of speed becomes one of place
 cdef double SAFE_ROOM = 25  # px of platform to spare, behind a run-up or beyond a stop
 cdef double WORST_SHORTFALL = 4  # in units of SAFE_ROOM
-cdef double ROUGHNESS = 60  # the circle is a polygon, so it bounces as if its rim's speed were off by up to this
+cdef double SAFE_MARGIN = 44  # px of error at take-off that a leap should survive
+cdef double BOUNCE_SCATTER = 24  # and more for each bounce, as the circle is a polygon
 cdef double SETTLING = 0.0012  # seconds lost in hops, for each px/s of the landing
 
 # Penalties, in seconds.
-cdef double BOUNCE_RISK = 0.5, CORNER_RISK = 2.5, NEAR_MISS_RISK = 1.5, OVERRUN_RISK = 3
-cdef double WORTH_KEEPING = 1  # a move must be able to save this much over another with the same outcome
+cdef double BOUNCE_RISK = 0.2, CORNER_RISK = 2.5, NEAR_MISS_RISK = 2.5, OVERRUN_RISK = 3, EDGE_RISK = 1
+cdef double DOUBLE_JUMP_RISK = 0.5, TIMING_RISK = 2
 
 
-cdef inline int place_count(double width, Lattice lattice) noexcept nogil:
-    return <int>ceil(min(max(width, 0.0), <double>(ARENA_RIGHT - ARENA_LEFT)) / lattice.spacing) + 1
+cdef enum Spin:  # until the first bounce
+    BACKSPIN = -1
+    HELD = 0
+    TOPSPIN = 1
 
 
-cdef int leap_capacity(Lattice lattice) noexcept nogil:
-    return 2 * (place_count(ARENA_RIGHT, lattice) + 2) * (2 * lattice.speeds + 1)
+cdef struct Sample:
+    bint traced
+    double x, vx
+    Flight flight
 
 
-cdef inline void attempt(
-    const Scene* scene, const Platform* platform, int kind, double x, double vx, Leap* leap
-) noexcept nogil:
-    cdef double speed = min(fabs(vx), FASTEST), excess = max(speed - EASY_SPEED, 0.0)
-    vx = copysign(speed, vx)
-    leap.kind, leap.x, leap.vx = kind, x, vx
-    leap.start = x - copysign(run_up(speed) + EXCESS_RUN_UP * excess * excess, vx)
-    if not platform.left <= leap.start <= platform.right:
-        leap.landing.platform = NO_RUN_UP
-        return
-    fly(scene, take_off(scene, platform, leap), leap)
+cdef struct Row:
+    const Scene* scene
+    int source, kind
+    Spin spin
+    Effort effort
+    uint64_t on_foot
+    double x, vx, x_step, vx_step  # the first take-off, and the change to each next one
+    double pitch  # a step as px of error at take-off
+    int steps
+    Sample* samples  # from -1 to steps + 1: the outer two stand for errors beyond the row's ends
 
 
-cdef inline Motion take_off(const Scene* scene, const Platform* platform, const Leap* leap) noexcept nogil:
-    return jump_from(scene, platform, leap.x, leap.vx) if leap.kind == JUMP else fall_from(scene, platform, leap.vx)
+cdef bint trace_leap(const Scene* scene, int kind, Motion motion, double rim, int max_corners, Flight* out) noexcept nogil:
+    cdef double delay = SECOND_JUMP_FRAMES * FRAME_SECONDS
+    if kind != DOUBLE_JUMP or not coast(scene, &motion, delay):
+        return trace_steered(scene, motion, rim, max_corners, out)
+    motion.vy = -scene.jump_speed
+    cdef bint lands = trace_steered(scene, motion, rim, max_corners, out)
+    out.landing.seconds += delay
+    out.collected += delay
+    return lands
 
 
-cdef inline void fly(const Scene* scene, Motion motion, Leap* leap) noexcept nogil:
-    leap.rim = motion.rim
-    if not trace_flight(scene, motion, &leap.landing, 1):
-        leap.landing.platform = LODGED
-
-
-cdef inline void add_backspin(const Scene* scene, const Platform* platform, Leap* jump) noexcept nogil:
-    """Redo a jump that bounces, spinning backwards on the way up. A ceiling then takes little of its speed."""
-    if jump.landing.platform < 0 or not jump.landing.bounces or jump.vx == 0:
-        return
-    cdef Motion motion = jump_from(scene, platform, jump.x, jump.vx)
-    cdef Motion bounced = motion
-    cdef double rim = max(fabs(jump.vx) - SPIN_UP * next_bounce(scene, &bounced), <double>-TOP_SPEED)
-    motion.rim = rim if jump.vx > 0 else -rim
-    fly(scene, motion, jump)
-
-
-cdef inline bint falls_short(const Leap* leap, const Leap* neighbour) noexcept nogil:
-    """Whether a slightly different take-off loses something that this one achieves."""
-    return neighbour.landing.platform != NO_RUN_UP and (
-        neighbour.landing.platform != leap.landing.platform or leap.landing.diamonds & ~neighbour.landing.diamonds != 0
-    )
-
+# Risks
 
 cdef inline double shortfall(double room) noexcept nogil:
     return min(max(1 - room / SAFE_ROOM, 0.0), WORST_SHORTFALL)
 
 
-cdef inline double price(const Scene* scene, const Platform* source, const Leap* leap) noexcept nogil:
-    cdef const Landing* landing = &leap.landing
-    cdef double speed = fabs(leap.vx), behind = SAFE_ROOM
-    cdef double ahead = landing_room(scene, &scene.platforms[landing.platform], landing)
-    cdef double approach = speed / ACCELERATION + run_up(TOP_SPEED - speed) / TOP_SPEED
-    if source.open_left if leap.vx > 0 else source.open_right:
-        behind = leap.start - source.left if leap.vx > 0 else source.right - leap.start
-    return (
-        approach + landing.seconds + SETTLING * landing.vy
-        + BOUNCE_RISK * landing.bounces + CORNER_RISK * landing.corners
-        + OVERRUN_RISK * (shortfall(behind) + shortfall(ahead))
+cdef inline double safe_margin(const Landing* landing) noexcept nogil:
+    return SAFE_MARGIN + BOUNCE_SCATTER * min(landing.bounces, 2)
+
+
+cdef Risk own_risk(const Scene* scene, const Landing* landing) noexcept nogil:
+    return Risk(
+        of_flight=BOUNCE_RISK * landing.bounces + CORNER_RISK * landing.corners,
+        of_landing=OVERRUN_RISK * shortfall(landing_room(scene, &scene.platforms[landing.platform], landing)),
+        of_fringe=0,
+        fringe=0,
     )
 
 
-cdef inline int rough_misses(const Scene* scene, const Platform* source, const Leap* leap) noexcept nogil:
-    """In how many of two directions the leap fails if its bounce comes out a little differently."""
-    cdef Motion motion = take_off(scene, source, leap)
-    cdef Leap rough
-    cdef int side, misses = 0
+cdef void add_near_miss(Risk* risk, const Landing* landing, const Landing* other, double margin, Risk* lost) noexcept nogil:
+    cdef double nearness = max(1 - margin / safe_margin(landing), 0.0), seconds = NEAR_MISS_RISK * nearness * nearness
+    if other.platform != landing.platform and not lost.of_landing:
+        lost.of_landing = seconds
+        risk.of_landing += seconds
+    if landing.diamonds & ~other.diamonds and not lost.of_fringe:
+        lost.of_fringe = seconds
+        risk.of_fringe += seconds
+        risk.fringe |= landing.diamonds & ~other.diamonds
+
+
+# Rows
+
+cdef inline double run_up_to(double speed) noexcept nogil:
+    cdef double excess = max(speed - EASY_SPEED, 0.0)
+    return run_up(speed) + EXCESS_RUN_UP * excess * excess
+
+
+cdef inline double fastest_in(double room) noexcept nogil:
+    return FASTEST if room >= run_up_to(FASTEST) else min(sqrt(2 * ACCELERATION * max(room, 0.0)), EASY_SPEED)
+
+
+cdef inline Sample* sample_at(const Row* row, int index) noexcept nogil:
+    cdef Sample* sample = &row.samples[index]
+    if sample.traced:
+        return sample
+    cdef const Platform* platform = &row.scene.platforms[row.source]
+    cdef int step = min(max(index, 0), row.steps)
+    cdef double error = (index - step) * (row.vx_step if row.kind == FALL else row.pitch / JUMP_SECONDS)
+    sample.traced, sample.x, sample.vx = True, row.x + step * row.x_step, row.vx + step * row.vx_step + error
+    cdef Motion motion = (
+        fall_from(row.scene, platform, copysign(sample.vx, row.vx)) if row.kind == FALL
+        else jump_from(row.scene, platform, sample.x, sample.vx)
+    )
+    cdef double rim = motion.rim if row.spin == HELD else <int>row.spin * copysign(TOP_SPEED, row.vx)
+    trace_leap(row.scene, row.kind, motion, rim, MOST_CORNERS if row.effort == THOROUGH else 0, &sample.flight)
+    return sample
+
+
+cdef inline bint is_useful(const Row* row, const Landing* landing) noexcept nogil:
+    return landing.platform >= 0 and (landing.platform != row.source or landing.diamonds & ~row.on_foot != 0)
+
+
+cdef inline bint may_hide_change(const Row* row, const Landing* one, const Landing* other) noexcept nogil:
+    """Whether something of use may begin or end between two samples."""
+    if one.platform != other.platform or one.diamonds != other.diamonds:
+        return row.effort == THOROUGH or is_useful(row, one) or is_useful(row, other)
+    if row.effort == THOROUGH:
+        return one.corners or other.corners or one.bounces != other.bounces
+    return one.platform < 0 and fabs(one.x - other.x) + fabs(one.vy - other.vy) > RADIUS  # two different corners
+
+
+cdef void bisect(const Row* row, int low, int high) noexcept nogil:
+    cdef const Sample* first = sample_at(row, low)
+    if may_hide_change(row, &first.flight.landing, &sample_at(row, high).flight.landing) and high - low > 1:
+        bisect(row, low, (low + high) // 2)
+        bisect(row, (low + high) // 2, high)
+
+
+cdef inline Risk risk_at(const Row* row, int index) noexcept nogil:
+    cdef const Landing* landing = &row.samples[index].flight.landing
+    cdef Risk risk = own_risk(row.scene, landing), lost
+    cdef int side, other, reach = <int>(safe_margin(landing) / row.pitch + 0.5)
     for side in range(-1, 2, 2):
-        motion.rim = leap.rim + side * ROUGHNESS
-        fly(scene, motion, &rough)
-        misses += falls_short(leap, &rough)
-    return misses
+        lost = Risk(of_flight=0, of_landing=0, of_fringe=0, fringe=0)
+        other = index + side
+        while -1 <= other <= row.steps + 1 and side * (other - index) <= max(reach, 1):
+            if row.samples[other].traced or other < 0 or other > row.steps:
+                add_near_miss(
+                    &risk, landing, &sample_at(row, other).flight.landing, (side * (other - index) - 0.5) * row.pitch,
+                    &lost,
+                )
+            other += side
+    return risk
 
 
-cdef inline bint dominates(const Leap* one, const Leap* other) noexcept nogil:
-    """Whether `one` achieves all that `other` does, about as cheaply even after rolling to and from its ends."""
-    if one.landing.platform != other.landing.platform or other.landing.diamonds & ~one.landing.diamonds:
-        return False
-    cdef double detour = (fabs(one.start - other.start) + fabs(one.landing.x - other.landing.x)) / TOP_SPEED
-    return one.cost <= other.cost and one.cost + detour <= other.cost + WORTH_KEEPING
+cdef inline void write_leap(const Row* row, int index, Leap* leap) noexcept nogil:
+    cdef const Platform* platform = &row.scene.platforms[row.source]
+    cdef const Sample* sample = &row.samples[index]
+    cdef double speed = fabs(sample.vx)
+    leap.kind, leap.source, leap.x, leap.vx, leap.flight = row.kind, row.source, sample.x, sample.vx, sample.flight
+    leap.start = sample.x - copysign(run_up_to(speed), sample.vx)
+    leap.risk = risk_at(row, index)
+    if platform.open_left if sample.vx > 0 else platform.open_right:
+        leap.risk.of_flight += EDGE_RISK * shortfall(
+            leap.start - platform.left if sample.vx > 0 else platform.right - leap.start
+        )
+    if row.kind == DOUBLE_JUMP:
+        leap.risk.of_flight += DOUBLE_JUMP_RISK + TIMING_RISK * (speed > SMOOTH_SPEED)
+    leap.cost = (
+        speed / ACCELERATION + run_up(TOP_SPEED - speed) / TOP_SPEED + leap.flight.landing.seconds
+        + SETTLING * leap.flight.landing.vy + risk_for(&leap.risk, leap.flight.landing.diamonds, True)
+    )
 
 
-cdef inline bint is_dominated(const Leap* leap, const Leap* kept, int count) noexcept nogil:
-    cdef int i
-    for i in range(count - 1, -1, -1):  # the latest is the nearest, and so the likeliest
-        if dominates(&kept[i], leap):
-            return True
-    return False
-
-
-cdef inline int keep(const Leap* leap, Leap* kept, int count) noexcept nogil:
-    """Add the leap, in place of any that it dominates."""
-    cdef int i, survivors = 0
-    for i in range(count):
-        if not dominates(leap, &kept[i]):
-            kept[survivors] = kept[i]
-            survivors += 1
-    kept[survivors] = leap[0]
-    return survivors + 1
-
-
-cdef int sift(
-    const Scene* scene, int source, Leap* grid, int rows, int columns, Leap* kept, int count
-) noexcept nogil:
-    """Add to `kept` the useful leaps of a grid in which neighbours differ by one step of place or speed."""
-    cdef const Platform* platform = &scene.platforms[source]
-    cdef uint64_t on_foot = rolled_diamonds(scene, platform.y, platform.left, platform.right)
+cdef bint try_spin(const Row* row, Array* leaps) noexcept nogil:
+    """Sample the row with its present spin, and keep what is new and of use. True if any flight bounces."""
+    cdef int index, parts = max(<int>ceil(row.steps * row.pitch / COARSE_SPACING * (1 + <int>row.effort)), 1)
+    cdef const Sample* sample
     cdef Leap* leap
-    cdef int row, column
-    for row in range(rows):
-        for column in range(columns):
-            leap = grid + row * columns + column
-            if leap.landing.platform < 0 or (leap.landing.platform == source and not leap.landing.diamonds & ~on_foot):
-                continue
-            leap.cost = price(scene, platform, leap) + NEAR_MISS_RISK * (
-                <int>(column > 0 and falls_short(leap, leap - 1))
-                + <int>(column < columns - 1 and falls_short(leap, leap + 1))
-                + <int>(row > 0 and falls_short(leap, leap - columns))
-                + <int>(row < rows - 1 and falls_short(leap, leap + columns))
-            )
-            if leap.landing.bounces and not is_dominated(leap, kept, count):
-                leap.cost += NEAR_MISS_RISK * rough_misses(scene, platform, leap)
-            if not is_dominated(leap, kept, count):
-                count = keep(leap, kept, count)
-    return count
+    cdef bint bounces = False
+    for index in range(parts):
+        bisect(row, row.steps * index // parts, row.steps * (index + 1) // parts)
+    for index in range(row.steps + 1):
+        sample = &row.samples[index]
+        if not sample.traced:
+            continue
+        bounces |= sample.flight.landing.bounces > 0
+        if is_useful(row, &sample.flight.landing) and (row.spin == HELD or sample.flight.landing.bounces):
+            leap = <Leap*>array_append(leaps, sizeof(Leap))
+            if leap != NULL:
+                write_leap(row, index, leap)
+    return bounces
 
 
-cdef int find_leaps(const Scene* scene, int source, Lattice lattice, Leap* scratch, Leap* out) noexcept nogil:
+cdef inline void respin(Row* row, Spin spin) noexcept nogil:
+    """Forget the samples that depend on the spin."""
+    cdef Sample* sample
+    cdef int index
+    row.spin = spin
+    for index in range(-1, row.steps + 2):
+        sample = &row.samples[index]
+        sample.traced = spin != HELD and sample.traced and sample.flight.landing.bounces <= (
+            sample.flight.landing.corners if row.effort == QUICK else 0
+        )
+
+
+cdef void try_row(Row* row, Array* leaps) noexcept nogil:
+    respin(row, HELD)
+    if not try_spin(row, leaps):
+        return
+    if row.effort == THOROUGH or (row.kind != FALL and row.vx != 0):  # a ceiling takes little speed from backspin
+        respin(row, BACKSPIN)
+        try_spin(row, leaps)
+    if row.effort == THOROUGH and fabs(row.vx) < EASY_SPEED:
+        respin(row, TOPSPIN)
+        try_spin(row, leaps)
+
+
+cdef void try_jumps(Row* row, const Lattice* lattice, double vx, Array* leaps) noexcept nogil:
+    cdef const Platform* platform = &row.scene.platforms[row.source]
+    cdef double inset = min(INSET, (platform.right - platform.left) / 2), length = max(run_up_to(fabs(vx)), inset)
+    cdef double first = platform.left + (length if vx > 0 else inset)
+    cdef double width = max(platform.right - (length if vx < 0 else inset) - first, 0.0)
+    row.steps = <int>ceil(width / lattice.spacing)
+    row.x, row.x_step, row.vx, row.vx_step = first, width / max(row.steps, 1), vx, 0
+    row.pitch = max(row.x_step, lattice.spacing / 2) if row.steps else lattice.spacing
+    row.kind = JUMP
+    try_row(row, leaps)
+    if row.effort == THOROUGH and lattice.double_jumps:
+        row.kind = DOUBLE_JUMP
+        try_row(row, leaps)
+
+
+cdef void try_falls(Row* row, const Lattice* lattice, int side, Array* leaps) noexcept nogil:
+    cdef const Platform* platform = &row.scene.platforms[row.source]
+    cdef double span = max(fastest_in(platform.right - platform.left) - SLOWEST_FALL, 0.0)
+    row.steps = <int>ceil(span * FALL_SECONDS / lattice.spacing)
+    row.kind, row.x, row.x_step = FALL, platform.right if side > 0 else platform.left, 0
+    row.vx, row.vx_step = side * SLOWEST_FALL, side * span / max(row.steps, 1)
+    row.pitch = max(fabs(row.vx_step) * FALL_SECONDS, lattice.spacing / 2)
+    try_row(row, leaps)
+
+
+cdef void find_leaps(
+    const Scene* scene, int source, const Lattice* lattice, Effort effort, Array* scratch, Array* leaps
+) noexcept nogil:
     cdef const Platform* platform = &scene.platforms[source]
-    cdef double inset = min(INSET, (platform.right - platform.left) / 2)
-    cdef double width = platform.right - platform.left - 2 * inset, step = <double>TOP_SPEED / lattice.speeds, x
-    cdef int places = place_count(width, lattice), columns = 2 * lattice.speeds + 1
-    cdef int i, k, side, count
-    for i in range(places):
-        x = platform.left + inset + width * i / max(places - 1, 1)
-        for k in range(columns):
-            attempt(scene, platform, JUMP, x, (k - lattice.speeds) * step, &scratch[i * columns + k])
-    count = sift(scene, source, scratch, places, columns, out, 0)
-    for i in range(places * columns):
-        add_backspin(scene, platform, &scratch[i])
-    count = sift(scene, source, scratch, places, columns, out, count)
-
+    cdef double width = platform.right - platform.left, fastest = fastest_in(width - INSET), speed
+    cdef int k, side
+    cdef Row row
+    if not array_reserve(scratch, <int>(max(width, FASTEST * FALL_SECONDS) / lattice.spacing) + 4, sizeof(Sample)):
+        return
+    row.scene, row.source, row.effort, row.samples = scene, source, effort, <Sample*>scratch.items + 1
+    row.on_foot = rolled_diamonds(scene, platform.y, platform.left, platform.right)
+    try_jumps(&row, lattice, 0, leaps)
     for side in range(-1, 2, 2):
+        for k in range(1, lattice.speeds + 1 if fastest else 0):
+            speed = <double>TOP_SPEED * k / lattice.speeds
+            try_jumps(&row, lattice, side * min(speed, fastest), leaps)
+            if speed >= fastest:
+                break
         if platform.open_right if side > 0 else platform.open_left:
-            x = platform.right if side > 0 else platform.left
-            for k in range(lattice.speeds + 1):
-                attempt(scene, platform, FALL, x, side * max(k * step, SLOWEST_FALL), &scratch[k])
-            count = sift(scene, source, scratch, 1, lattice.speeds + 1, out, count)
-    return count
+            try_falls(&row, lattice, side, leaps)
