@@ -9,6 +9,7 @@ from gfcore.levels.model import Level, Point
 from gfcore_ext.core.constants import FLAT_HEIGHT
 from gfcore_ext.graphs.rectangle.builder import SLIDING_SPEED, build
 from gfcore_ext.graphs.rectangle.footing import Footing
+from gfcore_ext.graphs.rectangle.model import RectangleModel
 from gfcore_ext.graphs.rectangle.moves import Kind as Kind
 
 EXTENDED_NODE = node_dtype(stretch="i4", height="u1")
@@ -17,17 +18,22 @@ EXTENDED_EDGE = edge_dtype(speed="f4", kind="u1", height="u1")
 OVERHANG = 26  # the narrowest shape's half width
 
 
+def rectangle_model(level: Level) -> RectangleModel:
+    """What the rectangle can do alone in a level, in the form that kernels read."""
+    return RectangleModel(Footing(compress(level, "rectangle")), level.rectangle, level.diamonds)
+
+
 def build_extended_graph(level: Level) -> Graph:
     """Costs are seconds. `info` lists the stretches of ground, from the top down, as (first x, last x, ground y)."""
-    footing = Footing(compress(level, "rectangle"))
-    nodes, edges = build(footing, level.rectangle, level.diamonds)
+    model = rectangle_model(level)
+    nodes, edges = build(model)
     return Graph(
         np.frombuffer(nodes, EXTENDED_NODE),
         np.frombuffer(edges, EXTENDED_EDGE),
         level=level,
         character="rectangle",
         join=join_extended,
-        info=footing.spans(),
+        info=model.footing.spans(),
     )
 
 

@@ -11,6 +11,7 @@ from gfcore.levels import Level, Obstacle, generate, load
 from gfcore.search import find_route
 from gfcore_ext.graphs.rectangle.builder import build
 from gfcore_ext.graphs.rectangle.footing import Footing
+from gfcore_ext.graphs.rectangle.model import RectangleModel
 from tests.shared import SHARED, needs_shared
 
 SHAPES = [(96, 52), (71, 70), (50, 100), (35, 142), (26, 192)]  # half width, height
@@ -69,7 +70,7 @@ def test_it_finds_moves_that_can_be_played(kind, level):
 
 def test_a_step_under_a_low_roof_takes_an_in_between_shape():
     graph = build_graph(boxed((100, 710), (1100, 700), (900, 728, 340, 32), (40, 560, 1200, 32)), extended=True)
-    assert graph.edges["height"][graph.edges["kind"] == Kind.TIP].tolist() == [142]
+    assert graph.edges["height"][graph.edges["kind"] == Kind.TIP].tolist() == [160]
 
 
 @pytest.mark.parametrize(
@@ -93,7 +94,7 @@ def test_most_of_what_it_promises_on_generated_levels_is_played():
 
 
 @needs_shared
-@pytest.mark.parametrize(("number", "plain", "played"), [(5, 2, 3), (7, 1, 2), (2, 4, 3)])
+@pytest.mark.parametrize(("number", "plain", "played"), [(5, 2, 3), (7, 1, 3), (2, 4, 3)])
 def test_it_agrees_with_play_where_the_thesis_graph_does_not(number, plain, played):
     level = load(SHARED / "levels" / "thesis.xml")[number]
     assert (reached(level, extended=False), reached(level, extended=True)) == (plain, played)
@@ -114,9 +115,9 @@ def test_the_largest_levels_give_the_same_bytes_twice():
 def test_the_kernel_survives_bad_input():
     footing = Footing(compress(Level(rectangle=(100, 100)), "rectangle"))
     for wild in (np.nan, np.inf, -1e300):
-        assert len(build(footing, (wild, wild), [(wild, wild)])) == 2
+        assert len(build(RectangleModel(footing, (wild, wild), [(wild, wild)]))) == 2
     for arguments in [(None, (0, 0), []), (footing, None, []), (footing, (0, 0), [(0, 0)] * 65)]:
         with pytest.raises((TypeError, ValueError)):
-            build(*arguments)
+            RectangleModel(*arguments)
     with pytest.raises(TypeError):
         Footing(None)

@@ -9,7 +9,6 @@ from gfcore.agents.thesis.body import CREEP_SPEED, FLAT, SQUARE, TALL, clamp, fa
 from gfcore.agents.thesis.terrain import Gap, Stretch, Terrain
 from gfcore.levels.model import Point
 from gfcore_ext.core.constants import ARENA_WIDTH
-from gfcore_ext.graphs.rectangle.moves import tipping_speed
 
 DIAMOND_OVERLAP = 14
 GAP_CLEARANCE = 8
@@ -18,6 +17,8 @@ TURNING_ROOM = 12  # tipping raises a corner
 TIPPING_SPEED = 130  # the quickest way up a low step
 AIR_PUSH = 60  # px gained in the first second of a flight, of the 104 that full thrust gives
 SPEED_MARGIN = 20
+EASY_STEP = 64  # the tall shape tips onto it from rest
+HIGHEST_STEP, WIDEST_TIP = 80, 256  # that this driver can rely on
 
 
 class Task(Enum):
@@ -72,6 +73,17 @@ def tip(terrain: Terrain, stretch: Stretch, target: Stretch, side: int) -> Leg:
     leg.least_speed = min(tipping_speed(side * (far_side - x), stretch.ground - target.ground, leg.height), 1000)
     leg.top_speed = max(leg.least_speed + 30, TIPPING_SPEED)
     return leg
+
+
+def tipping_speed(gap: float, rise: float, height: float) -> float:
+    """The speed that this driver needs to tip over `gap` px, from its centre, and up `rise` px. It may be infinite."""
+    handicap = TALL - height  # each 50 px less feels like a step 32 px higher
+    step = rise + (0.64 * handicap if rise > 0 else 0)
+    if gap > WIDEST_TIP - handicap or step > HIGHEST_STEP or (step > EASY_STEP and gap > SQUARE / 2 + 8):
+        return math.inf
+    if step > EASY_STEP:
+        return max(7 * (step - EASY_STEP) + 85, 3 * handicap)
+    return max(2 * (gap + 2 * rise + handicap) - 230, 3 * handicap)
 
 
 def leap(terrain: Terrain, stretch: Stretch, target: Stretch, side: int, height: float) -> Leg:

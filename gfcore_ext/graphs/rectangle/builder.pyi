@@ -1,9 +1,5 @@
-from collections.abc import Iterable
-
-from gfcore_ext.graphs.rectangle.footing import Footing
+from gfcore_ext.graphs.rectangle.model import RectangleModel
 
 SLIDING_SPEED: int
 
-def build(
-    footing: Footing, start: tuple[float, float], diamonds: Iterable[tuple[float, float]]
-) -> tuple[bytes, bytes]: ...
+def build(model: RectangleModel) -> tuple[bytes, bytes]: ...

@@ -1,4 +1,4 @@
-"""Assembles the extended rectangle graph: nodes where moves begin and end or diamonds are, and slides between."""
+"""Lays the model out as the extended graph: nodes where moves begin and end or diamonds are, and slides between."""
 
 cimport cython
 from cpython.bytes cimport PyBytes_FromStringAndSize
@@ -7,20 +7,18 @@ from libc.string cimport memset
 
 from gfcore_ext.core.array cimport Array, array_append, array_free
 from gfcore_ext.core.bits cimport bit
-from gfcore_ext.core.constants cimport MAX_DIAMONDS, RECTANGLE_AREA
-from gfcore_ext.graphs.grid cimport Box, Grid, Span, band_at, box_is_free, pixel, run_from
-from gfcore_ext.graphs.rectangle.flight cimport Diamonds
+from gfcore_ext.core.constants cimport RECTANGLE_SIDE
 from gfcore_ext.graphs.rectangle.footing cimport (
-    COLUMNS, FLAT, PITCH, SHAPES, SQUARE, TALL, Footing, Stretch, half_width, height_of, squarest, touches,
+    COLUMNS, NOWHERE, PITCH, Footing, Stretch, height_of, nearest_column, squarest,
 )
-from gfcore_ext.graphs.rectangle.moves cimport SLIDE, Move, Moves, find_drops, find_leaps, find_tip
+from gfcore_ext.graphs.rectangle.model cimport Pickup, RectangleModel
+from gfcore_ext.graphs.rectangle.moves cimport SLIDE, Move, usual_cost
 
 cpdef enum:
     SLIDING_SPEED = 200  # px/s: a mean, for costs
 
 cdef enum:
-    GAP_CLEARANCE = 4
-    DEEPEST_START = 48  # a start inside the floor or a wall is pushed out of it
+    LANDING_PITCH = 16  # px: flights that end this close together share a node
 
 
 @cython.final
@@ -28,7 +26,6 @@ cdef class GraphBuilder:
     """A graph under construction."""
 
     cdef Footing footing
-    cdef Diamonds diamonds
     cdef int32_t* node_of_place  # 0, which is the start's number, where there is none
     cdef ExtendedNode* nodes
     cdef int n_nodes
@@ -52,7 +49,8 @@ cdef class GraphBuilder:
     cdef int32_t* row_of(self, int stretch) noexcept nogil:
         return self.node_of_place + (self.footing.stretches[stretch].places - self.footing.places)
 
-    cdef int node_at(self, int stretch, int column) noexcept nogil:
+    cdef int node_at(self, int stretch, double x) noexcept nogil:
+        cdef int column = nearest_column(self.footing.stretches + stretch, x)
         cdef int32_t* number = self.row_of(stretch) + column
         cdef ExtendedNode* node
         if not number[0]:
@@ -61,129 +59,58 @@ cdef class GraphBuilder:
             self.n_nodes += 1
         return number[0]
 
-    cdef void add_edge(self, int source, Move move) noexcept nogil:
+    cdef void add_edge(self, int source, int target, const Move* move, double cost) noexcept nogil:
         cdef ExtendedEdge* edge = <ExtendedEdge*>array_append(&self.edges, sizeof(ExtendedEdge))
         if edge == NULL:
             return
         memset(edge, 0, sizeof(ExtendedEdge))  # the padding too, so that equal graphs have equal bytes
-        edge.source, edge.target = source, self.node_at(move.target, move.target_column)
-        edge.cost, edge.diamonds = move.seconds, move.diamonds
-        edge.speed, edge.kind, edge.height = move.speed, move.kind, height_of(move.shape)
+        edge.source, edge.target, edge.cost, edge.diamonds = source, target, cost, move.diamonds
+        edge.speed, edge.kind, edge.height = move.speed, move.kind, <uint8_t>move.height
 
-    cdef void flush(self, int stretch, Moves* moves) noexcept nogil:
-        cdef Move move
-        for move in moves.items[:moves.count]:
-            self.add_edge(self.node_at(stretch, move.column) if stretch >= 0 else 0, move)
-        moves.count = 0
+    cdef void add_move(self, const Move* move) noexcept nogil:
+        cdef int source = 0 if move.source == NOWHERE else self.node_at(move.source, move.x)
+        cdef int landing_x = <int>(move.landing_x / LANDING_PITCH + 0.5) * LANDING_PITCH
+        self.add_edge(source, self.node_at(move.target, landing_x), move, usual_cost(move))
 
-    cdef void add_start(self, int x, int y) noexcept nogil:
-        cdef int bottom = y + height_of(SQUARE) // 2, depth, way, dx, dy
-        cdef Moves moves
-        moves.count = 0
-        self.nodes[0].x, self.nodes[0].y, self.nodes[0].stretch = x, bottom - 1, -1
-        self.n_nodes = 1
-        for depth in range(DEEPEST_START // PITCH + 1):
-            for way in range(9):
-                dx, dy = ((way + 1) % 3 - 1) * depth * PITCH, (way // 3 - 1) * depth * PITCH
-                if not moves.count:
-                    find_drops(self.footing, &self.diamonds, SQUARE, x + dx, bottom + dy, &moves)
-        self.flush(-1, &moves)
-
-    cdef void add_diamond(self, int stretch, int diamond) noexcept nogil:
-        """Put it on the stretch's nearest place from which some shape touches it."""
-        cdef const Stretch* span = self.footing.stretches + stretch
-        cdef double x = self.diamonds.x[diamond], y = self.diamonds.y[diamond]
-        cdef int nearest = min(max(pixel(x / PITCH + 0.5), span.first), span.last), offset, column, shape, shapes
-        cdef ExtendedNode* node
-        if not touches(TALL, x, span.ground, x, y):
-            return
-        for offset in range(4 * (half_width(FLAT) // PITCH + 8)):
-            column = nearest + (offset // 2 if offset & 1 else -(offset // 2))
-            if not span.first <= column <= span.last:
-                continue
-            shapes = 0
-            for shape in range(SHAPES):
-                shapes |= touches(shape, column * PITCH, span.ground, x, y) << shape
-            shapes &= span.places[column].shapes
-            if shapes:
-                node = self.nodes + self.node_at(stretch, column)
-                node.diamonds |= bit(diamond)
-                node.height = max(node.height, height_of(squarest(shapes)))
-                return
-
-    cdef void add_gap_drops(self, int stretch) noexcept nogil:
-        """Through each gap that the stretch bridges, in the widest shape that passes."""
-        cdef const Grid* grid = &self.footing.field.grid
-        cdef const Stretch* span = self.footing.stretches + stretch
-        cdef const Span* gap = run_from(grid, band_at(grid, span.ground), span.first * PITCH)
-        cdef int shape, middle, width, top
-        cdef Box room
-        cdef Moves moves
-        moves.count = 0
-        while gap.left <= span.last * PITCH:
-            middle = (gap.left + gap.right + 1) // 2
-            width = gap.right - gap.left + 1
-            # It must be narrow enough to sink before the roof stops it, and can finish morphing after that.
-            top = span.ground - RECTANGLE_AREA // width + PITCH
-            room = Box(gap.left - PITCH, top, gap.right + PITCH, span.ground - 1)
-            if span.first * PITCH <= middle <= span.last * PITCH and box_is_free(grid, room):
-                for shape in range(SQUARE, SHAPES):
-                    if 2 * half_width(shape) + GAP_CLEARANCE <= width:
-                        find_drops(self.footing, &self.diamonds, shape, middle, span.ground + 48, &moves)
-                self.flush(stretch, &moves)
-            gap += 1
-
-    cdef void add_moves(self, int stretch) noexcept nogil:
-        cdef int side, other
-        cdef Moves moves
-        moves.count = 0
-        for side in range(-1, 2, 2):
-            for other in range(self.footing.n_stretches):
-                find_tip(self.footing, stretch, other, side, &moves)
-            find_leaps(self.footing, &self.diamonds, stretch, side, &moves)
-            self.flush(stretch, &moves)
-        self.add_gap_drops(stretch)
+    cdef void add_pickup(self, const Pickup* pickup) noexcept nogil:
+        cdef ExtendedNode* node = self.nodes + self.node_at(pickup.stretch, pickup.x)
+        node.diamonds |= bit(pickup.diamond)
+        node.height = max(node.height, <uint8_t>pickup.height)
 
     cdef void add_slides(self, int stretch) noexcept nogil:
         """Join neighbouring nodes, after adding one wherever no single shape would pass between two."""
         cdef const Stretch* span = self.footing.stretches + stretch
         cdef const int32_t* row = self.row_of(stretch)
         cdef int previous = span.first, column, shapes = span.places[span.first].shapes
-        cdef Move move = Move(SLIDE, 0, 0, 0, stretch, 0, 0, 0)
-        self.node_at(stretch, span.first)
+        cdef double seconds
+        cdef Move slide
+        slide.kind, slide.speed, slide.diamonds = SLIDE, 0, 0
+        self.node_at(stretch, span.first * PITCH)
         for column in range(span.first + 1, span.last + 1):
             shapes &= span.places[column].shapes
             if row[column] or column == span.last or not shapes & span.places[column + 1].shapes:
-                move.shape, move.seconds = squarest(shapes), <double>(column - previous) * PITCH / SLIDING_SPEED
-                move.target_column = column
-                self.add_edge(row[previous], move)
-                move.target_column = previous
-                self.add_edge(row[column], move)
+                slide.height, seconds = height_of(squarest(shapes)), <double>(column - previous) * PITCH / SLIDING_SPEED
+                self.add_edge(row[previous], self.node_at(stretch, column * PITCH), &slide, seconds)
+                self.add_edge(row[column], row[previous], &slide, seconds)
                 previous, shapes = column, span.places[column].shapes
 
-    cdef void build(self, int x, int y) noexcept nogil:
-        cdef int stretch, diamond
-        self.add_start(x, y)
-        for stretch in range(self.footing.n_stretches):
-            for diamond in range(self.diamonds.count):
-                self.add_diamond(stretch, diamond)
-            self.add_moves(stretch)
-        for stretch in range(self.footing.n_stretches):
-            self.add_slides(stretch)
+    cdef void build(self, RectangleModel model) noexcept nogil:
+        cdef int index
+        self.nodes[0].x, self.nodes[0].y = model.start_x, model.start_y + RECTANGLE_SIDE // 2 - 1
+        self.nodes[0].stretch, self.n_nodes = NOWHERE, 1
+        for index in range(model.n_moves):
+            self.add_move(model.moves + index)
+        for index in range(model.n_pickups):
+            self.add_pickup(model.pickups + index)
+        for index in range(self.footing.n_stretches):
+            self.add_slides(index)
 
 
-def build(Footing footing not None, start, diamonds):
+def build(RectangleModel model not None):
     """The node and edge records of a level. Node 0 is the start."""
-    cdef GraphBuilder builder = GraphBuilder.__new__(GraphBuilder, footing)
-    cdef double x, y
-    for x, y in diamonds:
-        if builder.diamonds.count == MAX_DIAMONDS:
-            raise ValueError(f"a graph holds at most {MAX_DIAMONDS} diamonds")
-        builder.diamonds.x[builder.diamonds.count], builder.diamonds.y[builder.diamonds.count] = pixel(x), pixel(y)
-        builder.diamonds.count += 1
-    x, y = start
+    cdef GraphBuilder builder = GraphBuilder.__new__(GraphBuilder, model.footing)
     with nogil:
-        builder.build(pixel(x), pixel(y))
+        builder.build(model)
     if builder.edges.failed:
         raise MemoryError
     return (

@@ -1,4 +1,7 @@
-"""The flight of a rectangle that stays level, as morphing keeps it. Lengths are pixels, times the physics' seconds."""
+"""The flights of a rectangle that stays level, as morphing keeps it.
+
+A flight is a chain of arcs, each of constant thrust. A `risk` is in seconds, charged for what may go wrong.
+"""
 
 from libc.stdint cimport uint64_t
 
@@ -6,9 +9,8 @@ from gfcore_ext.core.constants cimport MAX_DIAMONDS
 from gfcore_ext.graphs.rectangle.footing cimport Footing
 
 cdef enum:
-    THRUST = 209   # what holding a direction adds to the speed each second, on the ground or in the air
-    FRICTION = 60  # what the ground takes away
-    MAX_LANDINGS = 4
+    MAX_WAYPOINTS = 6
+    ANY_STRETCH = -1
 
 
 cdef struct Diamonds:
@@ -17,23 +19,40 @@ cdef struct Diamonds:
     double y[MAX_DIAMONDS]
 
 
-cdef struct Flight:
-    int shape
+cdef struct Pose:
     double x       # the centre
     double bottom  # the lower side
-    double vx
-    double vy
-    double steer   # the share of THRUST used all the way, from -1 to 1
+    double vx, vy
+    double height
 
 
-cdef struct Landing:
-    int stretch
-    double x
-    double vx
-    double seconds
+cdef struct Waypoint:  # where an arc ends
+    float x, bottom, vx
+    float thrust   # px/s² along the arc
+    float height   # if it is not the last one's, the arc is spent on morphing
+
+
+cdef struct Flight:
+    Pose start, end
+    double seconds, risk
+    double stopping_risk  # of sliding off the far end, if it has to stop; infinite if it cannot
     uint64_t diamonds
+    int target            # the stretch that it lands on
+    int count
+    Waypoint waypoints[MAX_WAYPOINTS]
 
 
-# Writes up to MAX_LANDINGS and returns how many: one for each gap on the way down that a wider shape would lie across,
-# then one for the end, unless that is on an edge or where the rectangle cannot stand.
-cdef int fly(Footing footing, const Diamonds* diamonds, Flight flight, Landing* landings) noexcept nogil
+ctypedef void (*Visitor)(void* context, const Flight* flight) noexcept nogil
+
+
+cdef struct FlightSearch:
+    const Diamonds* diamonds
+    uint64_t wanted  # the diamonds to aim at and to count
+    int target       # the stretch to land on, or ANY_STRETCH
+    Visitor visit    # is shown each flight that lands there
+    void* context
+    int arcs_left    # the search's own
+
+
+# A bounded depth-first search of the flights from `start`. Without `may_morph` they keep their shape until a wall ends.
+cdef void search_flights(Footing footing, FlightSearch* search, Pose start, bint may_morph) noexcept nogil

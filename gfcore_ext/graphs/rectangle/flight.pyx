@@ -1,64 +1,296 @@
-"""The flight of a rectangle that stays level, integrated in fixed steps against the occupancy grid."""
+"""A depth-first search of flights. It branches on the thrust at the start, at a diamond and after a wall."""
 
-from libc.math cimport fabs
+from libc.math cimport INFINITY, fabs
 
-from gfcore_ext.core.bits cimport bit
-from gfcore_ext.core.constants cimport GRAVITY
-from gfcore_ext.graphs.grid cimport Band, Box, Grid, band_at, box_is_free, pixel, span_is_free
-from gfcore_ext.graphs.rectangle.footing cimport SQUARE, Place, body, half_width, height_of, touches
+from gfcore_ext.core.bits cimport bit, lowest_bit
+from gfcore_ext.core.constants cimport FLAT_HEIGHT, FRAME_SECONDS, MORPH_STEP, TALL_HEIGHT
+from gfcore_ext.graphs.grid cimport Band, Box, Grid, box_is_free, is_free, pixel, span_is_free
+from gfcore_ext.graphs.rectangle.arcs cimport (
+    AT_WALL, IN_THE_AIR, INSIDE_WALL, ON_GROUND, TRACKING_ERROR, Impact, cast, pose_after, risk_of_passing,
+)
+from gfcore_ext.graphs.rectangle.dynamics cimport (
+    BRAKING, DIAMOND_REACH, THRUST, clamp, fall_seconds, overlap, runway, side_of, width_at,
+)
+from gfcore_ext.graphs.rectangle.footing cimport NOWHERE, Stretch, end_of, nearest_place
 
-cdef double STEP = 0.05  # seconds; short enough that no step is longer than the thinnest shape is wide
-cdef double THREADING_SPEED = 30  # any faster sideways, and it cannot be steered through a narrow gap
+cdef enum:
+    MAX_ARCS = 120        # in one search
+    MAX_THRUSTS = 10      # from one pose
+    SAME_THRUST = 10      # px/s²: two that differ by less are not both tried
+    USUAL_THRUST = 155    # leaves the controller some for corrections
+    MOST_THRUST = 195
+    TOUCH_SAMPLES = 6     # times at which a passing diamond is tested
+    LEAST_OVERLAP = 3     # px with a diamond
+    SURE_OVERLAP = 24
+    SOFT_IMPACT = 50      # px/s, below which it stays at a wall
+    HARD_IMPACT = 230     # and above which it is sent spinning
+    FLUSH_CONTACT = 20    # px of its side that must meet a wall for it not to trip
+    LANDING_MARGIN = 32   # px from a stretch's ends, where there is room
+    LANDING_KICK = 35     # px/s that a landing may add, as one corner strikes first
+    MORPH_FRAMES = 4      # in one step of a morphing arc
+
+cdef double REBOUND = 0.3        # the share of its speed that a wall gives back
+cdef double SHORTEST_ARC = 0.12  # seconds
+cdef double IMPACT_RISK = 1.2    # at HARD_IMPACT
+cdef double TRIP_RISK = 2
+cdef double GAP_RISK = 0.6       # of landing beside a gap that the shape fits into
+cdef double OVERSHOOT_RISK = 2
+cdef double MORPH_RISK = 0.3
 
 
-cdef int fly(Footing footing, const Diamonds* diamonds, Flight flight, Landing* landings) noexcept nogil:
+cdef struct Thrusts:
+    int count
+    double items[MAX_THRUSTS]
+
+
+cdef void search_flights(Footing footing, FlightSearch* search, Pose start, bint may_morph) noexcept nogil:
+    cdef Flight flight
+    flight.start = flight.end = start
+    flight.seconds = flight.risk = flight.diamonds = flight.count = 0
+    search.arcs_left = MAX_ARCS if search.target == ANY_STRETCH else 2 * MAX_ARCS
+    branch(footing, search, &flight, may_morph)
+
+
+cdef void branch(Footing footing, FlightSearch* search, const Flight* flight, bint may_morph) noexcept nogil:
+    cdef Thrusts thrusts
+    cdef double thrust
+    cdef bint has_hugged_wall = False
+    choose_thrusts(footing, search, flight, &thrusts)
+    for thrust in thrusts.items[:thrusts.count]:
+        follow(footing, search, flight, thrust, &has_hugged_wall)
+    if may_morph and flight.count < MAX_WAYPOINTS - 1:
+        morph(footing, search, flight[0], FLAT_HEIGHT)
+        if not flight.count:
+            morph(footing, search, flight[0], TALL_HEIGHT)
+
+
+cdef inline void add_thrust(Thrusts* thrusts, double thrust) noexcept nogil:
+    cdef double other
+    for other in thrusts.items[:thrusts.count]:
+        if fabs(other - thrust) < SAME_THRUST:
+            return
+    if thrusts.count < MAX_THRUSTS and fabs(thrust) <= MOST_THRUST:
+        thrusts.items[thrusts.count] = thrust
+        thrusts.count += 1
+
+
+cdef inline double thrust_towards(const Pose* pose, double x, double slack, double seconds) noexcept nogil:
+    """The least that brings the centre within `slack` of x at that time."""
+    cdef double miss = x - pose.x - pose.vx * seconds
+    return 2 * (miss - clamp(miss, -slack, slack)) / (seconds * seconds) if seconds > SHORTEST_ARC else INFINITY
+
+
+cdef void choose_thrusts(
+    Footing footing, const FlightSearch* search, const Flight* flight, Thrusts* thrusts
+) noexcept nogil:
+    cdef const Pose* pose = &flight.end
+    cdef uint64_t rest = search.wanted & ~flight.diamonds
+    cdef int index
+    thrusts.count = 0
+    add_thrust(thrusts, 0)
+    add_thrust(thrusts, USUAL_THRUST)
+    add_thrust(thrusts, -USUAL_THRUST)
+    while rest:
+        aim_at_diamond(pose, search.diamonds.x[lowest_bit(rest)], search.diamonds.y[lowest_bit(rest)], thrusts)
+        rest &= rest - 1
+    if search.target != ANY_STRETCH:
+        aim_at_stretch(pose, footing.stretches + search.target, thrusts)
+        add_thrust(thrusts, 0.5 * USUAL_THRUST)
+        add_thrust(thrusts, -0.5 * USUAL_THRUST)
+        return
+    for index in range(footing.n_stretches):
+        if footing.stretches[index].ground > pose.bottom:
+            aim_at_stretch(pose, footing.stretches + index, thrusts)
+
+
+cdef inline void aim_at_diamond(const Pose* pose, double x, double y, Thrusts* thrusts) noexcept nogil:
+    """Squarely if that is easy, and otherwise with the nearer side, as late as can be."""
+    cdef double reach = 0.5 * width_at(pose.height)
+    cdef double seconds = fall_seconds(y + 0.5 * pose.height - pose.bottom, pose.vy)
+    cdef double thrust = thrust_towards(pose, x, 0.5 * reach, seconds)
+    if fabs(thrust) <= USUAL_THRUST:
+        add_thrust(thrusts, thrust)
+    if fabs(thrust) > 0.5 * USUAL_THRUST:
+        seconds = fall_seconds(y + pose.height - pose.bottom, pose.vy)
+        if fabs(thrust_towards(pose, x, reach + DIAMOND_REACH - LEAST_OVERLAP, seconds)) <= MOST_THRUST:
+            add_thrust(thrusts, clamp(thrust_towards(pose, x, reach + 8, seconds), -MOST_THRUST, MOST_THRUST))
+
+
+cdef inline void aim_at_stretch(const Pose* pose, const Stretch* stretch, Thrusts* thrusts) noexcept nogil:
+    """At the nearest place that is well on it, unless one of the usual thrusts is sure to get there."""
+    cdef double seconds = fall_seconds(stretch.ground - pose.bottom, pose.vy)
+    cdef double middle = 0.5 * (end_of(stretch, -1) + end_of(stretch, 1)), half = end_of(stretch, 1) - middle
+    cdef double slack = max(half - LANDING_MARGIN, 0.0), spacing = 0.5 * USUAL_THRUST * seconds * seconds
+    cdef double thrust = thrust_towards(pose, middle, slack, seconds)
+    if fabs(thrust_towards(pose, middle, half, seconds)) > MOST_THRUST:
+        return
+    if slack < spacing or fabs(thrust) > USUAL_THRUST:
+        add_thrust(thrusts, clamp(thrust, -MOST_THRUST, MOST_THRUST))
+    if slack < spacing:  # and short of the middle, to leave room for braking
+        middle -= clamp(0.5 * side_of(pose.vx) * runway(pose.vx, BRAKING), -0.7 * half, 0.7 * half)
+        add_thrust(thrusts, thrust_towards(pose, middle, 0, seconds))
+
+
+cdef void follow(
+    Footing footing, FlightSearch* search, const Flight* before, double thrust, bint* has_hugged_wall
+) noexcept nogil:
+    """Hold a thrust until something is met. Of the thrusts that lead at once into a wall, one stands for all."""
+    if search.arcs_left <= 0 or before.count == MAX_WAYPOINTS:
+        return
+    cdef Flight flight = before[0]
+    cdef double touch_seconds = INFINITY, ignored = 0
+    cdef Impact impact = extend(footing, search, &flight, thrust, INFINITY, &touch_seconds)
+    if impact.ending == ON_GROUND:
+        add_waypoint(&flight, thrust)
+        land(footing, search, &flight, impact.band)
+    elif impact.ending == AT_WALL and impact.seconds > 2 * SHORTEST_ARC:
+        add_waypoint(&flight, thrust)
+        meet_wall(footing, search, &flight, &impact)
+    elif impact.ending == AT_WALL and not has_hugged_wall[0]:
+        has_hugged_wall[0] = True
+        meet_wall(footing, search, &flight, &impact)
+    if SHORTEST_ARC < touch_seconds < impact.seconds - SHORTEST_ARC and before.count < MAX_WAYPOINTS - 2:
+        flight = before[0]
+        extend(footing, search, &flight, thrust, touch_seconds, &ignored)
+        add_waypoint(&flight, thrust)
+        if flight.diamonds != before.diamonds:
+            branch(footing, search, &flight, False)
+
+
+cdef Impact extend(
+    Footing footing, FlightSearch* search, Flight* flight, double thrust, double horizon, double* touch_seconds
+) noexcept nogil:
+    """Add an arc and its diamonds to the flight, and lower `touch_seconds` to when the first of them is taken."""
+    cdef Impact impact = cast(&footing.field.grid, &flight.end, thrust, horizon, flight.seconds)
+    cdef uint64_t rest = search.wanted & ~flight.diamonds
+    cdef Pose end = pose_after(&flight.end, thrust, impact.seconds)
+    cdef int diamond
+    search.arcs_left -= 1
+    while rest:
+        diamond = lowest_bit(rest)
+        rest &= rest - 1
+        if flight.end.bottom - end.height < search.diamonds.y[diamond] + DIAMOND_REACH < end.bottom + 2 * DIAMOND_REACH:
+            touch_seconds[0] = min(touch_seconds[0], touch(flight, search.diamonds, diamond, thrust, impact.seconds))
+    flight.end, flight.seconds, flight.risk = end, flight.seconds + impact.seconds, flight.risk + impact.risk
+    return impact
+
+
+cdef double touch(Flight* flight, const Diamonds* diamonds, int diamond, double thrust, double horizon) noexcept nogil:
+    """Take the diamond if the arc touches it. Returns when, or infinity."""
+    cdef const Pose* start = &flight.end
+    cdef double x = diamonds.x[diamond], y = diamonds.y[diamond], depth, deepest = LEAST_OVERLAP, when = INFINITY
+    cdef double first = fall_seconds(y - start.bottom, start.vy) if y > start.bottom else 0
+    cdef double last = min(fall_seconds(y + start.height - start.bottom, start.vy), horizon), seconds
+    cdef Pose pose = pose_after(start, thrust, min(first, last))
+    cdef double sweep = (fabs(pose.vx) + fabs(thrust) * (last - first)) * max(last - first, 0.0)
+    cdef int sample, side = 0
+    if fabs(x - pose.x) - sweep > 0.5 * width_at(start.height) + DIAMOND_REACH:
+        return INFINITY
+    for sample in range(TOUCH_SAMPLES):
+        seconds = min(first + (last - first) * sample / (TOUCH_SAMPLES - 1), last)
+        pose = pose_after(start, thrust, seconds)
+        depth = overlap(pose.height, pose.x, pose.bottom, x, y)
+        if depth > deepest and deepest < SURE_OVERLAP:
+            deepest, when, side = depth, seconds, side_of(x - pose.x)
+    if when < INFINITY:
+        flight.diamonds |= bit(diamond)
+        flight.risk += risk_of_passing(deepest, side * thrust, flight.seconds + when)
+    return when
+
+
+cdef inline void add_waypoint(Flight* flight, double thrust) noexcept nogil:
+    flight.waypoints[flight.count] = Waypoint(
+        x=flight.end.x, bottom=flight.end.bottom, vx=flight.end.vx, thrust=thrust, height=flight.end.height
+    )
+    flight.count += 1
+
+
+cdef void meet_wall(Footing footing, FlightSearch* search, Flight* flight, const Impact* wall) noexcept nogil:
+    """Bounce off it, or fall along it until it ends."""
     cdef const Grid* grid = &footing.field.grid
-    cdef const Band* band = band_at(grid, pixel(flight.bottom) - 1) + 1
-    cdef int count = 0, reach = half_width(flight.shape)
-    cdef double seconds = 0
-    cdef uint64_t taken = 0
-    cdef bint is_down
-    cdef Place place
-    if not box_is_free(grid, body(flight.shape, pixel(flight.x), pixel(flight.bottom))):
-        return 0
-    while True:  # the last band is solid
-        taken |= touched(diamonds, &flight)
-        seconds += STEP
-        drift(grid, &flight)
-        flight.bottom += (flight.vy + 0.5 * GRAVITY * STEP) * STEP
-        flight.vy += GRAVITY * STEP
-        while band.top <= flight.bottom:
-            is_down = not span_is_free(grid, band, pixel(flight.x) - reach, pixel(flight.x) + reach - 1)
-            place = footing.place_at(flight.x, band.top)
-            if place.stretch >= 0 and (is_down or can_spread(grid, &flight, band.top)) and count < MAX_LANDINGS:
-                landings[count] = Landing(place.stretch, flight.x, flight.vx, seconds, taken)
-                count += 1
-            if is_down or (place.stretch >= 0 and fabs(flight.vx) > THREADING_SPEED):
-                return count
-            band += 1
+    cdef double speed = fabs(flight.end.vx), ignored = 0
+    cdef int x = pixel(flight.end.x + wall.side * (0.5 * width_at(flight.end.height) + 2))
+    cdef const Band* band = wall.band
+    cdef Impact impact
+    if speed > HARD_IMPACT or flight.count == MAX_WAYPOINTS:
+        return
+    flight.risk += IMPACT_RISK * (speed / HARD_IMPACT) ** 2
+    if is_free(grid, x, pixel(flight.end.bottom) - FLUSH_CONTACT) and is_free(grid, x, band.top - 1):
+        flight.risk += TRIP_RISK * min(speed / SOFT_IMPACT, 2.0)
+    if speed > SOFT_IMPACT:
+        flight.end.vx *= -REBOUND
+        branch(footing, search, flight, False)
+        return
+    while band + 1 < grid.bands + grid.n_bands and not span_is_free(grid, band + 1, x, x):
+        band += 1
+    flight.end.vx = 0
+    impact = extend(footing, search, flight, 0, fall_seconds(
+        band.bottom + 4 + flight.end.height - flight.end.bottom, flight.end.vy
+    ), &ignored)
+    add_waypoint(flight, 0)
+    if impact.ending == ON_GROUND:
+        land(footing, search, flight, impact.band)
+    elif impact.ending == IN_THE_AIR:
+        branch(footing, search, flight, True)
 
 
-cdef inline bint can_spread(const Grid* grid, const Flight* flight, int ground) noexcept nogil:
-    """Whether it is clear of what it fell through in time to flatten."""
-    cdef Box room = body(SQUARE, pixel(flight.x), ground)
-    room.top = ground - height_of(flight.shape) - 16
-    return box_is_free(grid, room)
-
-
-cdef inline void drift(const Grid* grid, Flight* flight) noexcept nogil:
-    """Move sideways for a step, unless a wall is in the way."""
-    cdef double gain = flight.steer * THRUST * STEP
-    cdef double x = flight.x + (flight.vx + 0.5 * gain) * STEP
-    if box_is_free(grid, body(flight.shape, pixel(x), pixel(flight.bottom))):
-        flight.x, flight.vx = x, flight.vx + gain
+cdef void morph(Footing footing, FlightSearch* search, Flight flight, double height) noexcept nogil:
+    """Change shape, with no thrust, until it is done, lands or runs out of room."""
+    cdef double first_height = flight.end.height, ignored = 0
+    cdef Impact impact
+    cdef Pose pose
+    impact.ending = IN_THE_AIR
+    while impact.ending == IN_THE_AIR and search.arcs_left > 0:
+        pose = flight.end
+        if height < first_height:
+            pose.height = max(pose.height - MORPH_FRAMES * MORPH_STEP, height)
+            pose.bottom += 0.5 * (flight.end.height - pose.height)  # the game flattens it about its lower side
+        else:
+            pose.height = min(width_at(width_at(pose.height) - MORPH_FRAMES * MORPH_STEP), height)
+        if pose.height == flight.end.height or not has_room(&footing.field.grid, &pose):
+            break
+        flight.end = pose
+        impact = extend(footing, search, &flight, 0, MORPH_FRAMES * FRAME_SECONDS, &ignored)
+    if flight.end.height == first_height or impact.ending == INSIDE_WALL or impact.ending == AT_WALL:
+        return
+    flight.risk += MORPH_RISK
+    add_waypoint(&flight, 0)
+    if impact.ending == ON_GROUND:
+        land(footing, search, &flight, impact.band)
     else:
-        flight.vx = 0
+        branch(footing, search, &flight, False)
 
 
-cdef inline uint64_t touched(const Diamonds* diamonds, const Flight* flight) noexcept nogil:
-    cdef uint64_t found = 0
-    cdef int i
-    for i in range(diamonds.count):
-        if touches(flight.shape, flight.x, flight.bottom, diamonds.x[i], diamonds.y[i]):
-            found |= bit(i)
-    return found
+cdef inline bint has_room(const Grid* grid, const Pose* pose) noexcept nogil:
+    cdef double reach = 0.5 * width_at(pose.height) - 1
+    return box_is_free(
+        grid, Box(pixel(pose.x - reach), pixel(pose.bottom - pose.height), pixel(pose.x + reach), pixel(pose.bottom))
+    )
+
+
+cdef void land(Footing footing, FlightSearch* search, Flight* flight, const Band* band) noexcept nogil:
+    cdef const Grid* grid = &footing.field.grid
+    cdef const Pose* pose = &flight.end
+    cdef int side, x = pixel(pose.x), reach = pixel(0.5 * width_at(pose.height)) - 4
+    cdef double room, thrust = flight.waypoints[flight.count - 1].thrust
+    flight.target = footing.stretch_at(pose.x, band.top)
+    if flight.target == NOWHERE or search.target != ANY_STRETCH and flight.target != search.target:
+        return
+    if span_is_free(grid, band, x - reach, x) or span_is_free(grid, band, x, x + reach):
+        return
+    cdef const Stretch* stretch = footing.stretches + flight.target
+    flight.stopping_risk = 0
+    for side in range(-1, 2, 2):
+        room = side * (end_of(stretch, side) - pose.x)
+        if nearest_place(stretch, pose.x + side * TRACKING_ERROR).tallest < pose.height - 4:
+            flight.risk += GAP_RISK
+        if not stretch.is_open[side > 0]:
+            continue
+        flight.risk += risk_of_passing(room, -side * thrust, flight.seconds)
+        if side * pose.vx > 0 and runway(pose.vx, BRAKING) > room + 0.25 * reach:
+            flight.stopping_risk = INFINITY
+        elif side * pose.vx > 0:
+            flight.stopping_risk = OVERSHOOT_RISK * clamp(
+                1 - (room + 0.25 * reach) / (runway(side * pose.vx + LANDING_KICK, THRUST) + LANDING_MARGIN), 0, 1
+            )
+    search.visit(search.context, flight)

@@ -1,184 +1,245 @@
-"""The ways to leave a stretch."""
+"""The ways to leave a stretch: flights from its ledges and gaps, and tips onto its neighbours."""
 
-from libc.math cimport INFINITY, fabs, sqrt
+from libc.math cimport INFINITY, fabs
 
-from gfcore_ext.core.constants cimport GRAVITY
-from gfcore_ext.graphs.grid cimport Box, Grid, box_is_free, pixel
-from gfcore_ext.graphs.rectangle.flight cimport FRICTION, MAX_LANDINGS, THRUST, Flight, Landing, fly
+from gfcore_ext.core.bits cimport low_bits
+from gfcore_ext.core.constants cimport FLAT_HEIGHT, RECTANGLE_SIDE, TALL_HEIGHT
+from gfcore_ext.graphs.grid cimport Box, Grid, Span, band_at, box_is_free, is_free, pixel, run_from
+from gfcore_ext.graphs.rectangle.dynamics cimport (
+    ACCELERATION, BRAKING, FRICTION, clamp, morph_seconds, runway, speed_after, width_at,
+)
+from gfcore_ext.graphs.rectangle.flight cimport ANY_STRETCH, Flight, search_flights
 from gfcore_ext.graphs.rectangle.footing cimport (
-    FLAT, HIGH, LOW, PITCH, SHAPES, SQUARE, TALL, Stretch, body, half_width, height_of,
+    FLAT, NOWHERE, PITCH, ROOF_CLEARANCE, SQUARE, Place, end_of, nearest_column, nearest_place,
 )
 
 cdef enum:
-    ACCELERATION = THRUST - FRICTION
-    BRAKING = THRUST + FRICTION
-    SLOWEST_LEAP = 40
-    LEAP_SPEEDS = 7
-    LEAP_SPEED_STEP = 70
-    ELBOW_ROOM = 36  # with less beyond its nose, a wide shape that tilts is wedged
-    EASY_STEP = 64  # the tall shape tips onto it from rest
-    HIGHEST_STEP = 80  # higher ones are sometimes climbed, but not at any speed that can be relied on
-    WIDEST_TIP = 256
+    SLOWEST_LEAP = 45      # px/s
+    LEAP_SPEED_STEP = 65
+    LAUNCH_SAG = 2         # px that it has sunk by when its tail leaves the ledge,
+    LAUNCH_FALL = 20       # and its speed downwards
+    RUN_UP_MARGIN = 12     # px of a stretch that a run-up leaves unused
+    TURNING_ROOM = 8       # tipping raises a corner
+    LOWEST_TIPPER = 116    # px: a squarer shape only tumbles over a step by luck
+    HIGHEST_STEP = 112
+    SURE_STEP = 72         # higher ones are climbed thanks to the game's rounded corners, which other physics lack
+    NARROW_GAP = 40        # px: the tall shape meets the far side of one this wide before it sinks
+    WIDEST_TIP = 320
     DEEPEST_TIP = 32
-    TIP_FOOTING = 64  # how far past the edge it comes to lie
-    LANDING_PITCH = 4  # columns; flights that end this close together share a node
+    TIP_SPEED_RANGE = 140  # px/s above the least, within which a tip is as sure
+    TIP_FOOTING = 48       # how far past the edge it comes to lie
 
-cdef double STEER = 0.75  # less than all the thrust, so that a driver has some left for corrections
-cdef double MORPH_SECONDS = 0.4
-cdef double RISK_SECONDS = 3  # added to a move that often goes wrong
-cdef double TIP_SECONDS = 1.5
-cdef double DROP_SECONDS = 1.0  # to stop over the gap and morph
-
-
-cdef void find_leaps(Footing footing, const Diamonds* diamonds, int stretch, int side, Moves* moves) noexcept nogil:
-    cdef const Grid* grid = &footing.field.grid
-    cdef const Stretch* source = footing.stretches + stretch
-    cdef int column = end_of(source, side), shape, gear, speed, x
-    cdef int shapes = source.places[column].shapes
-    cdef int fastest = max(<int>top_speed(source), SLOWEST_LEAP)
-    cdef double overhang, effort
-    cdef bint is_cramped
-    cdef Move move
-    for shape in range(SHAPES):
-        if not shapes >> shape & 1 or is_needless(shape, shapes):
-            continue
-        x = column * PITCH + side * (half_width(shape) + PITCH)
-        if not box_is_free(grid, body(shape, x - side * 2 * PITCH, source.ground)):
-            continue
-        is_cramped = not box_is_free(grid, body(shape, x + side * ELBOW_ROOM, source.ground + PITCH))
-        effort = MORPH_SECONDS * (shape != SQUARE) + RISK_SECONDS * (is_cramped and shape != TALL)
-        for gear in range(LEAP_SPEEDS):
-            speed = SLOWEST_LEAP + gear * LEAP_SPEED_STEP
-            if speed - LEAP_SPEED_STEP >= fastest:
-                break
-            speed = min(speed, fastest)
-            # The ledge bears less and less of the weight between the centre passing it and the tail leaving it.
-            overhang = min(<double>half_width(shape) / speed, 0.5)
-            move = Move(LEAP, column, shape, side * speed, -1, 0, 0.5 * speed / ACCELERATION, 0)
-            move.seconds += effort + <double>half_width(shape) / speed
-            add_flights(footing, diamonds, move, moves, Flight(
-                shape,
-                x,
-                source.ground + 1 + GRAVITY * overhang * overhang / 8,
-                side * speed,
-                GRAVITY * overhang / 3,
-                0,
-            ))
+cdef double SIMILAR_RISK = 0.4
+cdef double TIP_SECONDS = 1.0
+cdef double TIP_RISK = 0.3
+cdef double DOUBTFUL_TIP_RISK = 3
+cdef double SHORT_RUN_UP = 0.8  # the least share of a tip's speed with which it is worth trying
 
 
-cdef void find_drops(
-    Footing footing, const Diamonds* diamonds, int shape, double x, double bottom, Moves* moves
-) noexcept nogil:
-    cdef Move move = Move(DROP, pixel(x / PITCH + 0.5), shape, 0, -1, 0, DROP_SECONDS, 0)
-    add_flights(footing, diamonds, move, moves, Flight(shape, x, bottom, 0, 0, 0))
+cdef struct Collector:  # turns flights into moves
+    Moves* moves
+    Move move
 
 
-cdef void find_tip(Footing footing, int stretch, int other, int side, Moves* moves) noexcept nogil:
-    cdef const Stretch* source = footing.stretches + stretch
-    cdef const Stretch* target = footing.stretches + other
-    cdef int rise = source.ground - target.ground, edge = end_of(target, -side), shape, column, gap
-    cdef int far_column = clamp(target, edge + side * TIP_FOOTING // PITCH)
-    cdef double speed, seconds
-    if not -DEEPEST_TIP <= rise <= HIGHEST_STEP or side * (far_column - edge) * PITCH < half_width(TALL):
-        return
-    for shape in range(TALL, SQUARE - 1, -1):
-        column = clamp(source, edge - side * (half_width(shape) // PITCH + 1))
-        gap = side * (edge - column) * PITCH
-        speed = tipping_speed(gap, rise, height_of(shape))
-        if gap < half_width(shape) - PITCH or speed > top_speed(source):
-            continue
-        if not source.places[column].shapes >> shape & 1 or (rise <= 0 and column != end_of(source, side)):
-            continue
-        if has_room_to_tip(footing, shape, column * PITCH, source.ground, far_column * PITCH, target.ground):
-            seconds = TIP_SECONDS + 0.5 * speed / ACCELERATION
-            seconds += RISK_SECONDS * ((target.last - target.first) * PITCH < height_of(shape) // 2 + TIP_FOOTING)
-            offer(moves, Move(TIP, column, shape, side * speed, other, far_column, seconds, 0))
-            return
+cdef double usual_cost(const Move* move) noexcept nogil:
+    return move.seconds + move.risk + 0.25 * (fabs(move.speed) / ACCELERATION + fabs(move.landing_speed) / BRAKING)
 
 
-cdef inline bint has_room_to_tip(
-    Footing footing, int shape, int x, int ground, int far_x, int far_ground
-) noexcept nogil:
-    """Turning raises a corner a little at first. By the far side the rectangle needs only the square's room."""
-    cdef int middle = (x + far_x) // 2, bottom = min(ground, far_ground) - 1
-    cdef Box rising = Box(min(x, middle), ground - height_of(shape) - 4, max(x, middle), bottom)
-    cdef Box lying = Box(min(x, far_x), min(far_ground - height_of(SQUARE), bottom), max(x, far_x), bottom)
-    return box_is_free(&footing.field.grid, rising) and box_is_free(&footing.field.grid, lying)
-
-
-cpdef double tipping_speed(double gap, double rise, double height) noexcept nogil:
-    """The speed that takes a shape over `gap` px, from its centre, and up `rise` px. Infinite if none does."""
-    cdef double handicap = height_of(TALL) - height  # each 50 px less feels like a step 32 px higher
-    cdef double step = rise + (0.64 * handicap if rise > 0 else 0)
-    if gap > WIDEST_TIP - handicap or step > HIGHEST_STEP or (step > EASY_STEP and gap > height_of(SQUARE) // 2 + 8):
-        return INFINITY
-    if step > EASY_STEP:
-        return max(7 * (step - EASY_STEP) + 85, 3 * handicap)
-    return max(2 * (gap + 2 * rise + handicap) - 230, 3 * handicap)
-
-
-cdef inline bint is_needless(int shape, int shapes) noexcept nogil:
-    """An in-between shape is worth a flight of its own only where a neighbour of it does not fit."""
-    return (shape == LOW or shape == HIGH) and shapes >> (shape - 1) & 7 == 7
-
-
-cdef inline int end_of(const Stretch* stretch, int side) noexcept nogil:
-    return stretch.last if side > 0 else stretch.first
-
-
-cdef inline int clamp(const Stretch* stretch, int column) noexcept nogil:
-    return min(max(column, stretch.first), stretch.last)
-
-
-cdef inline double top_speed(const Stretch* stretch) noexcept nogil:
-    """After a run-up along most of the stretch."""
-    return sqrt(2 * ACCELERATION * 0.9 * (stretch.last - stretch.first) * PITCH)
-
-
-cdef void add_flights(
-    Footing footing, const Diamonds* diamonds, Move launch, Moves* moves, Flight flight
-) noexcept nogil:
-    cdef Landing landings[MAX_LANDINGS]
-    cdef Landing landing
-    cdef Move move = launch
-    cdef int steer, count
-    for steer in range(-1, 2):
-        flight.steer = steer * STEER
-        count = fly(footing, diamonds, flight, landings)
-        for landing in landings[:count]:
-            if can_stop(footing, &landing):
-                move.target, move.diamonds = landing.stretch, landing.diamonds
-                move.target_column = clamp(
-                    footing.stretches + landing.stretch, pixel(landing.x / PITCH / LANDING_PITCH + 0.5) * LANDING_PITCH
-                )
-                move.seconds = launch.seconds + landing.seconds + 0.5 * fabs(landing.vx) / BRAKING
-                if not footing.stretches[move.target].places[move.target_column].shapes >> flight.shape & 1:
-                    move.seconds += MORPH_SECONDS
-                offer(moves, move)
-
-
-cdef inline bint can_stop(Footing footing, const Landing* landing) noexcept nogil:
-    """Whether a wall, or braking as it bounces, keeps the rectangle on the stretch."""
-    cdef const Stretch* stretch = footing.stretches + landing.stretch
-    cdef int side = 1 if landing.vx > 0 else -1
-    cdef int end = end_of(stretch, side) * PITCH
-    if landing.vx * landing.vx <= 1.6 * THRUST * side * (end - landing.x):
-        return True
-    return not box_is_free(&footing.field.grid, body(FLAT, end - side * (half_width(FLAT) - 32), stretch.ground))
-
-
-cdef void offer(Moves* moves, Move move) noexcept nogil:
+cdef void offer(Moves* moves, Move* move) noexcept nogil:
     cdef int i, kept = 0
     for i in range(moves.count):
-        if dominates(moves.items + i, &move):
+        if dominates(moves.items + i, move):
+            absorb(moves.items + i, move)
             return
     for i in range(moves.count):
-        if not dominates(&move, moves.items + i):
+        if dominates(move, moves.items + i):
+            absorb(move, moves.items + i)
+        else:
             moves.items[kept] = moves.items[i]
             kept += 1
-    moves.count = min(kept + 1, MAX_MOVES)
-    moves.items[moves.count - 1] = move
+    moves.count = min(kept + 1, <int>MAX_MOVES)
+    moves.items[moves.count - 1] = move[0]
 
 
 cdef inline bint dominates(const Move* a, const Move* b) noexcept nogil:
-    return a.target == b.target and a.seconds <= b.seconds and b.diamonds & ~a.diamonds == 0
+    return a.target == b.target and b.diamonds & ~a.diamonds == 0 and usual_cost(a) <= usual_cost(b)
+
+
+cdef inline void absorb(Move* kept, const Move* dropped) noexcept nogil:
+    if kept.kind == dropped.kind and kept.diamonds == dropped.diamonds and dropped.risk < kept.risk + SIMILAR_RISK:
+        kept.fastest = max(kept.fastest, dropped.fastest)
+
+
+cdef void collect(void* context, const Flight* flight) noexcept nogil:
+    cdef Collector* collector = <Collector*>context
+    cdef Move* move = &collector.move
+    if flight.stopping_risk == INFINITY:
+        return
+    move.speed, move.fastest, move.height = flight.start.vx, fabs(flight.start.vx), flight.start.height
+    move.target, move.landing_x, move.landing_speed = flight.target, flight.end.x, flight.end.vx
+    move.seconds, move.risk, move.diamonds = flight.seconds, flight.risk + flight.stopping_risk, flight.diamonds
+    if move.kind == LEAP:
+        move.seconds += 0.5 * width_at(move.height) / (fabs(move.speed) + SLOWEST_LEAP)
+    if move.source != NOWHERE:
+        move.seconds += morph_seconds(FLAT_HEIGHT if move.kind == DROP else RECTANGLE_SIDE, move.height)
+    offer(collector.moves, move)
+
+
+cdef inline FlightSearch collecting(Collector* collector, const Diamonds* diamonds, uint64_t wanted) noexcept nogil:
+    return FlightSearch(
+        diamonds=diamonds,
+        wanted=wanted & low_bits(diamonds.count),
+        target=ANY_STRETCH,
+        visit=collect,
+        context=collector,
+        arcs_left=0,
+    )
+
+
+cdef void find_falls(
+    Footing footing, const Diamonds* diamonds, uint64_t wanted, int stretch, Pose start, Moves* moves
+) noexcept nogil:
+    cdef Collector collector
+    cdef FlightSearch search = collecting(&collector, diamonds, wanted)
+    collector.moves, collector.move.kind, collector.move.source, collector.move.x = moves, DROP, stretch, start.x
+    search_flights(footing, &search, start, True)
+
+
+cdef void find_leaps(Footing footing, const Diamonds* diamonds, int stretch, int side, Moves* moves) noexcept nogil:
+    cdef Collector collector
+    cdef FlightSearch search = collecting(&collector, diamonds, ~<uint64_t>0)
+    collector.moves, collector.move.kind, collector.move.source = moves, LEAP, stretch
+    collector.move.x = end_of(footing.stretches + stretch, side)
+    search_leaps(footing, &search, stretch, side, 0)
+
+
+cdef double ledge_of(Footing footing, const Stretch* stretch, int side) noexcept nogil:
+    cdef const Grid* grid = &footing.field.grid
+    cdef int x = end_of(stretch, side) + side * PITCH
+    cdef const Span* hole = run_from(grid, band_at(grid, stretch.ground), x)
+    if hole.left > min(x, hole.right):
+        return x
+    return hole.left if side > 0 else hole.right + 1
+
+
+cdef void search_leaps(Footing footing, FlightSearch* search, int stretch, int side, double own_speed) noexcept nogil:
+    cdef const Stretch* source = footing.stretches + stretch
+    cdef const Place* end = nearest_place(source, end_of(source, side))
+    if not source.is_open[side > 0]:
+        return
+    cdef double ledge = ledge_of(footing, source, side), tallest = min(<int>end.tallest, <int>TALL_HEIGHT)
+    cdef int beyond = pixel(ledge + side * width_at(tallest))
+    tallest = min(
+        tallest, footing.headroom(min(pixel(ledge), beyond), max(pixel(ledge), beyond), source.ground) - ROOF_CLEARANCE
+    )
+    if end.shapes >> SQUARE & 1 and tallest >= RECTANGLE_SIDE:
+        search_speeds(footing, search, source, side, RECTANGLE_SIDE, own_speed, False)
+    if tallest > FLAT_HEIGHT + ROOF_CLEARANCE and fabs(tallest - RECTANGLE_SIDE) > 1:
+        search_speeds(footing, search, source, side, tallest, own_speed, tallest < RECTANGLE_SIDE)
+    if end.shapes >> FLAT & 1:
+        search_speeds(footing, search, source, side, FLAT_HEIGHT, own_speed, tallest <= FLAT_HEIGHT + ROOF_CLEARANCE)
+
+
+cdef void search_speeds(
+    Footing footing, FlightSearch* search, const Stretch* source, int side, double height, double own_speed,
+    bint may_morph,
+) noexcept nogil:
+    cdef double ledge = ledge_of(footing, source, side), width = width_at(height), speed = SLOWEST_LEAP
+    cdef double fastest = max(top_speed(source, ledge, side, height), own_speed, <double>SLOWEST_LEAP)
+    cdef Pose pose = Pose(
+        x=ledge + side * (0.5 * width + 0.5), bottom=source.ground + LAUNCH_SAG, vx=0, vy=LAUNCH_FALL, height=height
+    )
+    cdef int near = pixel(ledge + side), far = pixel(ledge + side * (width + PITCH))
+    if not box_is_free(
+        &footing.field.grid, Box(min(near, far), pixel(source.ground - height), max(near, far), pixel(pose.bottom))
+    ):
+        return
+    while speed < fastest + 0.75 * LEAP_SPEED_STEP:
+        pose.vx = side * min(speed, fastest)
+        search_flights(footing, search, pose, may_morph)
+        speed += LEAP_SPEED_STEP
+    if SLOWEST_LEAP < own_speed < fastest:
+        pose.vx = side * own_speed
+        search_flights(footing, search, pose, may_morph)
+
+
+cdef double top_speed(const Stretch* stretch, double x, int side, double height) noexcept nogil:
+    """Where the shape has room for only the last of the run-up, it can also come in flat and grow as it coasts."""
+    cdef int column = nearest_column(stretch, x), back = nearest_column(stretch, end_of(stretch, -side))
+    cdef double whole = side * (x - back * PITCH) - RUN_UP_MARGIN, growing = morph_seconds(FLAT_HEIGHT, height), entry
+    while column != back and stretch.places[column - side].tallest >= height - ROOF_CLEARANCE:
+        column -= side
+    cdef double roomy = side * (x - column * PITCH) - RUN_UP_MARGIN
+    cdef double speed = speed_after(0, ACCELERATION, roomy)
+    if column != back and growing > 0:
+        entry = min(speed_after(0, ACCELERATION, whole - roomy), roomy / growing)
+        speed = max(speed, speed_after(max(entry - FRICTION * growing, 0.0), ACCELERATION, roomy - entry * growing))
+    return 0.95 * speed
+
+
+cdef void find_tip(Footing footing, int stretch, int other, int side, Moves* moves) noexcept nogil:
+    cdef const Grid* grid = &footing.field.grid
+    cdef const Stretch* source = footing.stretches + stretch
+    cdef const Stretch* target = footing.stretches + other
+    cdef int rise = source.ground - target.ground
+    if not -DEEPEST_TIP <= rise <= HIGHEST_STEP or stretch == other or not target.is_open[side < 0]:
+        return
+    cdef double edge = ledge_of(footing, target, -side), length = side * (end_of(target, side) - edge)
+    cdef double gap = max(side * (edge - ledge_of(footing, source, side)), 0.0) if source.is_open[side > 0] else 0
+    cdef double height = tipping_height(footing, source, target, edge, gap, side)
+    cdef double x = edge - side * max(gap, 0.5 * width_at(height))
+    cdef double speed = tipping_speed(gap, rise, height), possible = top_speed(source, x, side, height)
+    if height < LOWEST_TIPPER or (rise <= 0 and gap < NARROW_GAP) or length < TIP_FOOTING / 2:
+        return
+    if fabs(nearest_column(source, x) * PITCH - x) > 3 * PITCH or possible < SHORT_RUN_UP * speed:
+        return
+    if not is_free(grid, pixel(edge - side * 2), min(source.ground, target.ground) - 1):
+        return
+    cdef Move move = Move(
+        kind=TIP,
+        source=stretch,
+        target=other,
+        x=x,
+        speed=side * speed,
+        height=height,
+        fastest=speed + (TIP_SPEED_RANGE if rise >= 0 else 0.25 * TIP_SPEED_RANGE),
+        landing_x=edge + side * min(<double>TIP_FOOTING, length),
+        landing_speed=side * 0.5 * speed,
+        seconds=TIP_SECONDS + morph_seconds(RECTANGLE_SIDE, height),
+        risk=TIP_RISK + DOUBTFUL_TIP_RISK * ((possible < speed) + (rise > SURE_STEP)),
+        diamonds=0,
+    )
+    if target.is_open[side > 0] and length < TIP_FOOTING + runway(0.6 * speed, BRAKING):
+        move.risk += DOUBTFUL_TIP_RISK
+    offer(moves, &move)
+
+
+cdef double tipping_height(
+    Footing footing, const Stretch* source, const Stretch* target, double edge, double gap, int side
+) noexcept nogil:
+    """The tallest shape that has room to turn, as that needs the least speed. Its top swings in an arc about the edge."""
+    cdef double x = edge - side * max(gap, 0.5 * width_at(TALL_HEIGHT)), height, way, room
+    cdef int step, column, floor = min(source.ground, target.ground), rise = source.ground - floor
+    height = min(
+        nearest_place(source, x).tallest,
+        footing.headroom(pixel(min(x, edge)) + 1, pixel(max(x, edge)) - 1, floor) + rise - TURNING_ROOM,
+    )
+    for step in range(TALL_HEIGHT // 16):
+        way = 4 + 16 * step
+        column = pixel(edge + side * way)
+        room = footing.headroom(column, column, floor)
+        if room == 0 and way >= width_at(TALL_HEIGHT):  # a wall, which it may come to lean on
+            break
+        height = min(height, speed_after(room, 0.5, way * way) + rise - TURNING_ROOM)
+    return clamp(height, FLAT_HEIGHT, TALL_HEIGHT)
+
+
+cdef double tipping_speed(double gap, double rise, double height) noexcept nogil:
+    """The speed that surely takes a shape over a gap and up a step: a fit to trials. Infinite if none does."""
+    cdef double handicap = TALL_HEIGHT - height, lever = 0.5 * height - rise
+    cdef double climbing = max(70 + 0.8 * handicap, 285 - 5.2 * lever + 2 * handicap + 8 * max(-8 - lever, 0.0))
+    if gap < NARROW_GAP:
+        return climbing if lever >= -16 + 0.15 * handicap else INFINITY
+    if gap > WIDEST_TIP or lever < 30:
+        return INFINITY
+    return max(climbing, 1.8 * (gap + 1.7 * rise + 0.55 * handicap) - 170 + 0.016 * max(rise, 0.0) * (gap - 64))

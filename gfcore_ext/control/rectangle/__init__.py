@@ -1,0 +1,1 @@
+"""The feedback controllers of the rectangle, and its navigator."""
