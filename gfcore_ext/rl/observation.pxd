@@ -2,7 +2,6 @@
 
 from libc.stdint cimport uint64_t, uint8_t
 
-from gfcore_ext.core.constants cimport ARENA_HEIGHT, ARENA_WIDTH
 from gfcore_ext.physics.types cimport World
 from gfcore_ext.physics.world cimport CompiledWorld
 
@@ -11,12 +10,6 @@ cdef enum:
     RAYS = 16
     NEAREST = 4  # diamonds
     VECTOR_SIZE = BODY_SIZE + 2 + 3 * NEAREST + RAYS  # a partner's body may follow
-
-cdef enum:
-    CELL = 32  # pixels
-    GRID_ROWS = ARENA_HEIGHT // CELL
-    GRID_COLUMNS = ARENA_WIDTH // CELL
-    GRID_CELLS = GRID_ROWS * GRID_COLUMNS
 
 cdef enum:  # channels; the partner's is optional
     TERRAIN, DIAMONDS, SELF, PARTNER
@@ -31,14 +24,18 @@ cdef struct View:  # a level, for one character
     int who  # CIRCLE or RECTANGLE
     bint paired  # the other character is shown too
     bint as_grid
+    bint sensors_only  # angles and spins are taken to be 0, as the game hides them
+    int cell, rows, columns  # of a grid: the side of a cell in pixels, and how many there are
     int size  # of one observation, in bytes
     float ray_slopes[2][RAYS]  # the reciprocals of each ray's x and y
-    uint8_t terrain[GRID_CELLS * (PARTNER + 1)]  # a grid observation with nothing else on it
+    uint8_t* terrain  # a grid observation with nothing else on it
 
 
 cdef class Observer:
     cdef CompiledWorld world  # keeps view.world alive
     cdef View view
+
+    cdef paint_terrain(self)
 
 
 cdef void observe(const View* view, Moment moment, uint8_t* out) noexcept nogil

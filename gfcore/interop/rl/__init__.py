@@ -5,6 +5,7 @@ from gfcore.core.checks import import_extra
 _gymnasium, _ = import_extra("gymnasium", "rl"), import_extra("pettingzoo", "rl")
 
 from gfcore.interop.rl.pair import PairEnv  # noqa: E402
+from gfcore.interop.rl.policy_agent import PolicyAgent  # noqa: E402
 from gfcore.interop.rl.single import CharacterEnv  # noqa: E402
 from gfcore.interop.rl.task import ACTIONS, EpisodeError  # noqa: E402
 from gfcore.interop.rl.vector import CharacterVectorEnv  # noqa: E402
@@ -17,4 +18,4 @@ for _character in ACTIONS:
         kwargs={"character": _character},
     )
 
-__all__ = ["ACTIONS", "CharacterEnv", "CharacterVectorEnv", "EpisodeError", "PairEnv"]
+__all__ = ["ACTIONS", "CharacterEnv", "CharacterVectorEnv", "EpisodeError", "PairEnv", "PolicyAgent"]

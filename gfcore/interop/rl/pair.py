@@ -11,7 +11,7 @@ from pettingzoo import ParallelEnv  # type: ignore[import-untyped]
 from gfcore.core.checks import whole_number
 from gfcore.core.errors import ArgumentError
 from gfcore.interop.rl.prepared_level import PLAYERS, Observation
-from gfcore.interop.rl.task import ACTION_COUNT, Episode, EpisodeError, Task, chosen_level, move_of, started
+from gfcore.interop.rl.task import ACTION_COUNT, Episode, EpisodeError, Start, Task, move_of, started
 from gfcore.levels import Level
 
 Observations = dict[str, Observation]
@@ -26,7 +26,7 @@ class PairEnv(ParallelEnv[str, Observation, Any]):  # type: ignore[misc]
     def __init__(self, **settings: Any) -> None:
         self._task = Task("both", settings)
         self._episode: Episode | None = None
-        self._random = np.random.default_rng()
+        self._random: np.random.Generator | None = None  # until the first reset, so that clones draw differently
         self.possible_agents = list(PLAYERS["both"])
         self.agents: list[str] = []
         self.observation_spaces = {agent: self._task.observation_space() for agent in self.possible_agents}
@@ -48,7 +48,10 @@ class PairEnv(ParallelEnv[str, Observation, Any]):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observations, Infos]:
         if seed is not None:
             self._random = np.random.default_rng(whole_number("seed", seed, 0, 2**128))
-        self._episode = episode = Episode(self._task.draw(self._random, chosen_level(options)))
+        self._random = self._random or np.random.default_rng()
+        start = Start.parse(options, "options")  # PettingZoo's own test passes that key, and allows no warning
+        last = self._episode.prepared if self._episode else None
+        self._episode = episode = Episode(*self._task.begin(self._random, start, last))
         self.agents = list(self.possible_agents)
         return self._observe(episode), {agent: episode.info() for agent in self.agents}
 
@@ -73,11 +76,11 @@ class PairEnv(ParallelEnv[str, Observation, Any]):  # type: ignore[misc]
 
     def state(self) -> Observation:
         """For a shared critic: the circle's observation, which shows both characters."""
-        return started(self._episode).observe("circle", self.state_space)
+        return started(self._episode).observe("circle")
 
     def render(self) -> NDArray[np.uint8] | None:
         episode = started(self._episode)
         return episode.prepared.render(episode.state) if self.render_mode else None
 
     def _observe(self, episode: Episode) -> Observations:
-        return {agent: episode.observe(agent, space) for agent, space in self.observation_spaces.items()}
+        return {agent: episode.observe(agent) for agent in self.possible_agents}

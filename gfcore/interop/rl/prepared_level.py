@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from gfcore.core.errors import MissingCharacterError
+from gfcore.core.errors import ArgumentError, MissingCharacterError
 from gfcore.interop.rl.settings import Settings
 from gfcore.interop.rl.shaping import RouteCost
 from gfcore.levels import Character, Level, require_level
@@ -42,11 +42,32 @@ class PreparedLevel:
         )
         self.observers = {
             character: Observer(
-                simulator.world, character == "rectangle", track == "both", settings.observation == "grid"
+                simulator.world,
+                character == "rectangle",
+                track == "both",
+                settings.observation == "grid",
+                settings.cell_size,
+                settings.sensors_only,
             )
             for character in PLAYERS[track]
         }
+        self._layout = settings.layout(track)
         self._route_cost = RouteCost(level, track, simulator.start()) if settings.shaping else None
+
+    def start(self, state: Any = None) -> Any:
+        """The state in which an episode begins: the level's start, or a copy of the caller's."""
+        if state is None:
+            return self.engine.start()
+        if not isinstance(self.engine, Simulator):
+            raise ArgumentError("only the exact engine can start from a state")
+        if self.engine.check(state).done:
+            raise ArgumentError("an episode cannot start from a state that has ended")
+        return state.copy()
+
+    def observe(self, character: str, row: NDArray[np.float32], taken: int, frame: int) -> Observation:
+        out = np.empty(*self._layout)
+        self.observers[character].write(row, taken, frame, out.ravel().view("u1"))
+        return out
 
     def potential(self, state: Any) -> float:
         """What shaping adds to the worth of a state."""

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from gfcore.core.checks import whole_number
 from gfcore.interop.rl.prepared_level import Observation
-from gfcore.interop.rl.task import ACTION_COUNT, Episode, Task, chosen_level, move_of, single_character, started
+from gfcore.interop.rl.task import ACTION_COUNT, Episode, Start, Task, move_of, single_character, started
 from gfcore.levels import Level
 
 
@@ -39,13 +39,14 @@ class CharacterEnv(gymnasium.Env[Observation, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=None if seed is None else whole_number("seed", seed, 0, 2**128))
-        self._episode = episode = Episode(self._task.draw(self.np_random, chosen_level(options)))
-        return episode.observe(self.character, self.observation_space), episode.info()
+        last = self._episode.prepared if self._episode else None
+        self._episode = episode = Episode(*self._task.begin(self.np_random, Start.parse(options), last))
+        return episode.observe(self.character), episode.info()
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         episode = started(self._episode)
         outcome = episode.step(**{self.character: move_of(self.character, action)})
-        return episode.observe(self.character, self.observation_space), *outcome, episode.info()
+        return episode.observe(self.character), *outcome, episode.info()
 
     def render(self) -> NDArray[np.uint8] | None:
         episode = started(self._episode)

@@ -4,18 +4,17 @@ import os
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from gymnasium import spaces
 
 from gfcore.core.checks import whole_number
-from gfcore.core.errors import ArgumentError, GfcoreError, LevelError
+from gfcore.core.errors import ArgumentError, GfcoreError, LevelError, warn
 from gfcore.interop.rl.prepared_level import Observation, PreparedLevel, check_playable
 from gfcore.interop.rl.settings import Settings
 from gfcore.levels import Character, Level, World, generate, load
 from gfcore.physics import Move, Status
-from gfcore_ext.rl.observation import GRID_SHAPE, PARTNER_LENGTH, VECTOR_LENGTH
 
 ACTIONS = {
     "circle": (Move.NOTHING, Move.ROLL_LEFT, Move.ROLL_RIGHT, Move.JUMP, Move.GROW),
@@ -27,6 +26,24 @@ SEEDS = 2**31  # of generated levels
 
 class EpisodeError(GfcoreError, RuntimeError):
     """An environment was used before its reset, or stepped after its episode ended."""
+
+
+class Start(NamedTuple):
+    """What the options of a reset ask for."""
+
+    level: Any = None
+    state: Any = None
+
+    @classmethod
+    def parse(cls, options: object, *also_known: str) -> Self:
+        """Other keys get only a warning, since wrappers pass their own along."""
+        if options is None:
+            return cls()
+        if not isinstance(options, Mapping):
+            raise ArgumentError(f"options must be a dict, not {options!r}")
+        for key in options.keys() - {*cls._fields, *also_known}:
+            warn(f"the reset option {key!r} is ignored; the options are {' and '.join(cls._fields)}")
+        return cls(options.get("level"), options.get("state"))
 
 
 def single_character(character: object) -> Character:
@@ -57,11 +74,16 @@ class Task:
                 check_playable(level, track, number)
 
     def observation_space(self) -> spaces.Box:
-        paired = self.track == "both"
-        if self.settings.observation == "grid":
-            rows, columns, channels = GRID_SHAPE
-            return spaces.Box(0, 255, (rows, columns, channels + paired), np.uint8)
-        return spaces.Box(-1, 1, (VECTOR_LENGTH + paired * PARTNER_LENGTH,), np.float32)
+        shape, kind = self.settings.layout(self.track)
+        return spaces.Box(*((0, 255) if kind is np.uint8 else (-1, 1)), shape, kind)  # type: ignore[arg-type]
+
+    def begin(self, random: np.random.Generator, start: Start, last: PreparedLevel | None) -> tuple[PreparedLevel, Any]:
+        """The level and the state for a new episode. A given state is of the `last` episode's level, by default."""
+        continues = start.state is not None and start.level is None and self.settings.level is None
+        if continues and last is None and len(self._numbers) != 1:
+            raise ArgumentError('a "state" needs its "level" among the options, until there has been an episode')
+        prepared = last if continues and last else self.draw(random, start.level)
+        return prepared, prepared.start(start.state)
 
     def draw(self, random: np.random.Generator, number: int | None = None) -> PreparedLevel:
         """The level for a new episode: level `number`, or the one in the settings, or a random one."""
@@ -89,7 +111,7 @@ class Task:
 def _resolve(settings: Settings, track: Character) -> World | Callable[[int], Level]:
     levels = {"both": "cooperative"}.get(track, track) if settings.levels is None else settings.levels
     if isinstance(levels, str | os.PathLike):
-        world = None if levels == "generated" else load(levels)
+        world = None if levels == "generated" else load(levels, strict=settings.level is None)
     elif callable(levels):
         return levels
     else:
@@ -97,13 +119,6 @@ def _resolve(settings: Settings, track: Character) -> World | Callable[[int], Le
     if world is not None and not world:
         raise LevelError(f"{world.name} has no levels")
     return partial(_generated, track) if world is None else world
-
-
-def chosen_level(options: object) -> Any:
-    """The level that the options of a reset ask for. Other keys are ignored, as PettingZoo requires."""
-    if options is not None and not isinstance(options, Mapping):
-        raise ArgumentError(f"options must be a dict, not {options!r}")
-    return options.get("level") if options else None
 
 
 def move_of(character: str, action: Any) -> Move:
@@ -114,9 +129,9 @@ def move_of(character: str, action: Any) -> Move:
 class Episode:
     """One play of a level. A reward is the change in worth: 1 a diamond, 1 for finishing, and the shaping potential."""
 
-    def __init__(self, prepared: PreparedLevel) -> None:
-        self.prepared, self.state = prepared, prepared.engine.start()
-        self._worth = prepared.potential(self.state)
+    def __init__(self, prepared: PreparedLevel, state: Any) -> None:
+        self.prepared, self.state = prepared, state
+        self._worth = state.diamonds + prepared.potential(state)
 
     def step(self, circle: Move = Move.NOTHING, rectangle: Move = Move.NOTHING) -> tuple[float, bool, bool]:
         """Returns the reward, and whether the episode is terminated or truncated."""
@@ -126,14 +141,11 @@ class Episode:
         self.prepared.engine.step(state, circle, rectangle, self.prepared.settings.frame_skip)
         complete = state.status is Status.COMPLETE
         before, self._worth = self._worth, state.diamonds + complete + self.prepared.potential(state)
-        return self._worth - before, complete, state.done and not complete
+        terminated = state.done and state.status <= self.prepared.settings.last_terminal_status
+        return self._worth - before, terminated, state.done and not terminated
 
-    def observe(self, character: str, space: spaces.Space[Any]) -> Observation:
-        out = np.empty(space.shape or (), space.dtype)
-        self.prepared.observers[character].write(
-            self.state.row(), self.state.taken, self.state.frame, out.ravel().view("u1")
-        )
-        return out
+    def observe(self, character: str) -> Observation:
+        return self.prepared.observe(character, self.state.row(), self.state.taken, self.state.frame)
 
     def info(self) -> dict[str, Any]:
         return {"level": self.prepared.number, "diamonds": self.state.diamonds, "frame": self.state.frame}

@@ -9,14 +9,16 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from gfcore.core.checks import thread_count, whole_number
+from gfcore.core.checks import flag, thread_count, whole_number
 from gfcore.core.errors import ArgumentError
 from gfcore.interop.rl.episode_batch import EpisodeBatch, Slots
 from gfcore.interop.rl.prepared_level import Observation
 from gfcore.interop.rl.single import CharacterEnv
-from gfcore.interop.rl.task import ACTION_COUNT, EpisodeError, Task, chosen_level, single_character
+from gfcore.interop.rl.slot import Slot
+from gfcore.interop.rl.task import ACTION_COUNT, EpisodeError, Start, Task, single_character
 
 MAX_ENVS = 1 << 20
+AFRESH = Start()
 Flags = NDArray[np.bool_]
 
 
@@ -24,6 +26,7 @@ class CharacterVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
     """`num_envs` of `CharacterEnv` in the batch simulator, with the results that `SyncVectorEnv` would give.
 
     `threads=None` uses every core. With `copy=False` each call writes its observations into the same array.
+    `max_episode_steps` truncates as Gymnasium's `TimeLimit` does.
     """
 
     metadata = {**CharacterEnv.metadata, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
@@ -36,6 +39,8 @@ class CharacterVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         threads: int | None = None,
         copy: bool = True,
+        max_episode_steps: int | None = None,
+        disable_env_checker: bool | None = None,  # `make_vec` passes it on, and there is no checker to disable
         **settings: Any,
     ) -> None:
         self.num_envs = whole_number("num_envs", num_envs, 1, MAX_ENVS)
@@ -53,22 +58,22 @@ class CharacterVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         self.observation_space = batch_space(space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
 
-        self._episodes = EpisodeBatch(task, self.num_envs, thread_count(threads))
+        steps = -1 if max_episode_steps in (None, -1) else whole_number("max_episode_steps", max_episode_steps, 1)
+        self._episodes = EpisodeBatch(task, self.num_envs, thread_count(threads), steps)
         self._buffer = np.zeros((self.num_envs, *space.shape), space.dtype)
-        self._copy = copy
-        self._randoms: list[np.random.Generator | None] = [None] * self.num_envs
+        self._copy = flag("copy", copy)
+        self._slots: dict[int, Slot] = {}
         self._started = False
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        """Environment i is seeded with `seed + i`. `options` may hold "level" and "reset_mask"."""
-        level, seeds, mask = chosen_level(options), self._seeds(seed), self._reset_mask(options)
+        """Environment i is seeded with `seed + i`. `options` may hold "level", "state" and "reset_mask"."""
+        start, seeds, mask = Start.parse(options, "reset_mask"), self._seeds(seed), self._reset_mask(options)
         slots, out = np.flatnonzero(mask), self._output()
-        for slot in slots.tolist():
-            if seeds[slot] is not None:
-                self._randoms[slot] = np.random.default_rng(seeds[slot])
-        self._start(slots, out, level)
+        for index in slots.tolist():
+            self._slot(index).seed(seeds[index])
+        self._start(slots, out, start)
         self._episodes.observe(np.flatnonzero(~mask), out)
         self._started = True
         return out, self._episodes.infos(mask)
@@ -91,15 +96,40 @@ class CharacterVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         return out, rewards, terminated, truncated, infos | episodes.infos(np.ones(self.num_envs, np.bool_))
 
     def render(self) -> tuple[Any, ...] | None:
-        episodes = self._running()
-        if self.render_mode is None:
-            return None
-        return tuple(
-            prepared.render(state) for prepared, state in zip(episodes.prepared_levels, episodes.states, strict=True)
-        )
+        self._running()
+        return self.call("render") if self.render_mode else None
+
+    def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
+        """Each environment's attribute `name`, or if that is a method, what it returns."""
+        found = (getattr(self._slot(index), name) for index in range(self.num_envs))
+        return tuple(value(*args, **kwargs) if callable(value) else value for value in found)
+
+    def get_attr(self, name: str) -> tuple[Any, ...]:
+        return self.call(name)
+
+    def set_attr(self, name: str, values: Any) -> None:
+        """Set an attribute of each environment, from a list or a tuple of values, or else to the one value."""
+        values = values if isinstance(values, list | tuple) else [values] * self.num_envs
+        if len(values) != self.num_envs:
+            raise ArgumentError(f"expected one value, or a list of {self.num_envs}")
+        for index, value in enumerate(values):
+            setattr(self._slot(index), name, value)
+
+    @property
+    def np_random(self) -> Any:
+        return self.get_attr("np_random")
+
+    @np_random.setter
+    def np_random(self, generators: Any) -> None:
+        self.set_attr("np_random", generators)
+
+    @property
+    def np_random_seed(self) -> tuple[int, ...]:  # type: ignore[override]
+        return self.get_attr("np_random_seed")
 
     def close_extras(self, **kwargs: Any) -> None:
-        self._episodes.close()
+        if hasattr(self, "_episodes"):  # Gymnasium 1.1.0 also closes one whose settings were refused
+            self._episodes.close()
 
     def _running(self) -> EpisodeBatch:
         if not self._started:
@@ -109,12 +139,15 @@ class CharacterVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
     def _output(self) -> Observation:
         return np.empty_like(self._buffer) if self._copy else self._buffer
 
-    def _start(self, slots: Slots, out: Observation, level: int | None = None) -> None:
-        self._episodes.start(slots, [self._task.draw(self._random(slot), level) for slot in slots.tolist()], out)
+    def _start(self, slots: Slots, out: Observation, start: Start = AFRESH) -> None:
+        last = self._episodes.prepared_levels
+        beginnings = [self._task.begin(self._slot(index).np_random, start, last[index]) for index in slots.tolist()]
+        self._episodes.start(slots, beginnings, out)
 
-    def _random(self, slot: int) -> np.random.Generator:
-        self._randoms[slot] = random = self._randoms[slot] or np.random.default_rng()
-        return random
+    def _slot(self, index: int) -> Slot:
+        if index not in self._slots:
+            self._slots[index] = Slot(self._task, self._episodes, index)
+        return self._slots[index]
 
     def _final_infos(self, ended: Flags, out: Observation) -> dict[str, Any]:
         finals = np.full(self.num_envs, None, object)

@@ -29,6 +29,7 @@ def short_levels(character):
         ("circle", {}),
         ("rectangle", {"observation": "grid"}),
         ("circle", {"shaping": 0.3}),
+        ("circle", {"max_episode_steps": 9, "terminate_on_time_limit": True, "sensors_only": True}),
         ("rectangle", {"levels": "generated", "time_limit": 1}),
     ],
 )
@@ -116,3 +117,25 @@ def test_misuse_is_refused():
     for keywords in ({"num_envs": 0}, {"engine": "pymunk"}, {"autoreset_mode": "never"}, {"threads": 0}):
         with pytest.raises(ArgumentError):
             CharacterVectorEnv(**keywords)
+
+
+def test_attributes_and_calls_are_those_of_sync_vector_env():
+    found = []
+    for mode in ("vector_entry_point", "sync"):
+        envs = gymnasium.make_vec("gfcore/Circle-v0", 2, mode, levels="generated")
+        envs.reset(seed=5)
+        envs.set_attr("colour", ["red", "blue"])
+        envs.set_attr("np_random", [np.random.default_rng(seed) for seed in (1, 2)])
+        calls = envs.call("reset"), envs.call("step", 2), envs.step(np.array([3, 1]))
+        found.append((calls, [envs.get_attr(name) for name in ("colour", "level", "state", "character")]))
+        with pytest.raises(ValueError, match="2"):
+            envs.set_attr("colour", [1, 2, 3])
+        with pytest.raises(AttributeError):
+            envs.get_attr("flavour")
+    assert data_equivalence(*found, exact=True)
+
+
+def test_one_whose_settings_were_refused_can_be_closed():
+    envs = CharacterVectorEnv.__new__(CharacterVectorEnv)
+    envs.close()
+    assert envs.closed
