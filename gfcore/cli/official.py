@@ -1,6 +1,6 @@
 """`gfcore official`: play in the official game, and report its own results."""
 
-import sys
+import shlex
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,8 +8,10 @@ from typing import Annotated, Any
 import typer
 
 from gfcore.cli import common, conditions
+from gfcore.cli.streams import print_aside
 from gfcore.core.errors import ArgumentError
 from gfcore.core.files import write_atomically
+from gfcore.core.streams import stdout_to_stderr
 from gfcore.evaluation.terms import Terms
 from gfcore.interop.official import OfficialGame, OfficialGameError, OfficialResult, export_agent
 from gfcore.interop.official.game import DEFAULT_TIMEOUT, check_playable
@@ -17,10 +19,13 @@ from gfcore.levels import Level, load
 from gfcore.physics.run import COMPLETION_BONUS, DIAMOND_BONUS
 from gfcore_ext.core.constants import DEFAULT_MAX_SECONDS
 
+EXPORT_OPTIONS = ("game_dir", "agent", "seed", "max_seconds", "export", "as_json")
+
 Outcome = OfficialResult | OfficialGameError
 
 
 def command(
+    context: typer.Context,
     game_dir: Annotated[Path, typer.Argument(metavar="GAME_DIR", help="The folder that holds GeometryFriends.exe.")],
     world: Annotated[str | None, typer.Argument(metavar="WORLD", help="A level file or a bundled world.")] = None,
     level: Annotated[
@@ -42,16 +47,20 @@ def command(
 ) -> None:
     """Play in the unmodified official game, in real time, on a scratch copy of it."""
     if export:
-        library = export_agent(game_dir, agent, export, seed=seed, max_seconds=max_seconds)
+        common.warn_unused(context, "with --export", *(name for name in context.params if name not in EXPORT_OPTIONS))
+        with stdout_to_stderr():  # importing the agent may print
+            library = export_agent(game_dir, agent, export, seed=seed, max_seconds=max_seconds)
         if as_json:
             common.print_json({"library": library})
         else:
-            print(f"wrote {export}: copy its files into the game's Agents folder, and pass -a Agents/{library.name}")
+            print(f"wrote {export}. To play it: mkdir -p GAME/Agents && cp {shlex.quote(str(export))}/* GAME/Agents/")
+            print(f"and pass the game -a Agents/{library.name}. It needs Python, so it is not a competition entry.")
         return
 
-    levels = _chosen_levels(world, level, agent)
+    with stdout_to_stderr():
+        levels = _chosen_levels(world, level, agent)
     Terms(completion_bonus, diamond_bonus)  # refuse bad bonuses before the runs, not after them
-    common.check_writable(results)
+    common.check_format(results, ".csv")
     game = OfficialGame(game_dir, window=window, timeout=timeout)
     outcomes: dict[int, Outcome] = {}
     try:
@@ -63,15 +72,15 @@ def command(
                     outcomes[number] = error  # one failure must not cost the other levels' results
                 else:
                     outcomes[number] = result
-                    sys.stderr.write(result.output if verbose else "")
+                    print_aside(result.output if verbose else "")
                 advance()
     finally:
         played = [outcome for outcome in outcomes.values() if isinstance(outcome, OfficialResult)]
-        if played:
-            _report([_row(*item, completion_bonus, diamond_bonus) for item in outcomes.items()], as_json)
         if played and results:
             header, _, _ = played[0].csv.partition("\n")
             write_atomically(results, header + "\n" + "".join(each.csv.partition("\n")[2] for each in played))
+        if played:
+            _report([_row(*item, completion_bonus, diamond_bonus) for item in outcomes.items()], as_json)
     for number, outcome in outcomes.items():
         if isinstance(outcome, OfficialGameError):
             raise OfficialGameError(f"{world}: level {number}: {outcome}")
@@ -80,7 +89,7 @@ def command(
 def _chosen_levels(world: str | None, numbers: list[int] | None, agent: str) -> Mapping[int, Level]:
     if world is None:
         raise ArgumentError("name a WORLD to play, or a folder to --export the agent to")
-    everything = load(world)
+    everything = load(world, strict=False)
     levels = {number: everything[number] for number in numbers or everything}
     if not levels:
         raise ArgumentError(f"{world} has no levels")

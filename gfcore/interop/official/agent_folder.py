@@ -9,8 +9,8 @@ from pathlib import Path
 from gfcore.agents import BUILT_IN, AgentLike
 from gfcore.agents.registry import find_agent
 from gfcore.core.checks import real_number, whole_number
-from gfcore.core.errors import ArgumentError, FileError
-from gfcore.core.files import StrPath, as_path, write_atomically
+from gfcore.core.errors import ArgumentError
+from gfcore.core.files import StrPath, as_path, make_folder, write_atomically
 from gfcore.interop.official.processes import OfficialGameError, process_group, require_program, telling_line
 from gfcore_ext.core.constants import DEFAULT_MAX_SECONDS
 
@@ -38,15 +38,13 @@ def export_agent(
     """Write an agent folder for the official game, and return the path of its DLL.
 
     Copy the folder's files into the `Agents` folder of any installation. GfcoreAgent.txt holds the command that
-    starts this Python, one word a line: on another machine, edit it to name a Python that has gfcore.
+    starts this Python, one word a line: on another machine, edit it to name a Python that has gfcore. The
+    folder is not a competition entry, which must be a C# project that builds and runs on the organisers' machine.
     """
     target = as_path(folder)
     files = agent_files(agent, seed, max_seconds)
     files |= {LIBRARY: compile_agent(find_game(game)), SOURCE.name: SOURCE.read_bytes()}
-    try:
-        target.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise FileError(f"{folder}: cannot make the folder: {error.strerror}") from error
+    make_folder(target)
     for name, content in files.items():
         write_atomically(target / name, content)
     return target / LIBRARY
@@ -83,7 +81,7 @@ def compile_agent(game: Path) -> bytes:
             except subprocess.TimeoutExpired:
                 raise OfficialGameError(f"mcs did not finish in {COMPILE_SECONDS} s") from None
         if failed:
-            reason = telling_line((folder / "log").read_text(errors="replace"))
+            reason = telling_line((folder / "log").read_text("utf-8", errors="replace"))
             raise OfficialGameError(f"{game}: cannot compile the agent against this game: {reason}")
         return (folder / LIBRARY).read_bytes()
 

@@ -13,10 +13,17 @@ from pathlib import Path
 
 from gfcore.agents import AgentLike
 from gfcore.agents.registry import agent_name, can_play, find_agent
-from gfcore.core.checks import real_number, whole_number
+from gfcore.core.checks import flag, real_number, whole_number
 from gfcore.core.errors import ArgumentError
 from gfcore.core.files import StrPath
-from gfcore.interop.official.agent_folder import EXECUTABLE, LIBRARY, agent_files, compile_agent, find_game
+from gfcore.interop.official.agent_folder import (
+    COMMAND_FILE,
+    EXECUTABLE,
+    LIBRARY,
+    agent_files,
+    compile_agent,
+    find_game,
+)
 from gfcore.interop.official.journal import Journal
 from gfcore.interop.official.processes import (
     GRACE_SECONDS,
@@ -34,6 +41,7 @@ JOURNAL, LOG, RESULTS = "Agents/journal.jsonl", "gfcore.log", "Results/Results.c
 OFTEN_MISSING_SOUND = "Content/Sound/nyanyan.wav"  # the game will not start without it, and takes any sound for it
 AGENT_LOST = 70  # the status with which GfcoreAgent.cs ends the game
 DEFAULT_TIMEOUT = 60.0
+HOME_VARIABLES = ("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME")
 
 
 class OfficialGame:
@@ -45,7 +53,7 @@ class OfficialGame:
 
     def __init__(self, folder: StrPath, *, window: bool = False, timeout: float = DEFAULT_TIMEOUT) -> None:
         self.folder = find_game(folder)
-        self.window = bool(window)
+        self.window = flag("window", window)
         self.timeout = real_number("timeout", timeout, 0.1)
         self._launcher = [require_program("mono", "mono-complete"), EXECUTABLE]
         if not (os.environ.get("DISPLAY") and (window or not shutil.which("xvfb-run"))):
@@ -70,6 +78,7 @@ class OfficialGame:
         check_playable(level, agent)
         number = whole_number("number", number, 1)
         files = agent_files(agent, seed, max_seconds, f"--journal={Path(JOURNAL).name}") | {LIBRARY: self._library}
+        files[COMMAND_FILE] = _in_users_home() + files[COMMAND_FILE]
         limited = dataclasses.replace(level, time_limit=level.time_limit or math.ceil(max_seconds))
         options = [*(() if self.window else ("--no-rendering",)), "-st", "0", str(number), "-a", f"Agents/{LIBRARY}"]
         with tempfile.TemporaryDirectory(prefix="gfcore-") as scratch:
@@ -79,7 +88,7 @@ class OfficialGame:
                 self._watch(process, copy)
                 status = process.poll()
                 # Read before the processes are ended, which would add complaints of their own.
-                journal, output = Journal.read(copy / JOURNAL), (copy / LOG).read_text(errors="replace")
+                journal, output = Journal.read(copy / JOURNAL), (copy / LOG).read_text("utf-8", errors="replace")
                 table = finished_table(copy / RESULTS)
         if table is None:
             raise OfficialGameError(self._explain(journal, status, output))
@@ -161,9 +170,18 @@ def _copy_writable(source: Path, target: Path) -> None:
         shutil.copyfile(source, target)
 
 
+def _in_users_home() -> bytes:
+    """The words that give the agent's process the user's own folders back."""
+    unset = [word for name in HOME_VARIABLES if name not in os.environ for word in ("-u", name)]
+    restored = [f"{name}={os.environ[name]}" for name in HOME_VARIABLES if name in os.environ]
+    return b"".join(os.fsencode(word) + b"\n" for word in ("/usr/bin/env", *unset, *restored))
+
+
 def _environment(scratch: str) -> dict[str, str]:
     return {
+        "XAUTHORITY": os.path.expanduser("~/.Xauthority"),  # noqa: PTH111 (it never raises)
         **os.environ,
+        **dict.fromkeys(HOME_VARIABLES, scratch),  # the game leaves a folder there on every start
         "LC_ALL": "C.UTF-8",  # the game reads and writes numbers in its user's locale
         "PYTHONPATH": os.pathsep.join(str(Path(entry).absolute()) for entry in sys.path),
         "TMPDIR": scratch,

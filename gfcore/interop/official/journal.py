@@ -26,7 +26,7 @@ class Journal:
     @classmethod
     def read(cls, path: Path) -> Self:
         journal = cls()
-        *lines, _unfinished = path.read_text().split("\n")
+        *lines, _unfinished = path.read_text("utf-8").split("\n")
         for event, *details in map(json.loads, lines):
             if event == "error":
                 [journal.error] = details

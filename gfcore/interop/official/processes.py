@@ -24,6 +24,8 @@ class OfficialGameError(GfcoreError):
 
 def require_program(name: str, package: str) -> str:
     """Return the path of a program, or say which Debian package has it."""
+    if os.name != "posix":
+        raise OfficialGameError("gfcore drives the official game only under Mono on Linux; on Windows, use WSL")
     path = shutil.which(name)
     if path is None:
         raise OfficialGameError(f"the official game needs {name}, which is not on PATH (on Debian: {package})")

@@ -17,7 +17,7 @@ from gfcore.agents.loop import AGENT_FAILURES, describe_failure, split_decision
 from gfcore.interop.official.journal import note
 from gfcore.levels import Level, Obstacle
 from gfcore.physics import CircleReading, RectangleReading, Sensors
-from gfcore_ext.core.constants import DEFAULT_MAX_SECONDS
+from gfcore_ext.core.constants import DEFAULT_MAX_SECONDS, FRAMES_PER_SECOND
 
 
 def level_of(request: dict[str, Any]) -> Level:
@@ -42,10 +42,10 @@ class AgentServer:
     def __init__(self, agent: Agent, seed: int, max_seconds: float) -> None:
         self.agent, self.seed, self.max_seconds = agent, seed, max_seconds
         self.level = Level()
-        self.taken = 0
+        self.taken = self.frame = 0
 
     def setup(self, request: dict[str, Any]) -> str:
-        self.level, self.taken = level_of(request), 0
+        self.level, self.taken, self.frame = level_of(request), 0, 0
         self.agent.setup(self.level, float(self.level.time_limit or self.max_seconds), self.seed)
         return "ready"
 
@@ -54,8 +54,16 @@ class AgentServer:
         left = set(map(tuple, seen["diamonds"]))
         # Readings can arrive out of order, and a diamond must not seem to come back.
         self.taken |= sum(1 << index for index, diamond in enumerate(self.level.diamonds) if diamond not in left)
+        self.frame += 1
+        if self._has_ended():
+            return "00"
         circle, rectangle = CircleReading(*map(float, seen["circle"])), RectangleReading(*map(float, seen["rectangle"]))
         return "{}{}".format(*split_decision(self.agent.act(Sensors(circle, rectangle, self.taken))))
+
+    def _has_ended(self) -> bool:
+        """The game asks for a move or two after the end, which `play` never does."""
+        is_late = self.level.time_limit is not None and self.frame > self.level.time_limit * FRAMES_PER_SECOND
+        return is_late or (self.frame > 1 and self.taken.bit_count() == len(self.level.diamonds))
 
     def serve(self, requests: Iterable[str], answers: TextIO, journal: TextIO) -> None:
         for request in map(json.loads, requests):
@@ -71,7 +79,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Serve on standard input and output until the game closes them, and return the exit status."""
     options = _parser().parse_args(arguments)
     requests, answers = _take_standard_streams()
-    with options.journal.open("a") as journal:
+    with options.journal.open("a", encoding="utf-8") as journal:
         try:
             pickled = options.pickle and options.pickle.read_bytes()
             os.chdir(options.directory)

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+collect_ignore_glob = ["test_*.py"] if sys.platform == "win32" else []  # where `official` refuses to run
+
 PROGRAMS = {
     "mono": f'exec {shlex.join([sys.executable, str(Path(__file__).with_name("stand_in.py"))])} "$@"',
     "mcs": "echo compiled > GfcoreAgent.dll",

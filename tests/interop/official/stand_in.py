@@ -16,6 +16,7 @@ def main():
     number = sys.argv[sys.argv.index("-st") + 2]
     fault = os.environ.get("STAND_IN", "")
     print(*sys.argv[1:], Path("Levels/world.xml").read_text(), *Path("Content/Sound").iterdir(), flush=True)
+    print("the game's", os.environ["XDG_DATA_HOME"], flush=True)
     if fault in ("crash", f"crash in {number}"):
         sys.exit("System.Exception: the game broke\n  at somewhere")
     if fault == "hang":

@@ -1,4 +1,5 @@
 import json
+import os
 import threading
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from gfcore.interop.official.server import AgentServer
 from gfcore.levels import Level, Obstacle, save
 from gfcore.physics import Move
 from tests.interop.official.players import Talker
+from tests.interop.official.stand_in import SENSORS, SETUP
 
 LEVEL = Level(circle=(200, 700), diamonds=[(400, 700)], time_limit=5)
 PLAYERS = "tests.interop.official.players:"
@@ -120,3 +122,22 @@ def test_requests_become_a_level_and_sensors():
     for diamonds in ([[1, 2]], [[1, 2], [3, 4], [3, 4]]):  # the second reading is the older
         assert seat.act({"sensors": reading(*diamonds)}) == "07"
         assert spy.sensors == ((200.5, 700, 1, 2, 40), (500, 700, 3, 4, 100), 0b110)
+
+
+def test_the_agent_is_not_called_after_the_last_diamond():
+    server = AgentServer(Talker(Move.JUMP), 0, 120)
+    server.setup(SETUP)
+    answers = [server.act({"sensors": SENSORS | {"diamonds": left}}) for left in (SENSORS["diamonds"], [])]
+    assert answers == ["30", "00"]
+
+
+def test_the_game_gets_a_scratch_home_and_the_agent_the_users(game, monkeypatch):
+    class Homely(Talker):
+        def setup(self, *_):
+            print("the agent's", os.environ["HOME"], os.environ.get("XDG_DATA_HOME"))
+
+    monkeypatch.setenv("HOME", "/home/someone")
+    monkeypatch.delenv("XDG_DATA_HOME", raising=False)
+    output = play_official(game, LEVEL, Homely()).output
+    assert "the agent's /home/someone None" in output
+    assert f"the game's {game.parent / 'scratch'}" in output
