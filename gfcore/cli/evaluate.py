@@ -54,7 +54,7 @@ def command(
 ) -> None:
     """Play agents x levels x seeds and print their scores. If interrupted, the same command resumes."""
     outputs = out or []
-    _check_outputs(outputs, journal)
+    jobs.check_outputs(outputs, journal)
     tournament = Tournament(
         [name for names in agent for name in _split_agents(names)],
         worlds,
@@ -78,16 +78,6 @@ def command(
         _print_tables(evaluation)
 
 
-def _check_outputs(outputs: list[Path], journal: Path | None) -> None:
-    common.check_writable(*outputs, journal)
-    for path in outputs:
-        if path.suffix.lower() not in (".csv", ".json"):
-            raise ArgumentError(f"{path}: results are saved as .csv or .json")
-
-    if journal and journal.absolute() in (path.absolute() for path in outputs):
-        raise ArgumentError(f"{journal}: the journal and the results need a file each")
-
-
 def _split_agents(text: str) -> list[str]:
     """Split at each comma that starts a name rather than an option."""
     return re.split(r",(?![^,]*=)", text)
@@ -101,7 +91,8 @@ def _parse_terms(text: str, worlds: list[str]) -> dict[Scope, Terms]:
         raise ArgumentError(f"--terms {text}: expected WORLD[:LEVEL]=COMPLETION,DIAMOND[,SECONDS]")
     names, table = set(map(world_name, worlds)), read_terms(text)
     for stranger in dict.fromkeys(world_of(scope) for scope in table if not find_world(world_of(scope), names)):
-        if meant := likely_meant(stranger, names - {find_world(world_of(scope), names) for scope in table}):
+        meant = likely_meant(stranger, names)
+        if meant and re.findall(r"\d+", meant) == re.findall(r"\d+", stranger):  # another year's world is no slip
             warn(f"{text}: the rows for {stranger} are ignored; should it be {meant}?")
     relevant = {scope: terms for scope, terms in table.items() if find_world(world_of(scope), names)}
     if not relevant:

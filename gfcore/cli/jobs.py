@@ -10,8 +10,9 @@ from typing import Annotated
 
 import typer
 
+from gfcore.cli.common import check_writable
 from gfcore.cli.streams import remark
-from gfcore.core.errors import GfcoreError
+from gfcore.core.errors import ArgumentError, GfcoreError
 from gfcore.core.files import is_special
 
 WorkersOption = Annotated[
@@ -20,6 +21,16 @@ WorkersOption = Annotated[
 SchedulerOption = Annotated[str | None, typer.Option(help="Run on the Dask cluster at this address.")]
 TimeoutOption = Annotated[float | None, typer.Option(help="Seconds, on the clock, after which a run is given up.")]
 JournalOption = Annotated[Path | None, typer.Option(help="Keep finished runs in this file, also afterwards.")]
+
+
+def check_outputs(outputs: Sequence[Path], journal: Path | None) -> None:
+    """Refuse, before any work, files that could not hold the results."""
+    check_writable(*outputs, journal)
+    for path in outputs:
+        if path.suffix.lower() not in (".csv", ".json"):
+            raise ArgumentError(f"{path}: results are saved as .csv or .json")
+        if journal and journal.absolute() == path.absolute():
+            raise ArgumentError(f"{path}: the journal and the results need a file each")
 
 
 @contextmanager

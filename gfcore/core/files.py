@@ -1,9 +1,12 @@
 """Reading files within a limit, and writing them so that a failure never leaves half of one."""
 
+import codecs
 import os
+import re
 import secrets
 import shutil
 import stat
+from contextlib import suppress
 from pathlib import Path
 
 from gfcore.core.errors import ArgumentError, FileError
@@ -35,6 +38,17 @@ def read_bytes(path: StrPath, limit: int) -> bytes:
     if content is None or len(content) > limit:
         raise FileError(f"{path}: the file is larger than the limit of {limit >> 20} MB")
     return content
+
+
+def read_text(path: StrPath, limit: int) -> str:
+    """A file that a person has saved: in UTF-8, UTF-16 or Windows-1252, and with any line ends."""
+    content = read_bytes(path, limit)
+    is_wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    for encoding in ("utf-16",) if is_wide else ("utf-8-sig", "cp1252"):
+        with suppress(UnicodeError):
+            if "\0" not in (text := content.decode(encoding)):
+                return re.sub(r"\r{1,2}\n|\r", "\n", text).rstrip("\x1a")
+    raise FileError(f"{path}: not a plain text file in UTF-8, UTF-16 or Windows-1252")
 
 
 def write_atomically(path: StrPath, content: str | bytes) -> None:

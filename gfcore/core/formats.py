@@ -20,8 +20,6 @@ Loaded = TypeVar("Loaded")
 
 MAX_FILE_BYTES = 2**30
 
-# What a missing key or a value of the wrong kind raises, on its way into a constructor.
-_MALFORMED = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
 _type_hints = functools.cache(get_type_hints)
 
 
@@ -65,7 +63,9 @@ class FileFormat:
         """Return a record of any version as one of the present version. Anything else raises an ArgumentError."""
         if not isinstance(data, Mapping) or data.get("format") != self.mark:
             raise ArgumentError(f"not a {self.noun}")
-        version = whole_number("version", data.get("version"), 1)
+        written = data.get("version")
+        is_whole = isinstance(written, float) and written.is_integer()  # as some JSON tools write every number
+        version = whole_number("version", int(written) if is_whole else written, 1)  # type: ignore[arg-type]
         if version > self.version:
             raise ArgumentError(f"format version {version} is newer than this release, which reads {self.version}")
         record = dict(data)
@@ -88,7 +88,7 @@ class FileFormat:
             yield
         except GfcoreError as error:
             raise FileError(f"{place}: {error}") from error
-        except _MALFORMED as error:
+        except Exception as error:  # decoders and constructors raise all sorts of things
             cause = f"it has no {error}" if isinstance(error, KeyError) else error
             raise FileError(f"{place}: not a {self.noun}: {cause}") from error
 

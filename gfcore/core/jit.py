@@ -31,10 +31,13 @@ def kernel_function(module: ModuleType, name: str) -> Any:
     """Make a `noexcept nogil` function that a kernel's .pxd declares callable from Numba.
 
     The call is linked by name, not by address, so callers can be cached. The signature is read from the compiled
-    module, so it cannot be wrong. Every pointer is a `voidptr`: pass `array.ctypes`.
+    module, so it cannot be wrong. Every pointer is a `voidptr`: pass `array.ctypes`. With NUMBA_DISABLE_JIT
+    it is a ctypes function, which plain Python can call.
     """
     from llvmlite.binding import add_symbol  # type: ignore[import-untyped]
     from numba import types
+    from numba.core import config
+    from numba.core.typing.ctypes_utils import to_ctypes
     from numba.extending import get_cython_function_address
 
     declaration = _capsule_name(module.__pyx_capi__[name]).decode()
@@ -43,9 +46,12 @@ def kernel_function(module: ModuleType, name: str) -> Any:
     def numba_type(c_type: str) -> Any:
         return types.voidptr if c_type.endswith("*") else getattr(types, _NUMBA_TYPES[c_type])
 
-    symbol = f"{module.__name__}.{name}".replace(".", "_")
-    add_symbol(symbol, get_cython_function_address(module.__name__, name))
+    address = get_cython_function_address(module.__name__, name)
     signature = numba_type(result)(*(numba_type(c_type) for c_type in parameters if c_type != "void"))
+    if config.DISABLE_JIT:  # type: ignore[attr-defined]
+        return ctypes.CFUNCTYPE(*map(to_ctypes, (signature.return_type, *signature.args)))(address)
+    symbol = f"{module.__name__}.{name}".replace(".", "_")
+    add_symbol(symbol, address)
     return types.ExternalFunction(symbol, signature)
 
 

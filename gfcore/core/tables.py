@@ -1,20 +1,20 @@
 """Tables as spreadsheets save and open them."""
 
-import codecs
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from gfcore.core.errors import ArgumentError, FileError, warn
-from gfcore.core.files import StrPath, read_bytes, write_atomically
+from gfcore.core.files import StrPath, read_text, write_atomically
 
 MAX_TABLE_BYTES = 16 * 2**20
 SEPARATORS = ",;\t|"
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
-_GROUP_MARKS = "[ '\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{RIGHT SINGLE QUOTATION MARK}]"
+_GROUP_MARKS = "[ '\N{RIGHT SINGLE QUOTATION MARK}]"
 _THOUSANDS_OR_FRACTION = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 _GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}([.,])[0-9]{3}(?:\1[0-9]{3})*(?:(?!\1)[.,][0-9]*)?")
 
@@ -42,7 +42,7 @@ def read_table(path: StrPath, is_header: Callable[[Sequence[str]], bool]) -> Tab
 
     Titles above the header, empty rows, comments after `#` and repeats of the header are left out.
     """
-    text = _decode(path, read_bytes(path, MAX_TABLE_BYTES))
+    text = read_text(path, MAX_TABLE_BYTES)
     for separator in SEPARATORS:
         rows = _rows(path, text, separator)
         for _, cells in rows:
@@ -72,23 +72,11 @@ def parse_number(name: str, text: str, separator: str = ",") -> float:
         raise ArgumentError(f"{name} must be a number, not {text[:40]!r}") from None
 
 
-def _decode(path: StrPath, content: bytes) -> str:
-    is_wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for encoding in ("utf-16",) if is_wide else ("utf-8-sig", "cp1252"):
-        try:
-            text = content.decode(encoding)
-        except UnicodeError:
-            continue
-        if "\0" not in text:
-            return text.rstrip("\x1a")
-    raise FileError(f"{path}: not a table in text: save it as CSV")
-
-
 def _rows(path: StrPath, text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     try:
         for row in reader:
-            cells = [cell.strip() for cell in row]
+            cells = [unicodedata.normalize("NFKC", cell).strip() for cell in row]
             if any(cells) and not cells[0].startswith("#"):
                 yield reader.line_num, cells
     except csv.Error as error:

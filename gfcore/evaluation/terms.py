@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -70,8 +71,8 @@ def find_world(name: str, worlds: Collection[str]) -> str | None:
     """The world that `name` means, whatever its letter case, and with or without its file's folder and suffix."""
     if name in worlds:
         return name
-    spellings = (name.casefold(), Path(name).name.casefold().removesuffix(".xml"))
-    matches = [world for world in worlds if world.casefold() in spellings]
+    spellings = (_folded(name), _folded(Path(name).name).removesuffix(".xml"))
+    matches = [world for world in worlds if _folded(world) in spellings]
     return matches[0] if len(matches) == 1 else None
 
 
@@ -137,6 +138,10 @@ def _read_row(table: Table, cells: Sequence[str]) -> tuple[Scope, Terms]:
     row = dict.fromkeys(COLUMNS, "") | dict(zip(table.columns, cells, strict=False))
     scope = parse_scope(row["world"], row["level"], table.separator)
     return scope, Terms.parse(*(row[name] for name in FIELDS), separator=table.separator)
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold()
 
 
 def _is_scoped(item: tuple[object, object]) -> bool:

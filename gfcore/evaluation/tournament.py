@@ -2,15 +2,14 @@
 
 import dataclasses
 import pickle
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sized
 from dataclasses import dataclass
-from pathlib import Path
 
 from gfcore.agents.conditions import Conditions, Lag
 from gfcore.core.checks import MAX_THREADS, real_number, whole_number
 from gfcore.core.errors import ArgumentError, UnsupportedLevelError, warn
 from gfcore.core.files import StrPath, make_folder
-from gfcore.core.jobs import Failure, run_jobs
+from gfcore.core.jobs import run_jobs
 from gfcore.evaluation.entrants import Entrant, enter
 from gfcore.evaluation.results import Evaluation, RunResult, Skipped
 from gfcore.evaluation.selection import Agents, Worlds, choose_levels, name_agents, name_worlds, seed_list
@@ -143,49 +142,56 @@ class Tournament:
             if venue.plays_here(name, entrant):
                 self._staying.add(name)
             for world, number, level in chosen:
-                if reason := _reason_to_skip(entrant, level):
+                if reason := _reason_to_skip(entrant, level, conditions):
                     self.skipped.append(Skipped(name, world, number, reason))
                     continue
                 limit = terms_of_level(self._defaults, self._terms, world, number).time_limit or level.time_limit
                 timed = dataclasses.replace(level, time_limit=limit)
                 self.trials += [Trial(name, entrant, world, number, timed, seed, conditions) for seed in all_seeds]
-        if not self.trials:
-            raise ArgumentError("nothing to play" + "".join(f": {level.reason}" for level in self.skipped[:1]))
+        _require_something(self.trials, self.skipped)
 
     def play(
         self, journal: StrPath | None, keep_failed: StrPath | None, progress: Callable[[], object] | None
     ) -> Evaluation:
         folder = None if keep_failed is None else make_folder(keep_failed)
-        results: dict[str, Outcome | Failure] = {}
-        away: list[Trial] = []
-        here: list[Trial] = []
+        outcomes, resumed = self._outcomes(journal, progress)
+        runs, skipped = [], dict.fromkeys(self.skipped)
         for trial in self.trials:
-            if trial.entrant.failure:
-                results[trial.key] = trial.entrant.failure
-            else:
-                (here if trial.name in self._staying else away).append(trial)
-        for _ in results if callable(progress) else ():
-            progress()  # type: ignore[misc]
-        resumed = 0
-        for trials, venue in ((away, self._venue), (here, Venue(workers=0))):
+            outcome = outcomes[trial.key]
+            if reason := trial.refusal(outcome):
+                skipped[Skipped(trial.name, trial.world, trial.number, reason)] = None
+                continue
+            runs.append(self._scored(trial, outcome))
+            if folder and outcome.error is not None:
+                trial.keep(outcome, folder)
+        _require_something(runs, list(skipped))
+        return Evaluation(tuple(runs), tuple(skipped), self._conditions, resumed)
+
+    def _outcomes(
+        self, journal: StrPath | None, progress: Callable[[], object] | None
+    ) -> tuple[dict[str, Outcome], int]:
+        """Each trial's outcome by its key, and how many came from the journal."""
+        outcomes = {trial.key: Outcome.of(trial.entrant.failure) for trial in self.trials if trial.entrant.failure}
+        resumed, unplayable = 0, len(outcomes)
+        for stays, venue in ((False, self._venue), (True, Venue(workers=0))):
+            trials = {t.key: t for t in self.trials if (t.name in self._staying) == stays and not t.entrant.failure}
             finished = run_jobs(
                 run_trial,
-                {trial.key: trial for trial in trials},
+                trials,
                 Outcome,
                 **vars(venue),
                 journal=journal if trials else None,
-                former_keys={trial.key: key for trial in trials if journal and (key := trial.former_key)},
+                former_keys={key: former for key, trial in trials.items() if journal and (former := trial.former_key)},
                 progress=progress,
             )
-            results |= finished.results
+            outcomes |= {key: Outcome.of(result) for key, result in finished.results.items()}
             resumed += finished.resumed
-        runs = tuple(self._scored(trial, results[trial.key], folder) for trial in self.trials)
-        return Evaluation(runs, tuple(self.skipped), self._conditions, resumed)
+        if progress:
+            for _ in range(unplayable):
+                progress()
+        return outcomes, resumed
 
-    def _scored(self, trial: Trial, result: Outcome | Failure, folder: Path | None) -> RunResult:
-        outcome = Outcome.of(result) if isinstance(result, Failure) else result
-        if folder and outcome.error is not None:
-            trial.keep(outcome, folder)
+    def _scored(self, trial: Trial, outcome: Outcome) -> RunResult:
         terms = dataclasses.asdict(terms_of_level(self._defaults, self._terms, trial.world, trial.number))
         terms["time_limit"] = trial.level.time_limit
         earned = score(diamonds=outcome.diamonds, complete=outcome.complete, seconds=outcome.seconds, **terms)
@@ -201,9 +207,14 @@ class Tournament:
         )
 
 
-def _reason_to_skip(entrant: Entrant, level: Level) -> str | None:
+def _require_something(played: Sized, skipped: list[Skipped]) -> None:
+    if not played:
+        raise ArgumentError("nothing to play" + "".join(f": {level.reason}" for level in skipped[:1]))
+
+
+def _reason_to_skip(entrant: Entrant, level: Level, conditions: Conditions) -> str | None:
     try:
-        level.require_static()
+        (level.require_playable if conditions.engine == "exact" else level.require_static)()
     except UnsupportedLevelError as error:
         return str(error)
     if not (level.has_circle or level.has_rectangle):

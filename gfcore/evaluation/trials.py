@@ -15,6 +15,7 @@ import numpy as np
 
 from gfcore.agents import play
 from gfcore.agents.conditions import Conditions
+from gfcore.core.errors import UnsupportedLevelError
 from gfcore.core.files import write_atomically
 from gfcore.core.jobs import Failure
 from gfcore.evaluation.entrants import Entrant
@@ -37,8 +38,8 @@ class Outcome:
     failed_run: str = ""  # as JSON, if the agent raised
 
     @classmethod
-    def of(cls, failure: Failure) -> "Outcome":
-        return cls(0, False, 0.0, failure.cause, 0.0, 0.0, failure.traceback)
+    def of(cls, result: "Outcome | Failure") -> "Outcome":
+        return cls(0, False, 0.0, result.cause, 0.0, 0.0, result.traceback) if isinstance(result, Failure) else result
 
 
 @dataclass(frozen=True)
@@ -64,10 +65,17 @@ class Trial:
             return None
         return self._digest(first, self.entrant.former_digest)
 
+    def refusal(self, outcome: Outcome) -> str | None:
+        """Why the agent declined the level's elevators, if that is how the run ended."""
+        _, refused, reason = (outcome.error or "").partition(f"{UnsupportedLevelError.__name__}: ")
+        return reason if refused and self.level.elevators else None
+
     def keep(self, outcome: Outcome, folder: Path) -> None:
         """Save a failed run's cause and traceback, and its moves if its process lived to tell them."""
         stem = re.sub(r"[^\w.=-]+", "_", f"{self.name[:80]}-{self.world[:80]}-{self.number}-{self.seed}")
-        write_atomically(folder / f"{stem}.txt", f"{self}: {outcome.error}\n{outcome.traceback}".encode(errors="replace"))
+        write_atomically(
+            folder / f"{stem}.txt", f"{self}: {outcome.error}\n{outcome.traceback}".encode(errors="replace")
+        )
         if outcome.failed_run:
             write_atomically(folder / f"{stem}.json", outcome.failed_run + "\n")
 
@@ -81,8 +89,11 @@ class Trial:
 
 def run_trial(trial: Trial) -> Outcome:
     agent = trial.entrant.fresh()
-    with _global_generators_seeded(trial.seed):
-        run = play(trial.level, agent, seed=trial.seed, **dataclasses.asdict(trial.conditions))
+    try:
+        with _global_generators_seeded(trial.seed):
+            run = play(trial.level, agent, seed=trial.seed, **dataclasses.asdict(trial.conditions))
+    except UnsupportedLevelError as error:
+        return Outcome.of(Failure.of(error))
     p99, longest = np.percentile(run.latencies or [0.0], [99, 100]).tolist()
     outcome = Outcome(run.diamonds, run.complete and run.error is None, run.seconds, run.error, p99, longest)
     if run.error is None:

@@ -34,7 +34,7 @@ def save(levels: Levels, path: StrPath) -> None:
         LevelError: If a level holds something that the game's format cannot.
 
     Example:
-        >>> save([generate("circle", seed=seed) for seed in range(10)], "mine.xml")
+        >>> save(Level(circle=(120, 700), diamonds=[(900, 700)]), "mine.xml")
     """
     write_atomically(path, dumps(levels))
 

@@ -3,12 +3,12 @@
 from collections import Counter
 
 from gfcore.core.errors import FileError, GfcoreError
-from gfcore.core.files import StrPath, as_path
+from gfcore.core.files import StrPath, read_text
 from gfcore_ext.territory.rules import LIMITS
 
 MAX_SIDE, MAX_WALKERS = LIMITS["side"], LIMITS["walkers"]
 MARKS = "# 12WXO*."
-_LONGEST_FILE = 1 << 16
+_LONGEST_FILE = 2**20
 
 
 class BoardError(GfcoreError, ValueError):
@@ -33,12 +33,9 @@ def read_board(board: StrPath) -> list[str]:
     if isinstance(board, str) and (board in BOARDS or "\n" in board):
         return parse_board(BOARDS.get(board, board))
     try:
-        with as_path(board).open(encoding="utf-8-sig", errors="replace") as file:
-            text = file.read(_LONGEST_FILE)
-    except OSError as error:
-        raise FileError(
-            f"{board}: cannot read: {error.strerror}; the standard boards are {', '.join(BOARDS)}"
-        ) from error
+        text = read_text(board, _LONGEST_FILE)
+    except FileError as error:
+        raise FileError(f"{error}; the standard boards are {', '.join(BOARDS)}") from error
     return parse_board(text, str(board))
 
 

@@ -60,3 +60,9 @@ class AlphaBetaBot:
                 game.core, stop_at - time.monotonic(), self._depth, self._nodes
             )
         return Decision(MOVES[move], depth, value, nodes)
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "_lock"}
+
+    def __setstate__(self, saved: dict[str, object]) -> None:
+        vars(self).update(saved, _lock=threading.Lock())

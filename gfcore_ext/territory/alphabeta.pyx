@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from gfcore_ext.core.clock cimport deadline_after, deadline_passed, raise_if_interrupted
 from gfcore_ext.territory.evaluation cimport evaluate
@@ -145,6 +145,15 @@ cdef class Searcher:
         if self.search != NULL:
             free(self.search.table)
             free(self.search)
+
+    def __reduce__(self):
+        table = (<char*>self.search.table)[:(self.search.table_mask + 1) * sizeof(Entry)]
+        return Searcher, (int(self.search.table_mask).bit_length(),), table
+
+    def __setstate__(self, bytes table not None):
+        if self.busy or <size_t>len(table) != (self.search.table_mask + 1) * sizeof(Entry):
+            raise ValueError("the table does not fit this searcher")
+        memcpy(self.search.table, <const char*>table, len(table))
 
     def run(self, Board board not None, double seconds, int max_depth, int64_t max_nodes):
         """Return the best move, its value, the depth that was finished and the nodes that were visited."""

@@ -106,7 +106,7 @@ def test_names_stay_text_in_a_spreadsheet():
         {"terms": {"wrold": Terms()}},
         {"terms": {"world": 5}},
         {"agents": [PUSHER, PUSHER]},
-        {"agents": lambda: None, "workers": 2},
+        {"agents": lambda: None},
     ],
 )
 def test_bad_arguments_are_refused(bad):
@@ -130,3 +130,12 @@ def test_the_same_command_resumes_after_ctrl_c(capsys):
     result = json.loads(capsys.readouterr().out)
     assert (result["resumed"], len(result["runs"])) == (2, 20)
     assert not list(Path().glob("*.partial"))
+
+
+def test_paired_differences_cancel_what_the_agents_share():
+    evaluation = quick({"one": PUSHER, "twin": PUSHER}, seeds=6)
+    estimate, low, high = evaluation.intervals()["one", "world"]
+    assert low < estimate == pytest.approx(evaluation.totals[0].score) and estimate < high
+    assert evaluation.intervals("levels")["one", "world"].high > high
+    assert [difference.score for difference in evaluation.differences()] == [(0, 0, 0)]
+    assert evaluation.to_dict()["totals"][0]["over_seeds"] == [low, high]

@@ -1,5 +1,6 @@
 import itertools
 import json
+import pickle
 
 import pytest
 
@@ -163,3 +164,9 @@ def test_the_command_reports_saves_and_replays(tmp_path, capsys):
     assert capsys.readouterr().out.startswith(replayed)
     assert run(["territory", "--board", str(tmp_path / "game.json")]) == 2
     assert "game.json: line 1: unknown character '{'" in capsys.readouterr().err
+
+
+def test_a_pickled_bot_keeps_its_table():
+    game, bot = Game("small"), AlphaBetaBot(None, nodes=3000, table_bits=10)
+    first = bot.decide(game)
+    assert pickle.loads(pickle.dumps(bot)).decide(game) == bot.decide(game) != first

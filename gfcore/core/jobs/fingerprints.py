@@ -7,7 +7,6 @@ import inspect
 import os
 import pickle
 import secrets
-import site
 import sys
 import sysconfig
 from collections.abc import Iterator
@@ -51,7 +50,7 @@ def defining_module(value: object) -> ModuleType | None:
 def is_users(module: ModuleType | None) -> bool:
     """Whether a module is Python source that belongs neither to gfcore nor to an installed library."""
     source = _source(module)
-    return source is not None and source.suffix == ".py" and not any(map(source.is_relative_to, _library_folders()))
+    return source is not None and source.suffix == ".py" and not _is_library(source)
 
 
 def source_digest(module: ModuleType | None) -> str | None:
@@ -126,7 +125,7 @@ def _sources(module: ModuleType) -> set[Path]:
     if (source := _source(module)) is None:
         return set()
     folders = {Path(entry).resolve() for entry in sys.path if isinstance(entry, str)} | {source.parent}
-    roots = [folder for folder in folders if not any(map(folder.is_relative_to, _library_folders()))]
+    roots = [folder for folder in folders if not _is_library(folder)]
     found, unread = {source}, [source] if is_users(module) else []
     while unread:
         imported = set(_imported_files(unread.pop(), roots)) - found
@@ -173,13 +172,15 @@ def _file_digest(path: Path) -> bytes:
         return b""
 
 
-@functools.cache
-def _library_folders() -> tuple[Path, ...]:
-    installed = [sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")]
-    return (
-        *OWN_FOLDERS,
-        *(Path(name).resolve() for name in (*installed, *site.getsitepackages(), site.USER_SITE) if name),
+def _is_library(path: Path) -> bool:
+    return not {"site-packages", "dist-packages"}.isdisjoint(path.parts) or any(
+        map(path.is_relative_to, _fixed_folders())
     )
+
+
+@functools.cache
+def _fixed_folders() -> tuple[Path, ...]:
+    return (*OWN_FOLDERS, *(Path(sysconfig.get_path(name)).resolve() for name in ("stdlib", "platstdlib")))
 
 
 @functools.cache
