@@ -47,10 +47,11 @@ class Entrant:
         if isinstance(self.agent, _Packed):
             unpacked: AgentLike = pickle.loads(self.agent.content)
             return unpacked
+        found = find_agent(self.agent)  # a name, too, may stand for an instance
         try:
-            return copy.deepcopy(self.agent)
+            return copy.deepcopy(found)
         except Exception:
-            return self.agent
+            return found
 
     def __reduce__(self) -> tuple[object, ...]:
         return Entrant, (self.agent if self.packed is None else _Packed(self.packed),)
@@ -72,8 +73,7 @@ def enter(agent: AgentLike, *, isolated: bool, timeout: float | None) -> Entrant
     """Look an agent over. If `isolated`, a module that is not yet imported is imported only in a worker."""
     if not isinstance(agent, str):
         return _enter_object(agent)
-    module = _bare_name(agent).partition(":")[0]
-    if module in sys.modules and module not in BUILT_IN:
+    if _bare_name(agent) not in BUILT_IN and _module_name(agent) in sys.modules:
         return _enter_object(find_agent(agent))
     in_worker = isolated and ":" in _bare_name(agent)
     workers, timeout = (1, timeout) if in_worker else (0, None)
@@ -87,6 +87,10 @@ def _bare_name(name: str) -> str:
     return name.partition(",")[0].strip()
 
 
+def _module_name(name: str) -> str:
+    return _bare_name(name).partition(":")[0]
+
+
 def _examine_name(name: str) -> _Findings:
     """Only the sources and the options count, as every worker imports the module anew."""
     try:
@@ -95,7 +99,8 @@ def _examine_name(name: str) -> _Findings:
         if isinstance(error.__cause__, SystemExit):  # the agent's doing, and not a mistake in its name
             raise error.__cause__ from None
         raise
-    return _examine(found, fingerprint(getattr(found, "keywords", {}), defining_module(definition(found))))
+    modules = sys.modules.get(_module_name(name)), defining_module(definition(found))
+    return _examine(found, fingerprint(getattr(found, "keywords", {}), *modules))
 
 
 def _enter_object(agent: AgentLike) -> Entrant:

@@ -147,3 +147,8 @@ def test_a_dask_cluster_says_that_it_waits_and_survives_a_crash():
             assert scores(Pusher, scheduler=cluster.scheduler_address, workers=None) == scores(Pusher)
         runs = evaluate("unlucky:Agent", WORLD, seeds=[3, 6], scheduler=cluster.scheduler_address).runs
     assert ("status 7" in runs[0].error, runs[1].complete) == (True, True)
+
+
+def test_a_named_instance_is_also_copied_for_each_run():
+    Path("named.py").write_text("from tests.evaluation.players import Wanderer\nagent = Wanderer()")
+    assert scores("named:agent") == scores(Wanderer())

@@ -21,11 +21,11 @@ OWN_SUFFIXES = (".py", ".pyx", ".pxd", ".h", ".npz")
 LONGEST_PATH = 4096
 
 
-def fingerprint(value: object, module: ModuleType | None = None) -> str:
+def fingerprint(value: object, *modules: ModuleType | None) -> str:
     """A digest that is the same in every process, and changes with any of these:
 
     - the state of `value`, the code of the user's classes and functions in it, and the files that its strings name;
-    - the source of `module`, and of the user's modules that it imports, at any depth;
+    - the source of `modules`, and of the user's modules that they import, at any depth;
     - gfcore itself.
 
     A value that cannot be read gets a random digest, so that nothing is ever taken for it.
@@ -35,9 +35,9 @@ def fingerprint(value: object, module: ModuleType | None = None) -> str:
         _StablePickler(SimpleNamespace(write=digest.update)).dump(value)
     except Exception:
         return secrets.token_hex(16)
-    if module and module.__name__ != "__main__":  # a script also holds the call, whose edits change nothing
-        for source in sorted(_sources(module)):
-            digest.update(_file_digest(source))
+    # A script is left out: it also holds the call, whose edits change nothing.
+    sources = {path for module in modules if module and module.__name__ != "__main__" for path in _sources(module)}
+    digest.update(b"".join(map(_file_digest, sorted(sources))))
     return digest.hexdigest()[:32]
 
 

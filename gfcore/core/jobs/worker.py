@@ -29,6 +29,9 @@ EXIT_SECONDS = 1.0  # for a process that has closed its pipe, or been asked to l
 # The pipes move off the standard streams first, so that nothing that is imported or called can write to them.
 _START = """
 import json, os, sys
+if sys.stderr is None:
+    sys.stderr = open(os.devnull, "w")
+    os.dup2(sys.stderr.fileno(), 2)
 calls, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
 os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
 os.dup2(2, 1)
