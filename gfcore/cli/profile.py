@@ -12,6 +12,7 @@ from gfcore.cli.common import (
     JsonOption,
     LevelOption,
     SeedOption,
+    check_format,
     check_writable,
     level_title,
     load_level,
@@ -22,10 +23,11 @@ from gfcore.cli.common import (
 from gfcore.core.errors import ArgumentError
 from gfcore.drawing import check_picture_path, draw
 from gfcore.drawing.charts import check_chart_path, save_charts
+from gfcore.profiling import Change, Measurement, Profile, compare_profiles, effort_points, profile_level
+from gfcore.profiling.comparison import PROFILE_TOLERANCE
 from gfcore.profiling.curves import COUNTS, quality_charts, scaling_chart
-from gfcore.profiling.records import Change, Measurement, Profile, compare_profiles
-from gfcore.profiling.solver import SOLVER
-from gfcore.profiling.stages import checked_methods, effort_points, profile_level
+from gfcore.profiling.meters import format_seconds
+from gfcore.profiling.searches import as_searches
 from gfcore.search import METHODS
 
 
@@ -34,7 +36,11 @@ def command(
     level: LevelOption = 1,
     method: Annotated[
         list[str] | None,
-        typer.Option("--method", "-m", help=f"Repeat to choose among {', '.join(METHODS)} (the default) and {SOLVER}."),
+        typer.Option(
+            "--method",
+            "-m",
+            help="A route search, solver or module:function; by default, all our route searches. May be repeated.",
+        ),
     ] = None,
     warmup: Annotated[int, typer.Option(help="Calls made before measuring.")] = 3,
     repeats: Annotated[int, typer.Option(help="Calls measured, as far as they fit in a second.")] = 50,
@@ -51,16 +57,21 @@ def command(
     compare: Annotated[
         tuple[Path, Path] | None, typer.Option(metavar="BEFORE AFTER", help="Compare two saved profiles instead.")
     ] = None,
+    tolerance: Annotated[
+        float, typer.Option(help="The share by which --compare lets a time grow.")
+    ] = PROFILE_TOLERANCE,
     as_json: JsonOption = False,
 ) -> None:
-    """Time each stage of planning a level, and each search."""
+    """Time each stage of planning a level, and each search. A comparison exits with status 1 if anything is worse."""
     if compare and not (world or save or plot or out):
-        _compare(Profile.load(compare[0]), Profile.load(compare[1]), as_json)
+        _compare(Profile.load(compare[0]), Profile.load(compare[1]), tolerance, as_json)
         return
     if compare or world is None:
         raise ArgumentError("give a WORLD to profile, or else only --compare BEFORE AFTER")
-    puzzle, methods = load_level(world, level), checked_methods(method or METHODS)
-    check_writable(save, plot, out)
+    puzzle, methods = load_level(world, level), method or list(METHODS)
+    first = as_searches(methods)[0]
+    check_format(save, ".json")
+    check_writable(plot, out)
     if plot:
         check_chart_path(plot)
     if out:
@@ -92,7 +103,7 @@ def command(
     if plot:
         save_charts(profile.charts, plot)
     if out:
-        seconds = solver_budget if methods[0] == SOLVER else budget
+        seconds = solver_budget if first.is_solver else budget
         effort = effort_points(puzzle, methods[0], character=character, extended=extended, budget=seconds, seed=seed)
         draw(puzzle, effort=effort, title=f"{profile.title}: effort of {methods[0]}").save(out)
     if as_json:
@@ -117,24 +128,30 @@ def _print_profile(profile: Profile) -> None:
             for row in profile.searches
         ],
     )
+    for row in (row for row in profile.searches if row.split):
+        print(f"\n{row.name}'s time: {', '.join(f'{part} {share:.0%}' for part, share in row.split.items())}")
 
 
-def _compare(before: Profile, after: Profile, as_json: bool) -> None:
-    changes = compare_profiles(before, after)
+def _compare(before: Profile, after: Profile, tolerance: float, as_json: bool) -> None:
+    changes = compare_profiles(before, after, tolerance=tolerance)
     same_work, same_machine = before.digest == after.digest, before.machine == after.machine
+    worse = [f"{change.name} ({', '.join(change.worse)})" for change in changes if change.worse]
     if as_json:
         print_json({"same_work": same_work, "same_machine": same_machine, "changes": changes})
-        return
-    print(f"before: {before.title}; {before.machine}\nafter:  {after.title}; {after.machine}")
-    print("" if same_work else "These profiles are of different levels or graphs.\n")
-    print_table(
-        ["name", "before", "after", "ratio", "verdict", "peak memory", "gap", "counters"], map(_change, changes)
-    )
+    else:
+        print(f"before: {before.title}; {before.machine}\nafter:  {after.title}; {after.machine}")
+        print("" if same_work else "These profiles are of different levels or graphs.\n")
+        headers = ["name", "before", "after", "at equal load", "verdict", "peak memory", "gap", "counters"]
+        print_table(headers, map(_change, changes))
+        if worse:
+            print(f"\nworse: {', '.join(worse)}")
+    if worse:
+        raise typer.Exit(1)
 
 
 def _change(change: Change) -> list[object]:
     old, new = change.before, change.after
-    times = [row and _duration(row.seconds.p50) for row in (old, new)]
+    times = [row and format_seconds(row.seconds.p50) for row in (old, new)]
     cells: list[object] = [change.name, *times, change.ratio and f"{change.ratio:.2f}x", change.verdict]
     if old is None or new is None:
         return [*cells, None, None, None]
@@ -153,7 +170,12 @@ def _arrow(old: str, new: str) -> str:
 
 def _timing(row: Measurement) -> list[object]:
     seconds = row.seconds
-    return [row.name, seconds.repeats, *map(_duration, (seconds.p50, seconds.p90, seconds.p99)), _size(row.peak_memory)]
+    return [
+        row.name,
+        seconds.repeats,
+        *map(format_seconds, (seconds.p50, seconds.p90, seconds.p99)),
+        _size(row.peak_memory),
+    ]
 
 
 def _counters(row: Measurement) -> str:
@@ -162,12 +184,6 @@ def _counters(row: Measurement) -> str:
 
 def _gap(row: Measurement) -> str:
     return "-" if row.gap is None else f"{row.gap:.1%}"
-
-
-def _duration(seconds: float) -> str:
-    if seconds < 1e-3:
-        return f"{seconds * 1e6:.1f} µs"
-    return f"{seconds * 1e3:.2f} ms" if seconds < 1 else f"{seconds:.2f} s"
 
 
 def _size(size: int) -> str:

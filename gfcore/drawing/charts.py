@@ -12,6 +12,7 @@ from gfcore.drawing.picture import check_picture_path
 
 PANEL_INCHES = 6, 4.2
 MARKERS = "os^Dv<>PX*"
+MOST_MARKERS = 12  # on a line, roughly
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,8 @@ def save_charts(charts: Sequence[Chart], path: StrPath) -> None:
 def _plot(axes: Any, chart: Chart, names: list[str]) -> None:
     for name, values in chart.lines.items():
         style = names.index(name) % len(MARKERS)
-        axes.plot(chart.x, values, label=name, color=f"C{style}", marker=MARKERS[style], markersize=4, alpha=0.85)
+        marks = {"marker": MARKERS[style], "markersize": 4, "markevery": max(len(values) // MOST_MARKERS, 1)}
+        axes.plot(chart.x, values, label=name, color=f"C{style}", alpha=0.85, **marks)
     axes.set(title=chart.title, xlabel=chart.x_label, ylabel=chart.y_label)
     axes.set(xscale="log" if chart.log_x else "linear", yscale="log" if chart.log_y else "linear")
     if all(isinstance(value, int | None) for values in chart.lines.values() for value in values) and not chart.log_y:

@@ -3,9 +3,11 @@
 import ctypes
 import gc
 import mmap
+import sys
 import time
 import tracemalloc
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self, TypeVar
@@ -35,16 +37,29 @@ class Timing:
         return cls(len(seconds), *np.percentile(seconds, [0, 10, 50, 90, 99, 100]).tolist())
 
 
-def time_calls(call: Callable[[], Result], warmup: int, repeats: int) -> tuple[Timing, list[Result]]:
-    """Time `call` with the garbage collector paused, as timeit does. Returns its results too."""
+def format_seconds(seconds: float) -> str:
+    if seconds < 1e-3:
+        return f"{seconds * 1e6:.1f} µs"
+    return f"{seconds * 1e3:.2f} ms" if seconds < 1 else f"{seconds:.2f} s"
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """As timeit does, so that no call pays for another's garbage."""
     collecting = gc.isenabled()
     gc.disable()
     try:
-        _repeat(call, warmup, 0)
-        seconds, results = _repeat(call, repeats, LEAST_REPEATS)
+        yield
     finally:
         if collecting:
             gc.enable()
+
+
+def time_calls(call: Callable[[], Result], warmup: int, repeats: int) -> tuple[Timing, list[Result]]:
+    """Time `call` in a tight loop. Returns its results too."""
+    with collector_paused():
+        _repeat(call, warmup, 0)
+        seconds, results = _repeat(call, repeats, LEAST_REPEATS)
     return Timing.of(seconds), results
 
 
@@ -66,7 +81,7 @@ class _MallocInfo(ctypes.Structure):
 
 def _malloc_bytes() -> int:
     """What C code holds, which tracemalloc cannot see. Only glibc tells; elsewhere this is 0."""
-    mallinfo = getattr(ctypes.CDLL(None), "mallinfo2", None)
+    mallinfo = getattr(ctypes.CDLL(None), "mallinfo2", None) if sys.platform == "linux" else None
     if mallinfo is None:
         return 0
     mallinfo.restype = _MallocInfo

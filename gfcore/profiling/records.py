@@ -1,18 +1,29 @@
-"""A profile, its JSON file, and how two of them differ."""
+"""What is measured of one stage or search, and a profile of one level."""
 
 import dataclasses
+import hashlib
 import json
-from dataclasses import dataclass
+import os
+import platform
+from dataclasses import dataclass, field
 from typing import Any
 
-from gfcore.core.errors import ArgumentError
 from gfcore.core.files import StrPath, write_atomically
 from gfcore.core.formats import FileFormat, rebuild
 from gfcore.drawing.charts import Chart
+from gfcore.levels import Character, Level, dumps
 from gfcore.profiling.meters import Timing
 
 PROFILE = FileFormat("gfcore-profile", "gfcore profile")
-LEAST_CHANGE = 1.05  # two processes differ by about this much for no reason
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What a search has to show after some seconds."""
+
+    seconds: float
+    diamonds: int
+    cost: float
 
 
 @dataclass(frozen=True)
@@ -27,6 +38,13 @@ class Measurement:
     diamonds: int | None = None
     cost: float | None = None  # a route's cost, or the solver's seconds of play
     gap: float | None = None  # the cost over the best route's, less 1; None if it takes fewer diamonds
+    repeatable: bool = True  # every repeat found and counted the same, and none ran out of time
+    split: dict[str, float] = field(default_factory=dict)  # the solver's shares of physics, heuristic and bookkeeping
+    curve: list[Answer] = field(default_factory=list)  # of the solver, and of any search in a benchmark
+    # For comparisons: each repeat's CPU time over `seconds.p50`, and the yardstick's seconds at that moment. Where a
+    # time budget ended the repeats, each is scaled to the work in `counters`.
+    cpu_multiples: list[float] = field(default_factory=list, repr=False)
+    yardsticks: list[float] = field(default_factory=list, repr=False)
 
 
 @dataclass(frozen=True)
@@ -53,33 +71,18 @@ class Profile:
     @staticmethod
     def load(path: StrPath) -> "Profile":
         """Read a profile that any release saved."""
-        return PROFILE.load(path, lambda record: rebuild(Profile, record, "profile"))
+        profile: Profile = PROFILE.load(path, lambda record: rebuild(Profile, record, "profile"))
+        return profile
 
 
-@dataclass(frozen=True)
-class Change:
-    """A stage or search in two profiles. `before` or `after` is None if only the other profile has it."""
-
-    name: str
-    before: Measurement | None
-    after: Measurement | None
-    ratio: float | None  # of the median times, after over before
-    verdict: str  # "faster", "slower", "same", "added" or "removed"
+def work_of(counters: dict[str, float]) -> float:
+    """How much a search got done, in the unit that best tracks its time."""
+    return next((counters[name] for name in ("frames", "iterations", "expanded") if counters.get(name, 0) > 0), 1)
 
 
-def compare_profiles(before: Profile, after: Profile) -> list[Change]:
-    """A time counts as changed if its median moved by 5% and the ranges from p10 to p90 do not overlap."""
-    if not isinstance(before, Profile) or not isinstance(after, Profile):
-        raise ArgumentError("expected two Profiles; Profile.load reads one from a file")
-    old, new = ({row.name: row for row in (*each.stages, *each.searches)} for each in (before, after))
-    return [_change(name, old.get(name), new.get(name)) for name in old | new]
+def work_digest(level: Level, character: Character | None, extended: bool) -> str:
+    return hashlib.sha256(f"{character or level.track} {extended} {dumps(level)}".encode()).hexdigest()[:16]
 
 
-def _change(name: str, before: Measurement | None, after: Measurement | None) -> Change:
-    if before is None or after is None:
-        return Change(name, before, after, None, "added" if after else "removed")
-    old, new = before.seconds, after.seconds
-    slower = new.p10 > old.p90 and new.p50 > old.p50 * LEAST_CHANGE
-    faster = old.p10 > new.p90 and old.p50 > new.p50 * LEAST_CHANGE
-    verdict = "slower" if slower else "faster" if faster else "same"
-    return Change(name, before, after, new.p50 / old.p50 if old.p50 else None, verdict)
+def describe_machine() -> str:
+    return f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"

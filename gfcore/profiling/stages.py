@@ -1,9 +1,7 @@
 """Measures each stage of planning one level, and each search."""
 
-import hashlib
-import os
-import platform
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -14,17 +12,19 @@ from gfcore.core.errors import ArgumentError
 from gfcore.graphs import Graph, Grid, build_graph
 from gfcore.levels import Character, Level, dumps, loads
 from gfcore.physics import Simulator
-from gfcore.profiling.meters import peak_memory, time_calls
-from gfcore.profiling.records import Measurement, Profile
-from gfcore.profiling.solver import SOLVER, measure_solver, solver_effort
-from gfcore.search import METHODS, Route, find_route
+from gfcore.profiling.measuring import gap_to, route_measurement, solver_call, solver_measurement, stage_measurement
+from gfcore.profiling.meters import LEAST_REPEATS, peak_memory, resident_bytes
+from gfcore.profiling.records import Measurement, Profile, describe_machine, work_digest
+from gfcore.profiling.sampling import sample_in_turns
+from gfcore.profiling.searches import Methods, Search, SearchLike, as_searches
+from gfcore.search import METHODS, find_route
 
-ROUNDING = 1e-9  # two orders of adding up the same route differ by less than this share
+PAUSE = 0.02  # seconds between rounds, which spreads them over the machine's changing load
 
 
 def profile_level(
     level: Level,
-    methods: Iterable[str] = METHODS,
+    methods: Methods = METHODS,
     *,
     character: Character | None = None,
     extended: bool = False,
@@ -38,7 +38,7 @@ def profile_level(
 
     Args:
         level: The level to plan.
-        methods: Those of `find_route`, and "solver".
+        methods: As for `benchmark`: those of `find_route`, "solver", or your own.
         character: Whose graph to build, as for `build_graph`.
         extended: Use the rectangle's extended graph.
         warmup: Calls made before measuring.
@@ -59,37 +59,47 @@ def profile_level(
         >>> profile.searches[0].gap
         0.0
     """
-    methods = checked_methods(methods)
+    searches = as_searches(methods)
     warmup, repeats = whole_number("warmup", warmup), whole_number("repeats", repeats, 1)
     budget, seed = real_number("budget", budget, 0), whole_number("seed", seed, 0, 2**62)
     solver_budget = real_number("solver_budget", solver_budget, 0)
     graph = build_graph(level, character, extended=extended)
-    best, xml = find_route(graph), dumps(level)
+    best, stages = find_route(graph), list(_stages(level, dumps(level), graph, extended))
+    routers = [search for search in searches if not search.is_solver]
 
-    stages, searches = [], []
-    for name, call, counters in _stages(level, xml, graph, extended):
-        stages.append(Measurement(name, time_calls(call, warmup, repeats)[0], peak_memory(call), counters))
-    for method in methods:
-        if method == SOLVER:
-            searches.append(measure_solver(level, solver_budget, seed, repeats))
+    def rounds_of(search: Search) -> Callable[[int], Callable[[], object]]:
+        return lambda number: search.bind(graph, budget=budget, seed=seed + number)
+
+    calls = [*(_every_round(call) for _, call, _ in stages), *map(rounds_of, routers)]
+    samples = iter(sample_in_turns(calls, warmup, repeats, PAUSE))
+    measured_stages = [
+        replace(stage_measurement(name, next(samples), counters), peak_memory=peak_memory(call))
+        for name, call, counters in stages
+    ]
+    measured = []
+    for search in searches:
+        if search.is_solver:
+            measured.append(_measure_solver(search, level, solver_budget, seed, repeats))
         else:
-            searches.append(_measure_search(graph, method, best, budget, seed, warmup, repeats))
+            row = route_measurement(search, graph, next(samples))
+            gap = gap_to(len(best.diamonds), best.cost, row.diamonds, row.cost)
+            measured.append(replace(row, gap=gap, peak_memory=row.peak_memory + peak_memory(rounds_of(search)(0))))
     return Profile(
         title=level.origin or "level",
-        digest=hashlib.sha256(f"{graph.character} {extended} {xml}".encode()).hexdigest()[:16],
-        machine=_machine(),
+        digest=work_digest(level, graph.character, extended),
+        machine=describe_machine(),
         best_cost=best.cost,
         best_diamonds=len(best.diamonds),
         optimal=best.optimal,
-        stages=stages,
-        searches=searches,
+        stages=measured_stages,
+        searches=measured,
         charts=[],
     )
 
 
 def effort_points(
     level: Level,
-    method: str = "auto",
+    method: SearchLike = "auto",
     *,
     character: Character | None = None,
     extended: bool = False,
@@ -97,33 +107,16 @@ def effort_points(
     seed: int = 0,
 ) -> NDArray[np.float64]:
     """Where a search or the solver spent its effort, as rows of x, y and weight for `gfcore.drawing.draw`."""
-    if checked_methods([method]) == [SOLVER]:
-        return solver_effort(level, 1.0 if budget is None else budget, seed)
+    search = Search(method)
+    if search.is_solver:
+        maps: list[NDArray[np.float64]] = []
+        solver_call(search, level, budget=1.0 if budget is None else budget, seed=seed, effort=maps.append)()
+        return maps[0]
     graph = build_graph(level, character, extended=extended)
-    effort = find_route(graph, method, budget=budget, seed=seed, effort=True).effort
-    assert effort is not None
+    effort = search.route(graph, budget=budget, seed=seed, effort=True).effort
+    if effort is None:
+        raise ArgumentError(f"{search.name} does not record its effort")
     return np.column_stack([graph.positions, effort])[effort > 0]
-
-
-def checked_methods(methods: Iterable[str]) -> list[str]:
-    listed = list(methods) if isinstance(methods, Iterable) and not isinstance(methods, str) else [methods]
-    for method in listed:
-        if not isinstance(method, str) or method not in (*METHODS, SOLVER):
-            raise ArgumentError(f"a method is one of {', '.join(METHODS)} or {SOLVER}, not {method!r}")
-    return list(dict.fromkeys(listed))
-
-
-def gap_to(best: Route, route: Route) -> float | None:
-    """How much dearer `route` is than `best`, as a share, or None if the two cannot be compared by cost."""
-    if len(route.diamonds) != len(best.diamonds) or (route.cost and not best.cost):
-        return None
-    gap = route.cost / best.cost - 1 if best.cost else 0.0
-    return gap if abs(gap) > ROUNDING else 0.0
-
-
-def middle(routes: list[Route]) -> Route:
-    """The route of median quality."""
-    return sorted(routes, key=lambda route: (-len(route.diamonds), route.cost))[len(routes) // 2]
 
 
 def _stages(
@@ -137,25 +130,19 @@ def _stages(
     yield "simulator", partial(Simulator, level), {"state_bytes": Simulator(level).start().nbytes}
 
 
-def _measure_search(
-    graph: Graph, method: str, best: Route, budget: float, seed: int, warmup: int, repeats: int
-) -> Measurement:
-    seeds = iter([*[seed] * warmup, *range(seed, seed + repeats)])
-    timing, routes = time_calls(lambda: find_route(graph, method, budget=budget, seed=next(seeds)), warmup, repeats)
-    route = middle(routes)
-    memory = peak_memory(partial(find_route, graph, method, budget=budget, seed=seed))
-    counters = {name: getattr(route.stats, name) for name in ("expanded", "generated", "reopened", "iterations")}
-    return Measurement(
-        method,
-        timing,
-        memory + max(each.stats.memory for each in routes),
-        counters,
-        route.stats.stopped.value,
-        len(route.diamonds),
-        route.cost,
-        gap_to(best, route),
-    )
+def _every_round(call: Callable[[], object]) -> Callable[[int], Callable[[], object]]:
+    def discarding() -> None:
+        call()  # results that piled up would need fresh pages, whose cost varies from one process to the next
+
+    return lambda _: discarding
 
 
-def _machine() -> str:
-    return f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"
+def _measure_solver(search: Search, level: Level, budget: float, seed: int, repeats: int) -> Measurement:
+    held = [resident_bytes()]
+
+    def call(number: int) -> Callable[[], object]:
+        options = {"budget": None if "frames" in search.options else budget, "seed": seed + number}
+        return solver_call(search, level, on_progress=lambda _: held.append(resident_bytes()), **options)
+
+    [samples] = sample_in_turns([call], 0, min(repeats, LEAST_REPEATS), 0)
+    return replace(solver_measurement(search, samples), peak_memory=max(held) - held[0])

@@ -166,10 +166,23 @@ def test_the_command_prints_saves_plots_draws_and_compares(tmp_path, capsys, mon
 
     assert run([*words[:-2], "--save", "b.json", "--json"]) == 0
     assert json.loads(capsys.readouterr().out) == json.loads((tmp_path / "b.json").read_text())
-    assert run(["profile", "--compare", "a.json", "b.json"]) == 0
+    assert run(["profile", "--compare", "a.json", "b.json", "--tolerance", "1000"]) == 0
     assert "removed" in capsys.readouterr().out.splitlines()[-1]
-    assert run(["profile", "--compare", "a.json", "b.json", "--json"]) == 0
-    assert json.loads(capsys.readouterr().out)["same_work"]
+
+
+@pytest.mark.parametrize("worse", [[], ["time"], ["expanded"], ["gap"]])
+def test_comparing_exits_with_1_if_anything_is_worse(worse, profile, tmp_path, capsys):
+    row = profile.searches[0]
+    changes = {
+        "time": {"seconds": replace(row.seconds, p50=10 * row.seconds.p50)},
+        "expanded": {"counters": row.counters | {"expanded": row.counters["expanded"] + 1}},
+        "gap": {"cost": row.cost + 1},
+    }
+    profile.save(tmp_path / "a.json")
+    replace(profile, searches=[replace(row, **changes[worse[0]]) if worse else row]).save(tmp_path / "b.json")
+    assert run(["profile", "--compare", str(tmp_path / "a.json"), str(tmp_path / "b.json"), "--json"]) == len(worse)
+    printed = json.loads(capsys.readouterr().out)
+    assert printed["same_work"] and [name for change in printed["changes"] for name in change["worse"]] == worse
 
 
 @pytest.mark.parametrize(
@@ -180,6 +193,8 @@ def test_the_command_prints_saves_plots_draws_and_compares(tmp_path, capsys, mon
         (["--compare", "a", "b"], "a: cannot read"),
         (["circle", "--out", "effort.gif"], "effort.gif"),
         (["circle", "--save", "nowhere/a.json"], "cannot write"),
+        (["circle", "--save", "a.csv"], "only as .json"),
+        (["circle", "-l", "4", "-l", "8"], "--level"),
         (["circle", "--plot", "charts.png"], 'pip install ".[plot]"'),
     ],
 )
