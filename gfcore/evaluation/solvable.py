@@ -5,14 +5,11 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from gfcore.core.checks import whole_number
+from gfcore.evaluation.reach import depth_in_walls, starts
 from gfcore.levels import Level, generate, require_level
 from gfcore.physics import Run
 from gfcore.solver import solve
 from gfcore_ext.core.constants import (
-    ARENA_BOTTOM,
-    ARENA_LEFT,
-    ARENA_RIGHT,
-    ARENA_TOP,
     CIRCLE_RADIUS,
     DEFAULT_MAX_SECONDS,
 )
@@ -76,17 +73,10 @@ def solvable_levels(
 
 
 def _plain_impossibility(level: Level) -> str | None:
-    starts = [start for start in (level.circle, level.rectangle) if min(start) > 0]
-    if not starts:
+    playing = starts(level)
+    if not playing:
         return "no character plays"
-    black = level.obstacles_blocking("both")
-
-    def depth(x: float, y: float) -> float:
-        """How far a point lies inside the frame or one black obstacle."""
-        in_frame = max(ARENA_LEFT - x, x - ARENA_RIGHT, ARENA_TOP - y, y - ARENA_BOTTOM)
-        return max([in_frame, *(min(x - box.left, box.right - x, y - box.top, box.bottom - y) for box in black)])
-
-    if any(depth(*start) > -CIRCLE_RADIUS for start in starts):
+    if any(depth_in_walls(level, start, "both") > -CIRCLE_RADIUS for start in playing.values()):
         return None  # a character that starts in a wall may be thrown anywhere
-    buried = (index for index, diamond in enumerate(level.diamonds) if depth(*diamond) > DEPTH)
+    buried = (index for index, diamond in enumerate(level.diamonds) if depth_in_walls(level, diamond, "both") > DEPTH)
     return next((f"diamond {index} is off screen or deep inside an obstacle" for index in buried), None)
