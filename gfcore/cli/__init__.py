@@ -27,6 +27,8 @@ COMMANDS = (
     "solve",
     "evaluate",
     "profile",
+    "bench",
+    "view",
     "generate",
     "official",
     "territory",

@@ -3,5 +3,6 @@
 from gfcore.drawing.animation import save_animation, save_run
 from gfcore.drawing.frames import FrameRenderer
 from gfcore.drawing.picture import Picture, check_picture_path, draw
+from gfcore.drawing.viewer import Page, view
 
-__all__ = ["FrameRenderer", "Picture", "check_picture_path", "draw", "save_animation", "save_run"]
+__all__ = ["FrameRenderer", "Page", "Picture", "check_picture_path", "draw", "save_animation", "save_run", "view"]

@@ -90,4 +90,4 @@ def _markers(graph: Graph, places: Points, route: Route | None) -> Iterator[Shap
     carriers = carriers[overlays.even_sample(len(carriers), MAX_MARKERS)]
     for spot, mask in zip(as_points(spots[carriers]), masks[carriers].tolist(), strict=True):
         index = mask.bit_length() - 1
-        yield from scene.numbered_diamond(spot, index, route and route.diamonds, DIAMOND_REACH)
+        yield from scene.numbered_diamond(spot, index, route.diamonds if route else None, DIAMOND_REACH)

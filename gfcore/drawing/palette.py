@@ -24,6 +24,18 @@ BODIES: dict[Character, Colour] = {"circle": YELLOW, "rectangle": GREEN}
 FINAL_BODIES: dict[Character, Colour] = {"circle": (247, 226, 150, 255), "rectangle": (156, 217, 176, 255)}
 TRAILS: dict[Character, Colour] = {"circle": (226, 128, 8, 255), "rectangle": (18, 128, 66, 255), "both": ROUTE}
 
+VERDICTS: dict[str, Colour] = {"taken": (18, 128, 66, 255), "impossible": ROUTE, "not found": (196, 104, 0, 255)}
+
+# These tell ghosts apart, on the sky and on the dark page.
+RUNS: tuple[Colour, ...] = (
+    (84, 150, 255, 255),
+    (255, 105, 135, 255),
+    (32, 190, 190, 255),
+    (190, 125, 255, 255),
+    (240, 140, 60, 255),
+    (150, 160, 175, 255),
+)
+
 HEAT: tuple[Colour, ...] = (
     (255, 240, 150, 0),
     (255, 214, 92, 170),

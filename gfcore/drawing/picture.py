@@ -83,7 +83,8 @@ def draw(
     """
     check_layers(graph, route, title)
     if isinstance(level, Graph) and level.level is not None:
-        level, graph = level.level, graph or level
+        graph = graph or level
+        level = level.level
     if not isinstance(level, Grid | Graph):
         return _draw_level(require_level(level), graph, route, rows, effort, title or "")
     if rows is not None:

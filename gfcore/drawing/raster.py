@@ -38,8 +38,8 @@ def paint(image: Image.Image, shapes: Iterable[Shape], scale: float, corner: tup
                 text, font = typeset(text, max(1, round(size * zoom)))
                 pen.text(place(position), text, colour, font, _ANCHORS[anchor], stroke_width=round(size * zoom / 60))
             case Bitmap(x, y, width, height, pixels, smooth):
-                size = max(1, round(width * zoom)), max(1, round(height * zoom))
+                box = max(1, round(width * zoom)), max(1, round(height * zoom))
                 method = Image.Resampling.BILINEAR if smooth else Image.Resampling.BOX
-                bitmap, (x0, y0) = Image.fromarray(pixels).resize(size, method), map(round, place((x, y)))
+                bitmap, (x0, y0) = Image.fromarray(pixels).resize(box, method), map(round, place((x, y)))
                 canvas.paste(bitmap, (x0, y0), bitmap)
     return canvas.reduce(oversampling)

@@ -7,9 +7,8 @@ from typing import NamedTuple
 from gfcore.drawing import palette
 from gfcore.drawing.palette import Colour, faded
 from gfcore.drawing.shapes import Box, Disc, Label, Line, Polygon, Shape
-from gfcore.levels import Character, Level, Obstacle, Point
-from gfcore.levels.document import SPECIAL_PLATFORM, parse
-from gfcore.levels.reading import read_elevators
+from gfcore.levels import Character, Level, Point
+from gfcore.levels.document import SPECIAL_PLATFORM
 from gfcore_ext.core.constants import ARENA_HEIGHT, ARENA_WIDTH, CIRCLE_RADIUS, DIAMOND_SIDE, RECTANGLE_SIDE, WALL
 
 DIAMOND_REACH = DIAMOND_SIDE / math.sqrt(2)  # from its centre to a corner
@@ -50,9 +49,10 @@ def sky() -> Shape:
 
 def terrain(level: Level) -> Iterator[Shape]:
     """All that stays still. Black is drawn last, since it blocks whatever else lies there."""
-    for blocks, box, (x, y) in _elevators(level):
-        yield Box(x, y, box.width, box.height, faded(palette.ELEVATORS[blocks], 0.22))
-        yield Line([box.center, (x + box.width / 2, y + box.height / 2)], 3, faded(palette.ELEVATORS[blocks], 0.7))
+    for lift in level.elevators:
+        colour, across, down = palette.ELEVATORS[lift.blocks], lift.width / 2, lift.height / 2
+        yield Box(lift.end_x, lift.end_y, lift.width, lift.height, faded(colour, 0.22))
+        yield Line([(lift.x + across, lift.y + down), (lift.end_x + across, lift.end_y + down)], 3, faded(colour, 0.7))
     for box in reversed(level.obstacles):
         yield Box(box.left, box.top, box.width, box.height, palette.OBSTACLES[box.blocks])
     yield from border()
@@ -70,8 +70,8 @@ def border() -> Iterator[Shape]:
 def resting_elevators(level: Level) -> list[Pose]:
     """The elevators at their starts, in the simulator's order."""
     return [
-        Pose(blocks, box.x + box.width / 2, box.y + box.height / 2, 0, box.width, box.height)
-        for blocks, box, _ in _elevators(level)
+        Pose(lift.blocks, lift.x + lift.width / 2, lift.y + lift.height / 2, 0, lift.width, lift.height)
+        for lift in level.elevators
     ]
 
 
@@ -84,7 +84,11 @@ def numbered_diamond(
 ) -> Iterator[Shape]:
     """A diamond with its index, as in tables. Given the `order` of taking, it is hollow or tagged with its turn."""
     yield from diamond(center, str(index), missed=order is not None and index not in order, reach=reach)
-    if order and index in order:
+    yield from turn_tag(center, index, order or (), reach)
+
+
+def turn_tag(center: Point, index: int, order: Sequence[int], reach: float = DIAMOND_REACH) -> Iterator[Shape]:
+    if index in order:
         turn = order.index(index) + 1
         suffix = "th" if 11 <= turn <= 13 else {1: "st", 2: "nd", 3: "rd"}.get(turn % 10, "th")
         yield from tag((center[0] + reach / 2 + 16, center[1] - reach / 2 - 8), f"{turn}{suffix}", palette.DARK_PURPLE)
@@ -134,20 +138,23 @@ def silhouette(pose: Pose, fill: Colour, inset: float = 0) -> Shape:
 
 def captions(title: str, note: str = "") -> Iterator[Shape]:
     """Text on the ceiling: a title at the left and a note at the right."""
-    title = one_line(title)
-    room = CAPTION_LETTERS - len(note)
-    if title:
-        text = title if len(title) <= room else f"{title[: room - 3]}..."
-        yield Label((WALL, WALL / 2), text, TEXT_SIZE, palette.CAPTION, "start")
+    if title := _shortened(title, CAPTION_LETTERS - len(note)):
+        yield Label((WALL, WALL / 2), title, TEXT_SIZE, palette.CAPTION, "start")
     if note:
         yield Label((ARENA_WIDTH - WALL, WALL / 2), note, TEXT_SIZE, palette.CAPTION, "end")
+
+
+def footnote(text: str) -> Iterator[Shape]:
+    """A warning, on the floor."""
+    if text := _shortened(text, CAPTION_LETTERS):
+        yield Label((WALL, ARENA_HEIGHT - 14), text, TEXT_SIZE, palette.ORANGE, "start")
+
+
+def _shortened(text: str, letters: int) -> str:
+    text = one_line(text)
+    return text if len(text) <= letters else f"{text[: letters - 3]}..."
 
 
 def one_line(text: str) -> str:
     """`text` without control characters or runs of spaces."""
     return " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())
-
-
-def _elevators(level: Level) -> Iterator[tuple[Character, Obstacle, Point]]:
-    for element, box, end in read_elevators(parse(level.xml)) if level.xml and level.moving_parts else ():
-        yield "rectangle" if element == "GreenElevators" else "circle", box, end

@@ -30,7 +30,8 @@ def elements(shapes: Iterable[Shape]) -> str:
 def _element(shape: Shape) -> str:
     match shape:
         case Box(x, y, width, height, fill):
-            return f'<rect x="{x:g}" y="{y:g}" width="{width:g}" height="{height:g}" {_paint("fill", fill)}/>'
+            box = f'x="{x:g}" y="{y:g}" width="{width:g}" height="{height:g}"'
+            return f'<rect {box} shape-rendering="crispEdges" {_paint("fill", fill)}/>'  # or touching boxes show a seam
         case Polygon(corners, fill):
             return f'<polygon points="{_points(corners)}" {_paint("fill", fill)}/>'
         case Disc((x, y), radius, fill):

@@ -90,7 +90,7 @@ def taking_frames(level: Level, rows: Points) -> dict[int, int]:
 
 def gaps(level: Level, rows: Points, point: Point) -> dict[Character, Points]:
     """The distance from `point` to each playing character, in each row."""
-    found = {}
+    found: dict[Character, Points] = {}
     for character, path in paths(level, rows).items():
         x, y = (point - path).T
         if character == "circle":

@@ -166,14 +166,6 @@ def read_level(element: ET.Element, origin: str = "", remarks: list[str] | None 
     )
 
 
-def read_elevators(element: ET.Element) -> list[tuple[str, Obstacle, Point]]:
-    """Each elevator's list, its box at the start, and where its top-left corner ends."""
-    return [
-        (ELEVATOR_LISTS[each.blocks], Obstacle(each.x, each.y, each.width, each.height), (each.end_x, each.end_y))
-        for each in _elevators(element, [])
-    ]
-
-
 def _elevators(level: ET.Element, remarks: list[str]) -> tuple[Elevator, ...]:
     elevators = []
     for blocks, tag in ELEVATOR_LISTS.items():

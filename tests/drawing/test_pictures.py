@@ -11,7 +11,7 @@ from gfcore.drawing import FrameRenderer, draw, palette, save_animation, save_ru
 from gfcore.drawing.shapes import Label, Line
 from gfcore.drawing.traces import as_rows, taking_frames
 from gfcore.graphs import Graph, build_graph
-from gfcore.levels import Level, Obstacle, load, loads
+from gfcore.levels import Elevator, Level, Obstacle, load
 from gfcore.physics import Run, Simulator
 from gfcore.search import find_route
 
@@ -97,8 +97,7 @@ def test_diamonds_past_the_float_mask_are_judged_by_nearness(rows):
 
 
 def test_an_elevator_is_drawn():
-    elevator = '<Elevator width="200" height="40" startX="400" startY="400" endX="400" endY="600"/>'
-    level = loads(f"<Levels><Level1><OrangeElevators>{elevator}</OrangeElevators></Level1></Levels>")[1]
+    level = Level(elevators=[Elevator(400, 400, 200, 40, 400, 600, None, "circle")])
     assert shows(draw(level).image(0.25), 110, 105, palette.ORANGE)
 
 
