@@ -19,6 +19,8 @@ DEBUG, PROFILE = (os.environ.get(name, "0") not in ("", "0") for name in ("GFCOR
 
 # The game rounds after every operation, so the compiler must never fuse a multiply with an add.
 FLAGS = ["-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"]
+# Loading as one vector what was just stored number by number stalls the processor. Loops are still vectorised.
+FLAGS += ["-fno-tree-slp-vectorize"]
 if DEBUG:
     FLAGS += ["-Og", "-g", "-DGFCORE_DEBUG"]
 elif PROFILE:

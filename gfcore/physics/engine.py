@@ -66,10 +66,12 @@ class Engine(Protocol[StateT]):
     ) -> None: ...
 
 
-def make_engine(name: str, level: Level, max_seconds: float = DEFAULT_MAX_SECONDS) -> Engine[Any]:
+def make_engine(
+    name: str, level: Level, max_seconds: float = DEFAULT_MAX_SECONDS, *, endless: bool = False
+) -> Engine[Any]:
     """Return the engine called `name`, "exact" or "pymunk", for `level`."""
     if one_of("engine", name, ENGINES) == "exact":
-        return Simulator(level, max_seconds=max_seconds)
+        return Simulator(level, max_seconds=max_seconds, endless=endless)
     from gfcore.physics.pymunk_engine import PymunkEngine  # pymunk is slow to import
 
-    return PymunkEngine(level, max_seconds=max_seconds)
+    return PymunkEngine(level, max_seconds=max_seconds, endless=endless)

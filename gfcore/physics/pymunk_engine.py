@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 import pymunk
 
-from gfcore.core.checks import whole_number
+from gfcore.core.checks import flag, whole_number
 from gfcore.core.errors import ArgumentError
 from gfcore.levels import Level, require_level
 from gfcore.physics.moves import Move, Moves, paired_codes
@@ -80,7 +80,7 @@ class PymunkState:
         for character, values in zip(self._players, players, strict=True):
             character.load(values)
 
-    def _advance(self, circle: int, rectangle: int, last_frame: int) -> None:
+    def _advance(self, circle: int, rectangle: int, last_frame: int, endless: bool) -> None:
         step = self.space.step
         pushes = [character.push for character in self._players if character.direction]
         for substep in range(SUBSTEPS):
@@ -91,7 +91,7 @@ class PymunkState:
             for push in pushes:
                 push()
         self.frame += 1
-        if self.diamonds == len(self._diamond_bits):
+        if self.diamonds == len(self._diamond_bits) and not endless:
             self.status = Status.COMPLETE
         elif self.frame >= last_frame:
             self.status = Status.TIME_UP
@@ -114,9 +114,9 @@ class PymunkState:
 class PymunkEngine:
     """Plays one level on pymunk, with the game's constants and rules. The methods are those of `Simulator`."""
 
-    def __init__(self, level: Level, max_seconds: float = DEFAULT_MAX_SECONDS) -> None:
+    def __init__(self, level: Level, max_seconds: float = DEFAULT_MAX_SECONDS, *, endless: bool = False) -> None:
         require_level(level).require_static()
-        self.level, self.max_seconds = level, max_seconds
+        self.level, self.max_seconds, self.endless = level, max_seconds, flag("endless", endless)
         self.frame_limit = frame_limit(level, max_seconds)
 
     def start(self) -> PymunkState:
@@ -127,7 +127,7 @@ class PymunkEngine:
         circle, rectangle = whole_number("circle", circle, 0, 8), whole_number("rectangle", rectangle, 0, 8)
         last = first + whole_number("frames", frames)
         while state.frame < last and not state.done:
-            state._advance(circle, rectangle, self.frame_limit)
+            state._advance(circle, rectangle, self.frame_limit, self.endless)
         return state.frame - first
 
     def run(self, state: PymunkState, circle: Moves = "", rectangle: Moves = "") -> int:
@@ -135,7 +135,7 @@ class PymunkEngine:
         for circle_move, rectangle_move in _pairs(circle, rectangle):
             if state.done:
                 break
-            state._advance(circle_move, rectangle_move, self.frame_limit)
+            state._advance(circle_move, rectangle_move, self.frame_limit, self.endless)
         return state.frame - first
 
     def trace(self, circle: Moves = "", rectangle: Moves = "", *, state: PymunkState | None = None) -> Rows:

@@ -1,11 +1,12 @@
 """The exact simulator."""
 
 import math
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from gfcore.core.checks import real_number, thread_count, whole_number
+from gfcore.core.checks import flag, real_number, thread_count, whole_number
 from gfcore.core.errors import ArgumentError, UnsupportedLevelError
 from gfcore.levels import Level, Obstacle, require_level
 from gfcore.physics.batches import batch_codes, step_batch
@@ -54,6 +55,7 @@ class Simulator:
     Args:
         level: The level to play.
         max_seconds: How long a level with no time limit lasts.
+        endless: Whether play goes on once every diamond is taken. A level with none is then a sandbox.
 
     Raises:
         UnsupportedLevelError: The level has parts that cannot be simulated.
@@ -65,15 +67,21 @@ class Simulator:
         50
     """
 
-    __slots__ = ("_frame_limit", "_level", "_max_seconds", "_world")
+    __slots__ = ("_endless", "_frame_limit", "_level", "_max_seconds", "_world")
 
-    def __init__(self, level: Level, max_seconds: float = DEFAULT_MAX_SECONDS) -> None:
+    def __init__(self, level: Level, max_seconds: float = DEFAULT_MAX_SECONDS, *, endless: bool = False) -> None:
         require_level(level)
         level.require_static()
         self._level, self._max_seconds, self._frame_limit = level, max_seconds, frame_limit(level, max_seconds)
+        self._endless = flag("endless", endless)
         try:
             self._world = CompiledWorld(
-                level.circle, level.rectangle, level.diamonds, map(_box, level.obstacles), self._frame_limit
+                level.circle,
+                level.rectangle,
+                level.diamonds,
+                map(_box, level.obstacles),
+                self._frame_limit,
+                endless=self._endless,
             )
         except ValueError as error:
             raise UnsupportedLevelError(f"{level.origin or 'the level'}: cannot be simulated: {error}") from None
@@ -87,6 +95,10 @@ class Simulator:
         return self._max_seconds
 
     @property
+    def endless(self) -> bool:
+        return self._endless
+
+    @property
     def frame_limit(self) -> int:
         """How many frames the level lasts at most."""
         return self._frame_limit
@@ -97,7 +109,7 @@ class Simulator:
         return self._world
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._level, self._max_seconds)
+        return partial(type(self), endless=self._endless), (self._level, self._max_seconds)
 
     def start(self) -> State:
         """A new state at the start of the level."""

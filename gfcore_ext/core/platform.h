@@ -69,9 +69,11 @@ static inline int gf_begin_write(uint32_t* lock) {
 #define gf_keep_branch() __asm__ volatile("")
 
 #ifdef __clang__
+#define GF_FLATTENED inline __attribute__((always_inline)) /* its `flatten` goes only one call deep */
 #define GF_UNROLL _Pragma("clang loop unroll(full)")
-#define GF_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#define GF_INDEPENDENT _Pragma("clang loop vectorize(assume_safety) interleave_count(1)")
 #else
+#define GF_FLATTENED inline
 #define GF_UNROLL _Pragma("GCC unroll 32")
 #define GF_INDEPENDENT _Pragma("GCC ivdep")
 #endif

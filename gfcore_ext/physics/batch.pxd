@@ -20,3 +20,6 @@ cdef struct Stepper:
 cdef Stepper* new_stepper(bint wide_vectors) noexcept nogil   # NULL if out of memory; release it with free()
 cdef void limit_vectors(Stepper* stepper, int widest) noexcept nogil   # in floats; the results are the same
 cdef void run_jobs(const World* world, Stepper* stepper, Job* jobs, Py_ssize_t count) noexcept nogil
+
+# Likewise for states of different levels: jobs[i] is played in worlds[i].
+cdef void run_mixed_jobs(const World** worlds, Stepper* stepper, Job* jobs, Py_ssize_t count) noexcept nogil

@@ -1,38 +1,44 @@
 """The frame loop for many states.
 
-Each state gets a lane, and all go through a frame together. In the common case a state is packed: its whole substep
-runs in vectors. Any other finds its contacts alone, and shares only the contact solver.
+Up to LANES states go through a frame together. In the common case a state is packed, and its substep runs in vectors.
+Any other finds its contacts alone, and shares only the contact solver.
 """
 
 from libc.stdint cimport uint32_t, uint64_t
 from libc.stdlib cimport malloc
 from libc.string cimport memset
 
-from gfcore_ext.core.bits cimport bit, low_bits, lowest_bit
-from gfcore_ext.core.constants cimport AIRTIME_PER_FRAME, SUBSTEPS
-from gfcore_ext.core.platform cimport static_assert, widest_vector
+from gfcore_ext.core.bits cimport bit, low_bits, popcount
+from gfcore_ext.core.constants cimport SUBSTEPS
+from gfcore_ext.core.platform cimport ensure, widest_vector
 from gfcore_ext.physics.characters cimport finish_frame
 from gfcore_ext.physics.collision.broadphase cimport sweep
 from gfcore_ext.physics.contact_solver cimport solve_island
-from gfcore_ext.physics.frame cimport play
+from gfcore_ext.physics.frame cimport advance, play
 from gfcore_ext.physics.substep cimport end_substep, find_contacts, normalize
 from gfcore_ext.physics.types cimport CIRCLE, RECTANGLE, ROW_SIZE, RUNNING, Contacts, write_row
-from gfcore_ext.physics.wide.pack cimport Pack, clear_pack, pack, sweep_packed, unpack
-from gfcore_ext.physics.wide.solver cimport CACHE_LINE, LANES, LANE_CONTACTS, Block, add_island, solve_block
-from gfcore_ext.physics.wide.step cimport Wide, move_wide, touch_boxes, watch_windows
+from gfcore_ext.physics.validity cimport is_steppable
+from gfcore_ext.physics.wide.lanes cimport CACHE_LINE, LANES, take_lowest
+from gfcore_ext.physics.wide.narrowphase cimport collide_slots
+from gfcore_ext.physics.wide.pack cimport (
+    Pack, check_watched, collide_packed, pack_state, reset_pack, sweep_packed, unpack_state,
+)
+from gfcore_ext.physics.wide.solver cimport LANE_CONTACTS, Block, add_island, solve_block
+from gfcore_ext.physics.wide.step cimport finish_substep, order_contacts, watch_windows
+from gfcore_ext.physics.wide.tables cimport SLOTS
 
 cdef enum:
-    FEWEST_JOBS = 3   # fewer are faster one at a time
-    PAUSE = 2         # substeps before a state whose contacts the lanes did not cover is tried again
+    FEWEST_JOBS = 3     # fewer are faster one at a time
+    FEWEST_ISLANDS = 4  # likewise, of the states that are not packed
+    LAST_PACKING = SUBSTEPS - 3  # after this substep, packing a state costs more than it saves
 
 cdef struct Scratch:
-    Block blocks[2]                  # for the islands of states that are not packed, by whether they are joint
-    Pack packed
-    Job* jobs[LANES]
-    State* states[LANES]
-    uint32_t clocks[LANES]           # at the start of the frame
-    int pack_at[LANES]               # the substep after which a state may next be packed
-    uint64_t running                 # a bit for each lane
+    Block blocks[2]           # for the islands of states that are not packed, by whether they are joint
+    Pack pack
+    Job* jobs[LANES]          # these and the masks go by a state's number in the pack
+    uint32_t clocks[LANES]    # at the start of the frame
+    uint64_t running
+    int substep
     Contacts contacts
 
 cdef int WIDEST = widest_vector()
@@ -49,7 +55,6 @@ cdef inline Scratch* scratch_of(Stepper* stepper) noexcept nogil:
 
 cdef Stepper* new_stepper(bint wide_vectors) noexcept nogil:
     cdef Stepper* stepper = <Stepper*>malloc(sizeof(Stepper) + CACHE_LINE + sizeof(Scratch))
-    static_assert(sizeof(Wide) % CACHE_LINE == 0)
     if stepper != NULL:
         memset(scratch_of(stepper), 0, sizeof(Scratch) - sizeof(Contacts))
         scratch_of(stepper).blocks[True].joint = True
@@ -62,132 +67,144 @@ cdef void limit_vectors(Stepper* stepper, int widest) noexcept nogil:
     cdef int index
     stepper.width = min(WIDEST, 16 if widest >= 16 else 8 if widest >= 8 else 4)
     for index in range(2):
-        scratch.packed.characters[index].block.width = scratch.blocks[index].width = stepper.width
+        scratch.pack.characters[index].block.width = scratch.blocks[index].width = stepper.width
 
 
-cdef inline int next_lane(uint64_t* lanes) noexcept nogil:
-    cdef int lane = lowest_bit(lanes[0])
-    lanes[0] &= lanes[0] - 1
-    return lane
-
-
-cdef inline State* state_at(Scratch* scratch, int lane, int substeps) noexcept nogil:
-    """A lane's state with its clock set, since that stands still while it is packed."""
-    scratch.states[lane].clock = scratch.clocks[lane] + substeps
-    return scratch.states[lane]
-
-
-cdef inline void sweep_lanes(const World* world, Scratch* scratch, int substep) noexcept nogil:
-    cdef Pack* packed = &scratch.packed
-    cdef uint64_t lanes = scratch.running & ~packed.lanes
-    cdef int lane
+cdef inline uint64_t owners(const Pack* pack, int who, uint64_t lanes) noexcept nogil:
+    """The packed states whose character `who` is in these lanes."""
+    cdef uint64_t states = 0
     while lanes:
-        sweep(world, scratch.states[next_lane(&lanes)])
-    if packed.lanes:
-        lanes = watch_windows(&packed.characters[CIRCLE]) | watch_windows(&packed.characters[RECTANGLE])
-        lanes &= packed.lanes
-        while lanes:
-            lane = next_lane(&lanes)
-            sweep_packed(packed, lane, state_at(scratch, lane, substep))
+        states |= bit(pack.characters[who].columns.owner[take_lowest(&lanes)])
+    return states & pack.packed
 
 
-cdef inline void collide_packed(Scratch* scratch, int substep) noexcept nogil:
-    cdef Pack* packed = &scratch.packed
-    cdef uint64_t fresh[2]
-    cdef uint64_t lanes = 0
-    cdef int who, lane
+cdef inline void unpack_all(Scratch* scratch, uint64_t states) noexcept nogil:
+    """After this substep's sweep. A state's clock stands still while it is packed."""
+    cdef int number
+    while states:
+        number = take_lowest(&states)
+        scratch.pack.states[number].clock = scratch.clocks[number] + scratch.substep + 1
+        unpack_state(&scratch.pack, number)
+
+
+cdef inline void sweep_all(Scratch* scratch) noexcept nogil:
+    cdef Pack* pack = &scratch.pack
+    cdef uint64_t states = scratch.running & ~pack.packed
+    cdef int number, who
+    while states:
+        number = take_lowest(&states)
+        sweep(pack.worlds[number], pack.states[number])
+    if not pack.packed:
+        return
     for who in range(2):
-        fresh[who] = 0
-        if packed.characters[who].boxed:
-            lanes |= touch_boxes(&packed.characters[who], &fresh[who])
-    lanes = (lanes | fresh[CIRCLE] & fresh[RECTANGLE]) & packed.lanes  # two new pairs need the order of the sweep
-    while lanes:
-        lane = next_lane(&lanes)
-        unpack(packed, lane, state_at(scratch, lane, substep + 1))
-        scratch.pack_at[lane] = substep + PAUSE
+        states |= owners(pack, who, watch_windows(&pack.characters[who]))
+    while states:
+        number = take_lowest(&states)
+        pack.states[number].clock = scratch.clocks[number] + scratch.substep
+        if not sweep_packed(pack, number):
+            unpack_state(pack, number)
 
 
-cdef inline void solve_unpacked(const World* world, Scratch* scratch, uint64_t lanes) noexcept nogil:
+cdef inline uint64_t collide_character(Pack* pack, int who) noexcept nogil:
+    """Returns the states that must leave the lanes."""
+    cdef uint64_t uncovered[SLOTS]
+    cdef uint64_t states, leaving = 0
+    cdef int slot, number
+    collide_slots(&pack.characters[who], uncovered)
+    for slot in range(SLOTS):
+        states = owners(pack, who, uncovered[slot])
+        while states:
+            number = take_lowest(&states)
+            if not collide_packed(pack, number, who, slot):
+                leaving |= bit(number)
+    return leaving
+
+
+cdef inline void collide_all(Scratch* scratch) noexcept nogil:
+    cdef Pack* pack = &scratch.pack
+    cdef uint64_t states = pack.watched & pack.packed, leaving = 0
+    cdef uint64_t fresh[2][SLOTS]
+    cdef int who, number
+    while states:
+        number = take_lowest(&states)
+        if not check_watched(pack, number):
+            unpack_all(scratch, bit(number))
+    for who in range(2):
+        if pack.characters[who].filled[0]:
+            leaving |= collide_character(pack, who)
+        order_contacts(&pack.characters[who], fresh[who])
+        leaving |= owners(pack, who, fresh[who][0] & fresh[who][1])  # two new pairs need the order of the sweep
+    if fresh[CIRCLE][0] | fresh[CIRCLE][1]:
+        states = owners(pack, RECTANGLE, fresh[RECTANGLE][0] | fresh[RECTANGLE][1])
+        leaving |= states & owners(pack, CIRCLE, fresh[CIRCLE][0] | fresh[CIRCLE][1])
+    unpack_all(scratch, leaving)
+
+
+cdef inline void solve_unpacked(Scratch* scratch, uint64_t states) noexcept nogil:
     cdef Contacts* contacts = &scratch.contacts
+    cdef int who, number, most = LANE_CONTACTS if popcount(states) >= FEWEST_ISLANDS else 0
     cdef State* state
-    cdef int who, count
-    while lanes:
-        state = scratch.states[next_lane(&lanes)]
-        find_contacts(world, state, contacts)
+    while states:
+        number = take_lowest(&states)
+        state = scratch.pack.states[number]
+        find_contacts(scratch.pack.worlds[number], state, contacts)
         for who in range(2):
-            count = contacts.counts[who]
-            if count > LANE_CONTACTS:
+            if contacts.counts[who] > most:
                 solve_island(state, contacts, who)
-            elif count:
+            elif contacts.counts[who]:
                 add_island(&scratch.blocks[contacts.joint], state, contacts, who)
     solve_block(&scratch.blocks[False])
     solve_block(&scratch.blocks[True])
 
 
-cdef inline uint64_t move_packed(Scratch* scratch, int substep) noexcept nogil:
-    """Returns the lanes that it had to unpack before their substep's end."""
-    cdef Pack* packed = &scratch.packed
-    cdef uint64_t lanes, wild = 0
-    cdef int who, lane
+cdef inline void move_packed(Scratch* scratch) noexcept nogil:
+    cdef uint64_t spinning = 0
+    cdef int who
     for who in range(2):
-        packed.characters[who].substep = substep
-        wild |= move_wide(&packed.characters[who])
-    lanes = wild = wild & packed.lanes
-    while lanes:
-        lane = next_lane(&lanes)
-        unpack(packed, lane, state_at(scratch, lane, substep + 1))
-    return wild
+        scratch.pack.characters[who].substep = scratch.substep
+        spinning |= owners(&scratch.pack, who, finish_substep(&scratch.pack.characters[who]))
+    unpack_all(scratch, spinning)
 
 
-cdef inline void run_substep(const World* world, Scratch* scratch, int substep) noexcept nogil:
-    cdef uint64_t lanes
-    cdef State* state
-    cdef int lane
-    sweep_lanes(world, scratch, substep)
-    collide_packed(scratch, substep)
-    lanes = scratch.running & ~scratch.packed.lanes
-    solve_unpacked(world, scratch, lanes)
-    if scratch.packed.lanes:
-        lanes |= move_packed(scratch, substep)
-    while lanes:
-        lane = next_lane(&lanes)
-        state = scratch.states[lane]
-        end_substep(state)
-        if state.status != RUNNING:
-            scratch.running &= ~bit(lane)
-        elif scratch.pack_at[lane] <= substep < SUBSTEPS - 2:
-            pack(&scratch.packed, lane, state)
+cdef inline void run_substep(Scratch* scratch) noexcept nogil:
+    cdef Pack* pack = &scratch.pack
+    cdef uint64_t states
+    cdef int number
+    sweep_all(scratch)
+    if pack.packed:
+        collide_all(scratch)
+    if scratch.running & ~pack.packed:
+        solve_unpacked(scratch, scratch.running & ~pack.packed)
+    if pack.packed:
+        move_packed(scratch)
+    states = scratch.running & ~pack.packed
+    while states:
+        number = take_lowest(&states)
+        end_substep(pack.states[number])
+        if pack.states[number].status != RUNNING:
+            scratch.running &= ~bit(number)
+        elif scratch.substep <= LAST_PACKING:
+            pack_state(pack, number)
 
 
-cdef inline void put_flyers_last(const World* world, Job** jobs, int count) noexcept nogil:
-    """Contacts are worked out only as far as the last lane that may have one."""
-    cdef int lane, first_flyer = 0
-    cdef const State* state
-    for lane in range(count):
-        state = jobs[lane].state
-        if state.airtime <= AIRTIME_PER_FRAME or state.near_count > world.plays[RECTANGLE]:
-            jobs[lane], jobs[first_flyer] = jobs[first_flyer], jobs[lane]
-            first_flyer += 1
-
-
-cdef inline void run_frame(const World* world, Scratch* scratch, int count) noexcept nogil:
-    cdef int lane, substep
+cdef inline void run_frame(Scratch* scratch, int count) noexcept nogil:
+    cdef int number, substep
     cdef Job* job
     scratch.running = low_bits(count)
-    scratch.packed.characters[CIRCLE].block.used = scratch.packed.characters[RECTANGLE].block.used = count
-    for lane in range(count):
-        scratch.states[lane] = scratch.jobs[lane].state
-        scratch.clocks[lane], scratch.pack_at[lane] = scratch.states[lane].clock, 0
-        pack(&scratch.packed, lane, scratch.states[lane])
+    for number in range(count):
+        scratch.pack.states[number] = scratch.jobs[number].state
+        scratch.clocks[number] = scratch.jobs[number].state.clock
+        pack_state(&scratch.pack, number)
     for substep in range(SUBSTEPS):
-        run_substep(world, scratch, substep)
-    for lane in range(count):
-        job = scratch.jobs[lane]
-        if scratch.packed.lanes >> lane & 1:
-            unpack(&scratch.packed, lane, state_at(scratch, lane, SUBSTEPS))
+        scratch.substep = substep
+        run_substep(scratch)
+    unpack_all(scratch, scratch.pack.packed)
+    for number in range(count):
+        job = scratch.jobs[number]
         if job.state.status == RUNNING:
             finish_frame(
-                world, job.state, job.circle_moves[job.done * job.stride], job.rectangle_moves[job.done * job.stride]
+                scratch.pack.worlds[number], job.state,
+                job.circle_moves[job.done * job.stride], job.rectangle_moves[job.done * job.stride],
             )
             if job.rows != NULL:
                 write_row(job.state, job.rows + <size_t>job.done * ROW_SIZE)
@@ -201,6 +218,8 @@ cdef inline bint is_over(const Job* job) noexcept nogil:
 cdef void finish_alone(const World* world, Job* job) noexcept nogil:
     cdef const uint8_t* circle
     cdef const uint8_t* rectangle
+    if job.stride == 0 and job.rows == NULL and not is_over(job):
+        job.done += advance(world, job.state, job.circle_moves[0], job.rectangle_moves[0], job.frames - job.done)
     while not is_over(job):
         circle, rectangle = job.circle_moves + job.done * job.stride, job.rectangle_moves + job.done * job.stride
         job.done += play(
@@ -208,26 +227,44 @@ cdef void finish_alone(const World* world, Job* job) noexcept nogil:
         )
 
 
-cdef void run_jobs(const World* world, Stepper* stepper, Job* jobs, Py_ssize_t count) noexcept nogil:
-    cdef Scratch* scratch = scratch_of(stepper)
+cdef inline int retire_jobs(Scratch* scratch, int count) noexcept nogil:
+    """Drop the jobs that are over, and return how many are left."""
+    cdef int number
+    for number in range(count - 1, -1, -1):
+        if is_over(scratch.jobs[number]):
+            normalize(scratch.pack.worlds[number], scratch.jobs[number].state)
+            count -= 1
+            scratch.jobs[number], scratch.pack.worlds[number] = scratch.jobs[count], scratch.pack.worlds[count]
+    return count
+
+
+cdef void run_all(const World** worlds, int world_stride, Scratch* scratch, Job* jobs, Py_ssize_t count) noexcept nogil:
+    cdef const World* world
     cdef Py_ssize_t started = 0
-    cdef int lane, used = 0
-    if count >= FEWEST_JOBS:
-        clear_pack(&scratch.packed, world)
+    cdef int number, used = 0, room = 0
     while True:
         while used < LANES and started < count:
-            jobs[started].done, scratch.jobs[used] = 0, &jobs[started]
+            world, jobs[started].done = worlds[started * world_stride], 0
+            ensure(is_steppable(world, jobs[started].state))
+            if world.elevator_count:
+                finish_alone(world, &jobs[started])
+            scratch.jobs[used], scratch.pack.worlds[used] = &jobs[started], world
             used += not is_over(&jobs[started])
             started += 1
         if used < FEWEST_JOBS:
             break
-        if world.plays[CIRCLE]:
-            put_flyers_last(world, scratch.jobs, used)
-        run_frame(world, scratch, used)
-        for lane in range(used - 1, -1, -1):
-            if is_over(scratch.jobs[lane]):
-                normalize(world, scratch.jobs[lane].state)
-                used -= 1
-                scratch.jobs[lane] = scratch.jobs[used]
-    for lane in range(used):
-        finish_alone(world, scratch.jobs[lane])
+        if used != room:
+            room = used
+            reset_pack(&scratch.pack, &worlds[0].tables, room)
+        run_frame(scratch, used)
+        used = retire_jobs(scratch, used)
+    for number in range(used):
+        finish_alone(scratch.pack.worlds[number], scratch.jobs[number])
+
+
+cdef void run_jobs(const World* world, Stepper* stepper, Job* jobs, Py_ssize_t count) noexcept nogil:
+    run_all(&world, 0, scratch_of(stepper), jobs, count)
+
+
+cdef void run_mixed_jobs(const World** worlds, Stepper* stepper, Job* jobs, Py_ssize_t count) noexcept nogil:
+    run_all(worlds, 1, scratch_of(stepper), jobs, count)

@@ -139,7 +139,7 @@ cdef void finish_frame(const World* world, State* state, int circle_move, int re
     state.airtime = min(state.airtime + AIRTIME_PER_FRAME, <int>SPENT_AIRTIME)
     if not (is_finite(&state.characters[CIRCLE].body) and is_finite(&state.characters[RECTANGLE].body)):
         state.status = DIVERGED
-    elif state.taken == world.all_diamonds:
+    elif state.taken == world.all_diamonds and not world.endless:
         state.status = COMPLETE
     elif state.frame >= world.frame_limit:
         state.status = TIME_UP

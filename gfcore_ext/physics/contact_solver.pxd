@@ -22,6 +22,11 @@ cdef struct Motion:
 cdef void solve_island(State* state, Contacts* contacts, int who) noexcept nogil
 
 
+cdef inline bint is_tame(const Body* body) noexcept nogil:
+    """Whether the solver's products stay finite, so that one with 0 may be left out, or put in."""
+    return fabsf(body.x) + fabsf(body.y) + fabsf(body.vx) + fabsf(body.vy) + fabsf(body.spin) < <float>1e15
+
+
 cdef inline void accelerate(const Body* body, Motion* motion) noexcept nogil:
     cdef float spin_drag = body.spin * fabsf(body.spin) * <float>DRAG
     motion.real.x = body.vx + (body.force - body.vx * <float>DRAG) * body.inverse_mass * DT
@@ -140,22 +145,33 @@ cdef inline float at_most(float value, float limit, bint guess) noexcept nogil:
     return value if guess else smaller(value, limit)
 
 
-cdef inline void resolve(Contact* contact, Motion* motions, bint joint, bint guess) noexcept nogil:
-    """One round at one contact: stop the approach, part the overlap, then apply friction."""
-    cdef float x = contact.normal_x, y = contact.normal_y, total, change, limit
+cdef inline float add_normal_impulse(Contact* contact, float speed, bint guess) noexcept nogil:
+    """Raise or lower the contact's total so as to stop this approach, and return the change."""
+    cdef float before = contact.normal_impulse
+    contact.normal_impulse = at_least(before - contact.normal_mass * (speed + contact.rebound), ZERO, guess)
+    return contact.normal_impulse - before
 
-    change = contact.normal_mass * (relative_velocity(contact, motions, joint, False, x, y) + contact.rebound)
-    total = at_least(contact.normal_impulse - change, ZERO, guess)
-    change, contact.normal_impulse = total - contact.normal_impulse, total
+
+cdef inline float add_tangent_impulse(Contact* contact, float speed, bint guess) noexcept nogil:
+    """Likewise to stop this sliding, as far as friction allows."""
+    cdef float before = contact.tangent_impulse, limit = contact.friction * contact.normal_impulse
+    contact.tangent_impulse = at_least(at_most(before - contact.tangent_mass * speed, limit, guess), -limit, guess)
+    return contact.tangent_impulse - before
+
+
+cdef inline void resolve_velocity(Contact* contact, Motion* motions, bint joint, bint guess) noexcept nogil:
+    """One round at one contact: stop the approach, then apply friction."""
+    cdef float x = contact.normal_x, y = contact.normal_y, change
+    change = add_normal_impulse(contact, relative_velocity(contact, motions, joint, False, x, y), guess)
     apply_impulse(contact, motions, joint, False, x * change, y * change)
-
-    change = contact.normal_mass * (contact.bias - relative_velocity(contact, motions, joint, True, x, y))
-    total = larger(contact.bias_impulse + change, ZERO)
-    change, contact.bias_impulse = total - contact.bias_impulse, total
-    apply_impulse(contact, motions, joint, True, x * change, y * change)
-
-    limit = contact.friction * contact.normal_impulse
-    change = contact.tangent_mass * relative_velocity(contact, motions, joint, False, y, -x)
-    total = at_least(at_most(contact.tangent_impulse - change, limit, guess), -limit, guess)
-    change, contact.tangent_impulse = total - contact.tangent_impulse, total
+    change = add_tangent_impulse(contact, relative_velocity(contact, motions, joint, False, y, -x), guess)
     apply_impulse(contact, motions, joint, False, y * change, -x * change)
+
+
+cdef inline void resolve_overlap(Contact* contact, Motion* motions, bint joint) noexcept nogil:
+    """One round at one contact, for the bias velocities. They never meet the real ones, so either may go first."""
+    cdef float x = contact.normal_x, y = contact.normal_y, before = contact.bias_impulse, change
+    change = contact.normal_mass * (contact.bias - relative_velocity(contact, motions, joint, True, x, y))
+    contact.bias_impulse = larger(before + change, ZERO)
+    change = contact.bias_impulse - before
+    apply_impulse(contact, motions, joint, True, x * change, y * change)

@@ -2,22 +2,47 @@
 
 from gfcore_ext.core.constants cimport SOLVER_ROUNDS
 from gfcore_ext.core.platform cimport ensure
-from gfcore_ext.physics.geometry cimport Point
-from gfcore_ext.physics.types cimport MAX_PAIRS, Character, Contact
+from gfcore_ext.physics.types cimport MAX_PAIRS, Character
+
+
+cdef inline bint is_floor(const Contact* contact) noexcept nogil:
+    return (contact.normal_x == ZERO) & (contact.normal_y == -ONE)
+
+
+cdef inline void resolve_on_floor(Contact* contact, Motion* motion) noexcept nogil:
+    """As resolve_velocity, less the products with 0 and -1, which are a third of its latency and change no bit."""
+    cdef Velocity* velocity = &motion.real
+    cdef float change = add_normal_impulse(contact, -velocity_at(contact, motion, 0, False).y, True), sliding
+    velocity.y -= change * motion.inverse_mass
+    velocity.spin -= contact.arm_x[0] * change * motion.inverse_inertia
+    sliding = -velocity_at(contact, motion, 0, False).x
+    if sliding == ZERO:  # the products decide its sign
+        keep_branch()
+        sliding = relative_velocity(contact, motion, False, False, -ONE, -contact.normal_x)
+    change = add_tangent_impulse(contact, sliding, True)
+    velocity.x -= change * motion.inverse_mass
+    velocity.spin += contact.arm_y[0] * change * motion.inverse_inertia
 
 
 cdef inline void solve(Character* characters, Contact* points, int count, bint joint) noexcept nogil:
     cdef Motion motions[2]
     cdef Point centres[2]
     cdef int side, index
+    cdef bint overlaps = False, tame = not joint and is_tame(&characters.body)
     for side in range(1 + joint):
         centres[side] = Point(characters[side].body.x, characters[side].body.y)
         accelerate(&characters[side].body, &motions[side])
     for index in range(count):
         prepare(&points[index], centres, motions, joint)
+        overlaps |= points[index].bias != ZERO
     for _ in range(SOLVER_ROUNDS):
         for index in range(count):
-            resolve(&points[index], motions, joint, True)
+            if tame and is_floor(&points[index]):
+                resolve_on_floor(&points[index], motions)
+            else:
+                resolve_velocity(&points[index], motions, joint, True)
+            if overlaps:
+                resolve_overlap(&points[index], motions, joint)
     for side in range(1 + joint):
         move(&characters[side].body, &motions[side])
 

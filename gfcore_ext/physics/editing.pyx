@@ -34,7 +34,7 @@ cdef void set_progress(const World* world, State* state, uint64_t taken, int fra
         remove_diamonds(world, state, state.taken & ~before)
     if state.status <= TIME_UP:
         state.status = (
-            COMPLETE if state.taken == world.all_diamonds and (state.taken or frame)
+            COMPLETE if state.taken == world.all_diamonds and (state.taken or frame) and not world.endless
             else TIME_UP if frame >= world.frame_limit
             else RUNNING
         )

@@ -3,8 +3,13 @@
 from gfcore_ext.physics.types cimport CIRCLE, CIRCLE_VERTICES, HALF, ONE, TAU, ZERO, Character, Shape, Tables
 
 cdef extern from "<math.h>" nogil:
+    float copysignf(float, float)
     float fabsf(float)
     float sqrtf(float)
+
+cdef extern from *:
+    const float TAU_EXCESS "1.7484555e-7f"  # by which TAU exceeds 2π
+    const float SLIGHT_TILT "2e-4f"         # within this of 0, an angle's sine rounds to itself and its cosine to 1
 
 cdef struct Point:
     float x, y
@@ -21,8 +26,7 @@ cdef inline float smaller(float first, float second) noexcept nogil:
     return first if first < second else second
 
 
-cdef inline void turn(const Tables* tables, float angle, float* cosine, float* sine) noexcept nogil:
-    """The double-precision cosine and sine, rounded to float32, of an angle from 0 to TAU."""
+cdef inline void turn_by_table(const Tables* tables, float angle, float* cosine, float* sine) noexcept nogil:
     cdef int step = <int>(angle * <float>40.743665 + HALF)
     # A 256th of a turn in two parts, the first short enough to multiply exactly.
     cdef double rest = (<double>angle - step * 0.024543692605220713) - step * 9.495469541415925e-13
@@ -33,6 +37,16 @@ cdef inline void turn(const Tables* tables, float angle, float* cosine, float* s
     cdef double step_sine = turns[2 * step], step_cosine = turns[2 * step + 1]
     sine[0] = <float>(step_sine + (step_cosine * rest_sine - step_sine * rest_drop))
     cosine[0] = <float>(step_cosine - (step_sine * rest_sine + step_cosine * rest_drop))
+
+
+cdef inline void turn(const Tables* tables, float angle, float* cosine, float* sine) noexcept nogil:
+    """The double-precision cosine and sine, rounded to float32, of an angle from 0 to TAU."""
+    cdef float side = angle - ONE  # a rocking box is now above 0 and now below TAU, so this must not be a branch
+    cdef float tilt = (angle - larger(copysignf(TAU, side), ZERO)) + larger(copysignf(TAU_EXCESS, side), ZERO)
+    if fabsf(tilt) < SLIGHT_TILT:
+        cosine[0], sine[0] = ONE, tilt
+    else:
+        turn_by_table(tables, angle, cosine, sine)
 
 
 cdef inline void turn_by_series(float angle, float* cosine, float* sine) noexcept nogil:
@@ -79,15 +93,18 @@ cdef inline Point to_world(const Shape* shape, float x, float y) noexcept nogil:
     return Point((x * shape.cos - y * shape.sin) + shape.x, (x * shape.sin + y * shape.cos) + shape.y)
 
 
-cdef inline Point to_local(const Shape* shape, Point point) noexcept nogil:
-    cdef float c = shape.cos, s = shape.sin, scale
-    if s == ZERO:  # only at angle 0, where the formula below comes to this
-        return Point(point.x - shape.x, point.y - shape.y)
-    scale = ONE / (c * c + s * s)
+cdef inline Point to_turned_local(Point centre, float c, float s, Point point) noexcept nogil:
+    cdef float scale = ONE / (c * c + s * s)
     return Point(
-        (point.x * (c * scale) + point.y * (s * scale)) - (s * shape.y + c * shape.x) * scale,
-        (point.x * (-s * scale) + point.y * (c * scale)) + (s * shape.x - c * shape.y) * scale,
+        (point.x * (c * scale) + point.y * (s * scale)) - (s * centre.y + c * centre.x) * scale,
+        (point.x * (-s * scale) + point.y * (c * scale)) + (s * centre.x - c * centre.y) * scale,
     )
+
+
+cdef inline Point to_local(const Shape* shape, Point point) noexcept nogil:
+    if shape.sin == ZERO:  # only at angle 0, where the general formula comes to this
+        return Point(point.x - shape.x, point.y - shape.y)
+    return to_turned_local(Point(shape.x, shape.y), shape.cos, shape.sin, point)
 
 
 cdef inline Point box_vertex(const Tables* tables, const Shape* shape, int index) noexcept nogil:

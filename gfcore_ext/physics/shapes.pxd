@@ -3,6 +3,9 @@
 from gfcore_ext.physics.geometry cimport Point
 from gfcore_ext.physics.types cimport Grid, Shape, Tables
 
+cdef extern from *:
+    const float RIM "0.00001f"  # px inside a grid's edge, within which a point cannot touch
+
 cdef void fill_tables(Tables* tables) noexcept nogil
 
 # Lay a grid over local bounds. A `cell` of 0 means the game's default. Returns the number of nodes.

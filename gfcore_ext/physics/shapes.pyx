@@ -5,9 +5,6 @@ from libc.math cimport M_PI, cos, sin
 from gfcore_ext.physics.geometry cimport box_vertex, circle_vertex, fabsf, sqrtf
 from gfcore_ext.physics.types cimport BOX_VERTICES, CIRCLE_VERTICES, FAR, HALF, ONE, QUARTER, TAU, ZERO
 
-cdef extern from *:
-    const float RIM "0.00001f"
-
 
 cdef void fill_tables(Tables* tables) noexcept nogil:
     cdef int index, side

@@ -1,4 +1,4 @@
-/* SIMD lanes, which Cython cannot express. Everything here gives the same bits on every processor. */
+/* Four floats at a time within one state, which Cython cannot express. Everything here gives the same bits on every processor. */
 #ifndef GFCORE_SIMD_H
 #define GFCORE_SIMD_H
 
@@ -36,53 +36,25 @@ GF_INLINE uint64_t gf_points_within(
     return within;
 }
 
-#define GF_LANES 64
-
-/* Bit i is set if flags[i] is negative, for `count` flags, a multiple of 4. */
-GF_INLINE uint64_t gf_lane_bits(const int32_t* flags, int count) {
-    uint64_t bits = 0;
-    for (int i = 0; i < count; i += 4) {
-        gf_quad_mask quad;
-        memcpy(&quad, flags + i, sizeof quad);
-        bits |= (uint64_t)gf_bits(quad) << i;
+/* Places a box's 16 vertices with the game's rounding, and sets bit i if vertex i lies within the half sizes of a
+ * centre. `pose` is x, y, cosine, sine, width and height. */
+GF_INLINE uint64_t gf_place_vertices(
+    const float* unit_xs, const float* unit_ys, const float* pose, const float* centre, const float* half_sizes,
+    float* xs, float* ys
+) {
+    uint64_t within = 0;
+    GF_UNROLL for (int i = 0; i < 16; i += 4) {
+        gf_quad own_x, own_y;
+        memcpy(&own_x, unit_xs + i, sizeof own_x);
+        memcpy(&own_y, unit_ys + i, sizeof own_y);
+        own_x *= pose[4];
+        own_y *= pose[5];
+        gf_quad x = (own_x * pose[2] - own_y * pose[3]) + pose[0], y = (own_x * pose[3] + own_y * pose[2]) + pose[1];
+        memcpy(xs + i, &x, sizeof x);
+        memcpy(ys + i, &y, sizeof y);
+        within |= gf_bits((gf_abs(x - centre[0]) < half_sizes[0]) & (gf_abs(y - centre[1]) < half_sizes[1])) << i;
     }
-    return bits;
-}
-
-typedef void* __restrict__ gf_table;
-
-/* Call `step` for each lane, promising the compiler that no lane reads what another writes. */
-#define gf_each_lane(step, data, count) \
-    GF_INDEPENDENT for (int gf_lane = 0, gf_count = count; gf_lane < gf_count; gf_lane++) step(data, gf_lane)
-
-/* Call `step` for each of a box's vertices. Unrolled, so that a loop around it can be vectorised. */
-#define gf_each_vertex(step, data, lane, result) \
-    GF_UNROLL for (int gf_vertex = 0; gf_vertex < 16; gf_vertex++) step(data, lane, gf_vertex, result)
-
-/* Two neighbours in a table. Read as one word, they take a vector half as many loads. */
-GF_INLINE void gf_look_up_two(const float* table, int index, float* found) {
-    typedef uint64_t __attribute__((aligned(4), may_alias)) word;
-    uint64_t both = *(const word*)(table + index);
-    union { uint32_t bits; float value; } low = {(uint32_t)both}, high = {(uint32_t)(both >> 32)};
-    int big_endian = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__;
-    found[big_endian] = low.value;
-    found[!big_endian] = high.value;
-}
-
-/* Zero if `name` is negative. A conditional would let the compiler move the work for `value` into a branch. */
-GF_INLINE float gf_keep(float value, int32_t name) {
-    union { float value; int32_t bits; } both = {value};
-    both.bits &= ~(name >> 31);
-    return both.value;
-}
-
-/* Copy a struct of floats from or to one column of a table. Unrolled, so that a loop over columns can be vectorised. */
-GF_INLINE void gf_gather(void* target, const float (*rows)[GF_LANES], int count, int lane) {
-    GF_UNROLL for (int field = 0; field < count; field++) ((float*)target)[field] = rows[field][lane];
-}
-
-GF_INLINE void gf_scatter(float (*rows)[GF_LANES], const void* source, int count, int lane) {
-    GF_UNROLL for (int field = 0; field < count; field++) rows[field][lane] = ((const float*)source)[field];
+    return within;
 }
 
 #endif

@@ -14,9 +14,9 @@ cdef class CompiledState:
 
 
 cdef class CompiledBatch:
-    cdef char* data        # `count` states of one level, side by side
+    cdef char* data        # `count` states, side by side
     cdef char* busy        # for each
     cdef Py_ssize_t count
-    cdef int size
+    cdef int size          # from one to the next: that of the largest
 
     cdef State* open(self, Py_ssize_t index) except NULL

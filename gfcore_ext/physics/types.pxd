@@ -3,9 +3,10 @@
 # A World is a level, built once and shared. A State is one moment of it, flat so that memcpy copies it. Lengths are
 # pixels, y grows downwards, and every real number is a float32.
 
-from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int16_t, int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 
-from gfcore_ext.core.constants cimport CIRCLE_RADIUS, MAX_DIAMONDS, MAX_OBSTACLES, MAX_RADIUS, SUBSTEPS  # no-cython-lint
+from gfcore_ext.core.constants cimport CIRCLE_RADIUS, MAX_DIAMONDS, MAX_ELEVATORS, MAX_OBSTACLES, MAX_RADIUS
+from gfcore_ext.core.constants cimport SUBSTEPS  # no-cython-lint
 
 # Cython widens a literal beside a float to a double, which would change the bits.
 cdef extern from *:
@@ -33,15 +34,18 @@ cdef enum:
     NOTCH = 4              # places between one fixed end and the next: see EndpointIndex
     ROW_DIAMONDS = 24      # bits of `taken` that a float32 holds
 
-cdef enum:                 # shape numbers; the obstacles follow the diamonds
+cdef enum:                 # shape numbers; the obstacles follow the diamonds, and the elevators come last
     CIRCLE = 0
     RECTANGLE = 1
     FIRST_WALL = 2
     FIRST_DIAMOND = 6
-    MAX_SHAPES = FIRST_DIAMOND + MAX_DIAMONDS + MAX_OBSTACLES
+    MAX_SHAPES = FIRST_DIAMOND + MAX_DIAMONDS + MAX_OBSTACLES + MAX_ELEVATORS
 
 cdef enum:                 # the game's own move codes
     NOTHING, ROLL_LEFT, ROLL_RIGHT, JUMP, GROW, SLIDE_LEFT, SLIDE_RIGHT, TALLER, FLATTER
+
+cdef enum:                 # an elevator's direction. Each differs from its opposite in the lowest bit
+    GOING_DOWN, GOING_UP, GOING_LEFT, GOING_RIGHT, NEVER_STARTS
 
 cdef enum:                 # State.status; only a RUNNING state changes when stepped
     RUNNING, COMPLETE, TIME_UP, DIVERGED, OVERFLOWED
@@ -52,7 +56,7 @@ cdef struct Grid:
     float low_x, low_y
     float min_x, min_y, max_x, max_y    # only points strictly inside these can touch
     float cell, per_cell
-    int32_t first_node                  # in World.nodes; the rectangle's nodes are worked out on demand
+    int32_t first_node                  # in World.nodes; negative if they are worked out on demand: see box_cell
     int32_t columns
 
 cdef struct Shape:
@@ -88,6 +92,11 @@ cdef struct Pair:
     uint8_t feature_ids[2]              # of the contacts: each one's place in the game's sequence of tests
     float impulses[2][2]                # for each contact: normal, tangent
 
+cdef struct Elevator:
+    Body body
+    int32_t direction                   # one of the codes above; it changes when the elevator turns round
+    int32_t returning                   # it is heading for its start
+
 cdef struct Axis:
     # Bookkeeping for one sorted list of ends. An end's number is 2 * shape + (1 if it is the high one).
     uint16_t places[4]                  # of the characters' ends: see EndpointIndex
@@ -99,11 +108,13 @@ cdef struct Axis:
 cdef struct State:
     # Flat and free of pointers: World.state_size bytes, of which this is the head. Three arrays follow it:
     # records (pairs from the front, spares from the back), the keys of shapes whose bounds meet, and the ends.
+    # Any elevators come last.
     uint32_t layout                     # LAYOUT
     int32_t frame                       # frames finished
     uint64_t fingerprint                # of the level
     uint64_t taken                      # bit i: diamond i
-    int32_t shape_count, diamond_count
+    int32_t shape_count                 # elevators included
+    int16_t diamond_count, elevator_count
     int32_t status
     uint32_t clock                      # substeps begun
     int32_t airtime
@@ -131,19 +142,28 @@ cdef struct EndpointIndex:
 
 ctypedef EndpointIndex Ruler            # its first name
 
+cdef struct ElevatorPath:
+    float centres[2][2]                 # x and y, at its start and at its far end
+    int32_t direction                   # at the start
+    int32_t diamonds_needed             # it waits until so many are taken
+    bint repeats                        # it turns round at each end
+
 cdef struct World:
     # A level, ready to simulate. Threads share it: only the sort cache, which has locks, changes once it is built.
     uint64_t fingerprint
     uint64_t all_diamonds
     int32_t shape_count, diamond_count
+    int32_t elevator_count              # they are the last shapes, placed at their starts: see elevators_of
     int32_t frame_limit                 # the number of the last frame, counting from 1
     int32_t state_size
     bint plays[2]
+    bint endless                        # taking every diamond does not end the level
     Shape* shapes                       # by shape number; the characters' entries are unused
+    ElevatorPath* paths
     float* ends[2]                      # for each axis, by end number
     EndpointIndex endpoints[2]
     char* sort_cache                    # of collision/sort_cache.pyx
-    float* nodes
+    float* nodes                        # of the distance grids
     Grid circle_grids[RADII]            # by radius - CIRCLE_RADIUS
     Tables tables
 
@@ -170,8 +190,23 @@ cdef inline int pair_capacity(int shape_count) noexcept nogil:
 
 
 cdef inline int state_size(int shape_count) noexcept nogil:
-    """A multiple of 16, so that states can lie side by side in an array."""
+    """Without elevators. A multiple of 16, so that states can lie side by side in an array."""
     return (sizeof(State) + pair_capacity(shape_count) * sizeof(Pair) + 6 * shape_count * sizeof(uint16_t) + 15) & ~15
+
+
+cdef inline int bytes_of(const State* state) noexcept nogil:
+    """The same as its world's state_size."""
+    return (state_size(state.shape_count) + state.elevator_count * sizeof(Elevator) + 15) & ~15
+
+
+cdef inline Elevator* elevators_of(const State* state) noexcept nogil:
+    """Elevator i is shape first_elevator(world) + i, which gives its size and whom it blocks."""
+    return <Elevator*>(<char*>state + state_size(state.shape_count))
+
+
+cdef inline int first_elevator(const World* world) noexcept nogil:
+    """The shapes from FIRST_WALL to before this one never move."""
+    return world.shape_count - world.elevator_count
 
 
 cdef inline Pair* pairs_of(const State* state) noexcept nogil:

@@ -9,3 +9,4 @@ cdef const Grid* circle_grid(int radius) noexcept nogil
 cdef class CompiledWorld:
     cdef World world
     cdef State* first    # the state at the start of the level
+    cdef readonly Py_ssize_t nbytes

@@ -8,6 +8,8 @@ class CompiledWorld:
         diamonds: Iterable[tuple[float, float]],
         obstacles: Iterable[tuple[float, float, float, float, int]],
         frame_limit: int,
+        *,
+        endless: bool = False,
     ) -> None: ...
     @property
     def state_size(self) -> int: ...

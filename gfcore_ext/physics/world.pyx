@@ -137,13 +137,14 @@ cdef uint64_t fingerprint_of(const World* world) noexcept nogil:
 cdef class CompiledWorld:
     """`obstacles` are (centre x, centre y, width, height, blocks), oldest first. Bit 0 of blocks is the circle."""
 
-    def __cinit__(self, circle, rectangle, diamonds, obstacles, int frame_limit):
+    def __cinit__(self, circle, rectangle, diamonds, obstacles, int frame_limit, *, bint endless=False):
         cdef World* world = &self.world
         diamonds, obstacles = tuple(diamonds), tuple(obstacles)
         if len(diamonds) > MAX_DIAMONDS or len(obstacles) > MAX_OBSTACLES or not 0 < frame_limit <= MAX_FRAMES:
             raise ValueError("too many diamonds, obstacles or frames")
         world.diamond_count, world.shape_count = len(diamonds), FIRST_DIAMOND + len(diamonds) + len(obstacles)
         world.all_diamonds, world.frame_limit = low_bits(world.diamond_count), frame_limit
+        world.endless = endless
         world.state_size = state_size(world.shape_count)
         world.tables, world.circle_grids = TABLES, CIRCLE_GRIDS
         world.shapes = <Shape*>calloc(world.shape_count, sizeof(Shape))

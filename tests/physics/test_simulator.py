@@ -1,11 +1,12 @@
 import math
+import pickle
 
 import numpy as np
 import pytest
 
 from gfcore.core.errors import ArgumentError, GfcoreError
 from gfcore.levels import Level, Obstacle
-from gfcore.physics import Move, Simulator, StateBatch, Status
+from gfcore.physics import Move, Simulator, StateBatch, Status, make_engine
 from tests.physics.helpers import OPEN_FLOOR, mid_contact
 from tests.physics.referee.scenes import OUT_OF_REACH
 
@@ -140,3 +141,13 @@ def test_bad_levels_and_unknown_settings_are_refused():
             Simulator(*arguments)
     with pytest.raises(TypeError):
         Simulator(OPEN_FLOOR, gravity=0)
+
+
+@pytest.mark.parametrize("name", ["exact", "pymunk"])
+@pytest.mark.parametrize("diamonds", [[], [(300, 720)]])
+def test_an_endless_level_goes_on_with_every_diamond_taken(name, diamonds):
+    level = Level(circle=(300, 720), diamonds=diamonds, time_limit=1)
+    engine = pickle.loads(pickle.dumps(make_engine(name, level, endless=True)))
+    state = engine.start()
+    assert engine.step(state, frames=200) == 100
+    assert (state.diamonds, state.status) == (len(diamonds), Status.TIME_UP)

@@ -5,12 +5,11 @@ from libc.string cimport memset
 
 from gfcore_ext.core.platform cimport ensure
 from gfcore_ext.physics.collision.broadphase cimport order_pairs, remove_diamonds
-from gfcore_ext.physics.collision.narrowphase cimport Manifold, ManifoldPoint, find_manifold
-from gfcore_ext.physics.geometry cimport box_vertex, fabsf
-from gfcore_ext.physics.shapes cimport middle_of
+from gfcore_ext.physics.collision.flags cimport note_circle_contacts, note_rectangle_contacts
+from gfcore_ext.physics.collision.narrowphase cimport Manifold, ManifoldPoint, find_manifold, has_normal
 from gfcore_ext.physics.types cimport (
     CIRCLE, DIVERGED, FIRST_DIAMOND, HALF, MAX_PAIRS, MAX_SHAPES, ONE, OVERFLOWED, RECTANGLE, ZERO, Contact, Pair,
-    Shape, is_diamond, near_of, radius_of,
+    Shape, is_diamond, near_of,
 )
 
 
@@ -47,42 +46,12 @@ cdef void drop_pairs(State* state, int characters) noexcept nogil:
         top_spare(state)[0] = dropped[index]
 
 
-cdef inline float middle_near(const World* world, const Shape* shape, bint round, float y) noexcept nogil:
-    """The game's `middle`, or the centre where that compares alike with `y`: on screen they are within 1 px."""
-    if fabsf(y - shape.y) > <float>2 and fabsf(shape.x) < <float>1400 and fabsf(shape.y) < <float>900:
-        return shape.y
-    return middle_of(&world.tables, shape, round)
-
-
-cdef inline void note_circle_contacts(const World* world, State* state, const Manifold* manifold) noexcept nogil:
-    cdef const Shape* circle = &state.characters[CIRCLE].shape
-    cdef float below = <float>(radius_of(state) >> 2)
-    cdef float lowest = max(manifold.points[0].y, manifold.points[manifold.count - 1].y)
-    if lowest > middle_near(world, circle, True, lowest - below) + below:
-        state.grounded, state.airtime = True, 0
-    elif manifold.count == 2:
-        state.wedged = True
-
-
-cdef inline void note_rectangle_contacts(const World* world, State* state, const Manifold* manifold) noexcept nogil:
-    cdef const Shape* rectangle = &state.characters[RECTANGLE].shape
-    cdef const ManifoldPoint* point
-    cdef int index
-    for index in range(manifold.count):
-        point = &manifold.points[index]
-        if not state.blocked and point.y < middle_near(world, rectangle, False, point.y):
-            state.blocked = (
-                point.x > box_vertex(&world.tables, rectangle, 0).x
-                or point.x < box_vertex(&world.tables, rectangle, 12).x
-            )
-
-
 cdef inline bint collide(const World* world, State* state, int key, Manifold* manifold) noexcept nogil:
     """Test a pair and do what its contacts set off. True if they are to be solved."""
     cdef int who = key & 1, other = key >> 1
     if not world.shapes[other].blocks >> who & 1:
         return False
-    find_manifold(world, state, who, other, manifold)
+    find_manifold(world, state, who, other, &world.shapes[other], manifold)
     if manifold.count == 0:
         return False
     if is_diamond(world, other):
@@ -136,7 +105,7 @@ cdef inline void list_contacts(
             contact.signs[CIRCLE] = -ONE if other == CIRCLE else <float>(who == CIRCLE)
             contact.signs[RECTANGLE] = <float>who
             contact.circle_is_older = <float>(not state.circle_is_younger)
-        if not fabsf(point.normal_x) <= <float>2:  # on a ridge of the grid, where the game divides 0 by 0
+        if not has_normal(point):
             state.status = DIVERGED
 
 
@@ -200,6 +169,6 @@ cdef bint order_matters(const World* world, State* state, const Pair* fresh, int
         if world.shapes[other].blocks >> who & 1 and not is_diamond(world, other):
             if solid == 0 and index == count - 1:
                 return False
-            find_manifold(world, state, who, other, &manifold)
+            find_manifold(world, state, who, other, &world.shapes[other], &manifold)
             solid += manifold.count > 0
     return solid > 1

@@ -18,6 +18,10 @@ cdef extern from "gfcore_ext/physics/simd.h" nogil:
     uint64_t points_within "gf_points_within" (
         const float* xs, const float* ys, int count, const float* matrix, float half_width, float half_height
     )
+    uint64_t place_vertices "gf_place_vertices" (
+        const float* unit_xs, const float* unit_ys, const float* pose, const float* centre, const float* half_sizes,
+        float* xs, float* ys,
+    )
 
 cdef struct ManifoldPoint:
     float x, y, normal_x, normal_y, depth
@@ -61,18 +65,15 @@ cdef inline Point normal_in(Cell cell, const float* nodes, float sign) noexcept 
     return Point(across * scale, down * scale)
 
 
-cdef inline bint probe(
-    const World* world, const Shape* shape, Point point, float sign, ManifoldPoint* found
+cdef inline bint measure(
+    const World* world, const Shape* shape, Point point, Point local, float sign, ManifoldPoint* found
 ) noexcept nogil:
-    """Measure a point on the shape's grid. The normal points out of the shape, times `sign`."""
+    """Whether a point within the shape's grid touches it. The normal points out of the shape, times `sign`."""
     cdef const Grid* grid = &shape.grid
-    cdef Point normal, local = to_local(shape, point)
+    cdef Cell cell = cell_of(grid, local)
     cdef const float* stored
     cdef float nodes[4]
-    cdef Cell cell
-    if not (grid.min_x < local.x < grid.max_x and grid.min_y < local.y < grid.max_y):
-        return False
-    cell = cell_of(grid, local)
+    cdef Point normal
     if grid.first_node < 0:
         box_cell(shape, cell.column, cell.row, nodes)
     else:
@@ -87,6 +88,16 @@ cdef inline bint probe(
     found.normal_x = normal.x * shape.cos - normal.y * shape.sin
     found.normal_y = normal.x * shape.sin + normal.y * shape.cos
     return True
+
+
+cdef inline bint probe(
+    const World* world, const Shape* shape, Point point, float sign, ManifoldPoint* found
+) noexcept nogil:
+    cdef const Grid* grid = &shape.grid
+    cdef Point local = to_local(shape, point)
+    if not (grid.min_x < local.x < grid.max_x and grid.min_y < local.y < grid.max_y):
+        return False
+    return measure(world, shape, point, local, sign, found)
 
 
 cdef inline Transform relative_transform(const Shape* shape, const Shape* frame) noexcept nogil:
@@ -195,6 +206,28 @@ cdef inline void test_fixed_vertices(
         test_vertices(world, box, False, box_candidates(world, box, shape, slack), shape, first_id, -ONE, manifold)
 
 
+cdef inline void test_own_vertices(
+    const World* world, const Shape* rectangle, const Shape* box, int first_id, float slack, Manifold* manifold
+) noexcept nogil:
+    """A resting rectangle has a whole side within the slack of culling, so an unturned box gets an exact test."""
+    cdef float xs[BOX_VERTICES]
+    cdef float ys[BOX_VERTICES]
+    cdef ManifoldPoint* found
+    cdef uint64_t inside
+    cdef int index
+    if box.sin != ZERO:
+        inside = box_candidates(world, rectangle, box, slack)
+        test_vertices(world, rectangle, False, inside, box, first_id, ONE, manifold)
+        return
+    inside = place_vertices(world.tables.box_x, world.tables.box_y, &rectangle.x, &box.x, &box.grid.max_x, xs, ys)
+    while inside and manifold.count < 2:
+        index, found = lowest_bit(inside), &manifold.points[manifold.count]
+        inside &= inside - 1
+        if measure(world, box, Point(xs[index], ys[index]), Point(xs[index] - box.x, ys[index] - box.y), ONE, found):
+            found.feature_id = first_id + index
+            manifold.count += 1
+
+
 cdef inline void collide_rectangle(
     const World* world, Character* rectangle, const Shape* box, bint younger, Manifold* manifold
 ) noexcept nogil:
@@ -202,18 +235,24 @@ cdef inline void collide_rectangle(
     cdef float slack = box.slack + shape.slack
     if not younger:
         test_fixed_vertices(world, rectangle, box, 0, slack, manifold)
-    test_vertices(
-        world, shape, False, box_candidates(world, shape, box, slack), box, 0 if younger else BOX_VERTICES, ONE,
-        manifold,
-    )
+    test_own_vertices(world, shape, box, 0 if younger else BOX_VERTICES, slack, manifold)
     if younger and manifold.count < 2:
         test_fixed_vertices(world, rectangle, box, BOX_VERTICES, slack, manifold)
 
 
-cdef inline void find_manifold(const World* world, State* state, int who, int other, Manifold* manifold) noexcept nogil:
-    """Up to two contacts of character `who` with shape `other`, with normals that point at `who`."""
+cdef inline bint has_normal(const ManifoldPoint* point) noexcept nogil:
+    """False on a ridge of the grid, where the game divides 0 by 0."""
+    return fabsf(point.normal_x) <= <float>2
+
+
+cdef inline void find_manifold(
+    const World* world, State* state, int who, int other, const Shape* box, Manifold* manifold
+) noexcept nogil:
+    """Up to two contacts of character `who` with shape `other`, with normals that point at `who`.
+
+    Unless that is the circle, it is `box`.
+    """
     cdef Character* character = &state.characters[who]
-    cdef const Shape* box = &world.shapes[other]
     cdef bint younger = character.remade or other < FIRST_DIAMOND
     manifold.count = 0
     if other == CIRCLE:

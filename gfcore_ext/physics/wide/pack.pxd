@@ -1,25 +1,30 @@
-# Packs states into SIMD lanes, as a structure of arrays, and unpacks them again.
+# Packs states into SIMD lanes and unpacks them again, and does for a packed state what the lanes cannot.
 
 from libc.stdint cimport uint64_t
 
-from gfcore_ext.physics.types cimport State, World
-from gfcore_ext.physics.wide.solver cimport LANES
-from gfcore_ext.physics.wide.step cimport Wide
+from gfcore_ext.physics.types cimport State, Tables, World
+from gfcore_ext.physics.wide.lanes cimport LANES
+from gfcore_ext.physics.wide.tables cimport Wide
 
 cdef struct Pack:
-    # While a state is packed, its bodies and pairs are here, and those in the state are out of date.
+    # Up to LANES states, by number. While one is packed, its own bodies and pairs are out of date.
     Wide characters[2]
-    int shapes[2][LANES]         # the number of each character's box, or 0
+    const World* worlds[LANES]
+    State* states[LANES]
+    int lanes[2][LANES]          # of each state's two characters
     int records[LANES]           # pairs listed, plus blank records on top of the spares
-    uint64_t lanes              # a bit for each lane
+    uint64_t packed              # a bit for each state
+    uint64_t watched             # those near a diamond, or whose characters are near each other
 
 
-# Empty every lane, and forget the boxes of any other world.
-cdef void clear_pack(Pack* packed, const World* world) noexcept nogil
+# Make room for `count` states, none of them packed, and forget the boxes of earlier worlds.
+cdef void reset_pack(Pack* pack, const Tables* tables, int count) noexcept nogil
 
 # Between two substeps. Does nothing unless the lanes cover the state's case.
-cdef void pack(Pack* packed, int lane, const State* state) noexcept nogil
-cdef void unpack(Pack* packed, int lane, State* state) noexcept nogil
+cdef void pack_state(Pack* pack, int number) noexcept nogil
+cdef void unpack_state(Pack* pack, int number) noexcept nogil
 
-# Do the sweep of a packed state. If the lanes no longer cover its case, it is unpacked.
-cdef void sweep_packed(Pack* packed, int lane, State* state) noexcept nogil
+# Each of these returns False if the packed state must leave the lanes for the rest of this substep.
+cdef bint sweep_packed(Pack* pack, int number) noexcept nogil
+cdef bint collide_packed(Pack* pack, int number, int who, int slot) noexcept nogil  # a pair that is uncovered
+cdef bint check_watched(Pack* pack, int number) noexcept nogil

@@ -1,59 +1,73 @@
-"""Decides which states can be stepped wholly in vector lanes, and copies them in and out."""
+"""The lanes cover a state whose characters are apart, and each near no more than two boxes."""
 
-from libc.stdint cimport uint16_t
-from libc.string cimport memset
+from libc.stdint cimport uint16_t, uint32_t
+from libc.string cimport memcpy, memset
 
-from gfcore_ext.core.bits cimport bit
+from gfcore_ext.core.bits cimport bit, lowest_bit
+from gfcore_ext.core.platform cimport ensure, static_assert
 from gfcore_ext.physics.collision.broadphase cimport sweep
 from gfcore_ext.physics.collision.contact_cache cimport shorten_pairs, top_spare
-from gfcore_ext.physics.geometry cimport Point, fabsf, reach_of
+from gfcore_ext.physics.collision.flags cimport note_circle_contacts, note_rectangle_contacts
+from gfcore_ext.physics.collision.narrowphase cimport Manifold, find_manifold, has_normal
+from gfcore_ext.physics.contact_solver cimport is_tame
+from gfcore_ext.physics.geometry cimport Point, reach_of
 from gfcore_ext.physics.types cimport (
-    BOX_VERTICES, CIRCLE, FIRST_DIAMOND, HALF, MAX_SHAPES, MIN_PAIRS, ONE, RECTANGLE, Body, Character, Pair, Shape,
+    BOX_VERTICES, CIRCLE, FIRST_DIAMOND, HALF, MAX_SHAPES, MIN_PAIRS, ONE, RECTANGLE, Character, Pair, Shape,
     is_diamond, near_of, pairs_of,
 )
+from gfcore_ext.physics.wide.lanes cimport CACHE_LINE, gather, scatter
+from gfcore_ext.physics.wide.narrowphase cimport set_manifold
 from gfcore_ext.physics.wide.solver cimport BODY_FLOATS
-from gfcore_ext.physics.wide.step cimport ANGLE, NO_CONTACT, TORQUE, X, Y, Boxes
+from gfcore_ext.physics.wide.tables cimport ANGLE, NO_CONTACT, SLOTS, TORQUE, X, Y, Boxes, Columns, Slot
 
-cdef extern from "gfcore_ext/physics/simd.h" nogil:
-    void gather "gf_gather" (void* target, const void* rows, int count, int lane)
-    void scatter "gf_scatter" (void* rows, const void* source, int count, int lane)
-
-cdef struct Neighbours:
-    # For each character, the one box that it may touch (0 for none), and whether their bounds meet.
-    int shapes[2]
-    bint near[2]
+cdef enum:
+    MOST_PAIRS = 2 * SLOTS
 
 
-cdef void clear_pack(Pack* packed, const World* world) noexcept nogil:
-    cdef int who
-    packed.lanes = 0
-    memset(packed.shapes, 0, sizeof(packed.shapes))
+cdef void reset_pack(Pack* pack, const Tables* tables, int count) noexcept nogil:
+    cdef Wide* wide
+    cdef int who, slot, lane
+    static_assert(sizeof(Wide) % CACHE_LINE == 0)
+    pack.packed = pack.watched = 0
     for who in range(2):
-        packed.characters[who].world, packed.characters[who].who, packed.characters[who].boxed = world, who, 0
-        memset(&packed.characters[who].boxes, 0, sizeof(Boxes))
+        wide = &pack.characters[who]
+        wide.tables, wide.who, wide.block.used = tables, who, count
+        for lane in range(LANES):
+            pack.lanes[who][lane] = wide.columns.owner[lane] = lane
+        for slot in range(SLOTS):
+            wide.filled[slot] = 0
+            memset(&wide.columns.slots[slot].boxes, 0, sizeof(Boxes))
+            for lane in range(LANES):
+                wide.nodes[slot][lane] = &tables.box_x[0]  # with no box, the first two floats are read and ignored
+                empty_slot(&wide.columns.slots[slot], lane)
 
 
-cdef inline bint is_box(const World* world, int shape) noexcept nogil:
-    return shape != CIRCLE and not is_diamond(world, shape)
+cdef inline void empty_slot(Slot* pair, int lane) noexcept nogil:
+    pair.shape[lane] = pair.near[lane] = 0
+    pair.feature_ids[0][lane] = pair.feature_ids[1][lane] = NO_CONTACT
 
 
-cdef inline bint look_around(
-    const World* world, const State* state, int records, Neighbours* neighbours
-) noexcept nogil:
-    """Add the shapes nearby to an neighbours that holds the listed pairs. False if the lanes do not cover them."""
-    cdef const uint16_t* near = near_of(state)
-    cdef int index, who, shape, pairs = state.near_count
-    for index in range(state.near_count):
-        who, shape = near[index] & 1, near[index] >> 1
-        if not is_box(world, shape):
-            return False
-        if world.shapes[shape].blocks >> who & 1:
-            if neighbours.shapes[who] and neighbours.shapes[who] != shape:
-                return False
-            neighbours.shapes[who], neighbours.near[who] = shape, True
-    for who in range(2):
-        pairs += neighbours.shapes[who] != 0 and not neighbours.near[who]
-    return pairs <= records  # or else a new pair would inherit from a spare record
+cdef inline void swap_columns(void* table, size_t size, int first, int second) noexcept nogil:
+    cdef char* row = <char*>table
+    cdef uint32_t one, other
+    for _ in range(size // (LANES * sizeof(float))):
+        memcpy(&one, row + first * sizeof(float), sizeof(float))
+        memcpy(&other, row + second * sizeof(float), sizeof(float))
+        memcpy(row + first * sizeof(float), &other, sizeof(float))
+        memcpy(row + second * sizeof(float), &one, sizeof(float))
+        row += LANES * sizeof(float)
+
+
+cdef void swap_lanes(Pack* pack, int who, int first, int second) noexcept nogil:
+    cdef Wide* wide = &pack.characters[who]
+    cdef int slot
+    swap_columns(&wide.columns, sizeof(Columns), first, second)
+    swap_columns(wide.block.bodies[0], sizeof(wide.block.bodies[0]), first, second)
+    for slot in range(SLOTS):
+        wide.nodes[slot][first], wide.nodes[slot][second] = wide.nodes[slot][second], wide.nodes[slot][first]
+        if (wide.filled[slot] >> first ^ wide.filled[slot] >> second) & 1:
+            wide.filled[slot] ^= bit(first) | bit(second)
+    pack.lanes[who][wide.columns.owner[first]], pack.lanes[who][wide.columns.owner[second]] = first, second
 
 
 cdef inline void load_box(Boxes* boxes, int lane, const Shape* box, const Shape* own) noexcept nogil:
@@ -62,135 +76,233 @@ cdef inline void load_box(Boxes* boxes, int lane, const Shape* box, const Shape*
     boxes.friction[lane] = (own.friction + box.friction) * HALF
     boxes.restitution[lane] = (own.restitution + box.restitution) * HALF
     boxes.max_x[lane], boxes.max_y[lane] = box.grid.max_x, box.grid.max_y
-    boxes.cell[lane], boxes.per_cell[lane] = box.grid.cell, box.grid.per_cell
-    boxes.first_node[lane], boxes.columns[lane] = box.grid.first_node, box.grid.columns
+    boxes.cell[lane], boxes.per_cell[lane], boxes.columns[lane] = box.grid.cell, box.grid.per_cell, box.grid.columns
 
 
-cdef inline void load_neighbours(
-    Pack* packed, int lane, const State* state, const Neighbours* neighbours
-) noexcept nogil:
-    cdef const Character* character
-    cdef Wide* wide
-    cdef int who, shape
+cdef void fill_slot(Pack* pack, int number, int who, int slot, int shape) noexcept nogil:
+    """This may move the character to another lane, so that as few vectors as possible use the slot."""
+    cdef Wide* wide = &pack.characters[who]
+    cdef Slot* pair = &wide.columns.slots[slot]
+    cdef const Character* character = &pack.states[number].characters[who]
+    cdef const Shape* box = &pack.worlds[number].shapes[shape]
+    cdef int lane = pack.lanes[who][number], hole = lowest_bit(~wide.filled[slot] | bit(lane))
+    if hole < lane & -wide.block.width:
+        swap_lanes(pack, who, lane, hole)
+        lane = hole
+    wide.filled[slot] |= bit(lane)
+    wide.nodes[slot][lane] = pack.worlds[number].nodes + box.grid.first_node
+    pair.shape[lane], pair.first_id[lane] = shape, 0 if character.remade or shape < FIRST_DIAMOND else BOX_VERTICES
+    load_box(&pair.boxes, lane, box, &character.shape)
+
+
+cdef inline int slot_for(Pack* pack, int number, int who, int shape) noexcept nogil:
+    """The slot that holds a box, which is put in an idle one if need be. Negative if that cannot be done."""
+    cdef const Slot* slots = pack.characters[who].columns.slots
+    cdef int slot, lane = pack.lanes[who][number]
+    for slot in range(SLOTS):
+        if slots[slot].shape[lane] == shape:
+            return slot
+    if pack.worlds[number].shapes[shape].grid.first_node >= 0:
+        for slot in range(SLOTS):
+            if not slots[slot].near[lane] and slots[slot].feature_ids[0][lane] == NO_CONTACT:
+                fill_slot(pack, number, who, slot, shape)
+                return slot
+    return -1
+
+
+cdef inline bint is_box(const World* world, int shape) noexcept nogil:
+    return shape != CIRCLE and not is_diamond(world, shape)
+
+
+cdef bint load_near(Pack* pack, int number) noexcept nogil:
+    """Mark the boxes that are near. False if the lanes do not cover the shapes that are."""
+    cdef const World* world = pack.worlds[number]
+    cdef const State* state = pack.states[number]
+    cdef const Slot* pair
+    cdef int index, who, shape, slot, lane, tested = state.near_count
+    pack.watched &= ~bit(number)
     for who in range(2):
-        character = &state.characters[who]
-        wide, shape = &packed.characters[who], neighbours.shapes[who]
-        wide.near[lane] = -neighbours.near[who]
-        wide.boxed = wide.boxed & ~bit(lane) | <uint64_t>(shape != 0) << lane
-        if shape:
-            wide.first_id[lane] = 0 if character.remade or shape < FIRST_DIAMOND else BOX_VERTICES
-            if shape != packed.shapes[who][lane]:
-                packed.shapes[who][lane] = shape
-                load_box(&wide.boxes, lane, &wide.world.shapes[shape], &character.shape)
+        for slot in range(SLOTS):
+            pack.characters[who].columns.slots[slot].near[pack.lanes[who][number]] = 0
+    for index in range(state.near_count):
+        who, shape = near_of(state)[index] & 1, near_of(state)[index] >> 1
+        if not is_box(world, shape):
+            pack.watched |= bit(number)
+        elif world.shapes[shape].blocks >> who & 1:
+            slot = slot_for(pack, number, who, shape)
+            if slot < 0:
+                return False
+            pack.characters[who].columns.slots[slot].near[pack.lanes[who][number]] = -1
+    if tested + MOST_PAIRS <= pack.records[number]:
+        return True
+    for who in range(2):
+        for slot in range(SLOTS):
+            pair, lane = &pack.characters[who].columns.slots[slot], pack.lanes[who][number]
+            tested += (pair.near[lane] == 0) & (pair.feature_ids[0][lane] != NO_CONTACT)
+    return tested <= pack.records[number]  # or else a new pair would inherit from a spare record
 
 
-cdef inline void load_windows(Pack* packed, int lane, const State* state) noexcept nogil:
+cdef inline bint load_pairs(Pack* pack, int number) noexcept nogil:
+    cdef const State* state = pack.states[number]
+    cdef const Pair* listed
+    cdef Slot* pair
+    cdef int index, who, slot, lane
+    for who in range(2):
+        for slot in range(SLOTS):
+            empty_slot(&pack.characters[who].columns.slots[slot], pack.lanes[who][number])
+            pack.characters[who].filled[slot] &= ~bit(pack.lanes[who][number])
+    for index in range(state.pair_count):
+        listed = pairs_of(state) + index
+        who = listed.key & 1
+        slot = slot_for(pack, number, who, listed.key >> 1)
+        if slot < 0:
+            return False
+        pair, lane = &pack.characters[who].columns.slots[slot], pack.lanes[who][number]
+        pair.feature_ids[0][lane] = listed.feature_ids[0]
+        pair.feature_ids[1][lane] = listed.feature_ids[1] if listed.count > 1 else NO_CONTACT
+        pair.listed_at[lane] = index - MOST_PAIRS
+        scatter(pair.impulses, listed.impulses, 4, lane)
+    return True
+
+
+cdef inline void load_windows(Columns* own, int lane, const Character* character) noexcept nogil:
+    scatter(own.window_low, character.window_low, 4, lane)
+    scatter(own.window_high, character.window_high, 4, lane)
+
+
+cdef inline void load_character(Wide* wide, int lane, const Character* character, bint flagged) noexcept nogil:
+    cdef Columns* own = &wide.columns
+    scatter(wide.block.bodies[0], &character.body, BODY_FLOATS, lane)
+    load_windows(own, lane, character)
+    if own.width[lane] != character.shape.width or own.height[lane] != character.shape.height:
+        own.width[lane], own.height[lane], own.posed_angle[lane] = character.shape.width, character.shape.height, -ONE
+    own.held[lane], own.flagged[lane] = character.held, -flagged
+
+
+cdef inline bint may_pack(const World* world, const State* state) noexcept nogil:
+    cdef int index
+    for index in range(state.pair_count):
+        if not is_box(world, pairs_of(state)[index].key >> 1):
+            return False
+    return (
+        state.spare_count <= MIN_PAIRS - MOST_PAIRS
+        and is_tame(&state.characters[CIRCLE].body) and is_tame(&state.characters[RECTANGLE].body)
+    )
+
+
+cdef void pack_state(Pack* pack, int number) noexcept nogil:
+    cdef const State* state = pack.states[number]
     cdef int who
-    for who in range(2):
-        scatter(packed.characters[who].window_low, state.characters[who].window_low, 4, lane)
-        scatter(packed.characters[who].window_high, state.characters[who].window_high, 4, lane)
-
-
-cdef inline bint is_tame(const Body* body) noexcept nogil:
-    """A missing contact does nothing only while its products stay finite."""
-    return fabsf(body.x) + fabsf(body.y) + fabsf(body.vx) + fabsf(body.vy) + fabsf(body.spin) < <float>1e15
-
-
-cdef void pack(Pack* packed, int lane, const State* state) noexcept nogil:
-    cdef const World* world = packed.characters[CIRCLE].world
-    cdef const Character* character
-    cdef const Pair* pair
-    cdef Neighbours neighbours = Neighbours([0, 0], [False, False])
-    cdef Wide* wide
-    cdef int index, who, shape
-    cdef int records = state.pair_count + top_spare(state).blanks if state.spare_count else 2 * MAX_SHAPES
-    for index in range(state.pair_count):
-        who, shape = pairs_of(state)[index].key & 1, pairs_of(state)[index].key >> 1
-        if neighbours.shapes[who] or not is_box(world, shape):
-            return
-        neighbours.shapes[who] = shape
-    if state.spare_count > MIN_PAIRS - 2 or not look_around(world, state, records, &neighbours):
+    if not may_pack(pack.worlds[number], state):
         return
-    if not (is_tame(&state.characters[CIRCLE].body) and is_tame(&state.characters[RECTANGLE].body)):
-        return
-    packed.lanes |= bit(lane)
-    packed.records[lane] = records
-    load_neighbours(packed, lane, state, &neighbours)
-    load_windows(packed, lane, state)
-    for who in range(2):
-        wide = &packed.characters[who]
-        character = &state.characters[who]
-        scatter(wide.block.bodies[0], &character.body, BODY_FLOATS, lane)
-        if wide.width[lane] != character.shape.width or wide.height[lane] != character.shape.height:
-            wide.width[lane], wide.height[lane] = character.shape.width, character.shape.height
-            wide.posed_angle[lane] = -ONE
-        wide.held[lane], wide.touched[lane] = character.held, 0
-        wide.feature_ids[0][lane] = wide.feature_ids[1][lane] = NO_CONTACT
-    for index in range(state.pair_count):
-        pair = pairs_of(state) + index
-        wide = &packed.characters[pair.key & 1]
-        wide.feature_ids[0][lane] = pair.feature_ids[0]
-        wide.feature_ids[1][lane] = pair.feature_ids[1] if pair.count > 1 else NO_CONTACT
-        wide.listed_at[lane] = index - 2
-        scatter(wide.impulses[0], pair.impulses, 4, lane)
+    pack.records[number] = state.pair_count + top_spare(state).blanks if state.spare_count else 4 * MAX_SHAPES
+    if load_pairs(pack, number) and load_near(pack, number):
+        pack.packed |= bit(number)
+        for who in range(2):
+            load_character(
+                &pack.characters[who], pack.lanes[who][number], &state.characters[who],
+                who == RECTANGLE and state.blocked != 0,
+            )
 
 
-cdef inline void store_pair(const Wide* wide, int lane, int key, Pair* pair) noexcept nogil:
-    cdef bint both = wide.feature_ids[1][lane] != NO_CONTACT
-    cdef int first = wide.feature_ids[0][lane], second = wide.feature_ids[1][lane] if both else 0
-    pair[0] = Pair(key=key, blanks=0, count=1 + both, feature_ids=[first, second], impulses=[[0, 0], [0, 0]])
-    gather(pair.impulses[0], wide.impulses[0], 2, lane)
+cdef inline void store_pair(const Slot* pair, int lane, int who, Pair* listed) noexcept nogil:
+    cdef bint both = pair.feature_ids[1][lane] != NO_CONTACT
+    memset(listed, 0, sizeof(Pair))
+    listed.key, listed.count = 2 * pair.shape[lane] + who, 1 + both
+    listed.feature_ids[0] = pair.feature_ids[0][lane]
+    gather(listed.impulses[0], pair.impulses[0], 2, lane)
     if both:
-        gather(pair.impulses[1], wide.impulses[1], 2, lane)
+        listed.feature_ids[1] = pair.feature_ids[1][lane]
+        gather(listed.impulses[1], pair.impulses[1], 2, lane)
 
 
-cdef void unpack(Pack* packed, int lane, State* state) noexcept nogil:
-    cdef int turn, who, count = 0
-    cdef int oldest = packed.characters[RECTANGLE].listed_at[lane] < packed.characters[CIRCLE].listed_at[lane]
-    cdef Wide* wide
-    packed.lanes &= ~bit(lane)
-    for turn in range(2):
-        who = oldest ^ turn
-        wide = &packed.characters[who]
-        gather(&state.characters[who].body, wide.block.bodies[0], TORQUE + 1, lane)
-        if wide.feature_ids[0][lane] != NO_CONTACT:
-            store_pair(wide, lane, 2 * packed.shapes[who][lane] + who, pairs_of(state) + count)
-            count += 1
-        wide.boxed &= ~bit(lane)
-        wide.near[lane], wide.feature_ids[0][lane] = 0, NO_CONTACT
+cdef void unpack_state(Pack* pack, int number) noexcept nogil:
+    cdef State* state = pack.states[number]
+    cdef Pair* pairs = pairs_of(state)
+    cdef int listed_at[MOST_PAIRS]
+    cdef int who, slot, lane, place, count = 0
+    cdef Slot* pair
+    ensure(pack.packed >> number & 1)
+    pack.packed &= ~bit(number)
+    for who in range(2):
+        lane = pack.lanes[who][number]
+        gather(&state.characters[who].body, pack.characters[who].block.bodies[0], TORQUE + 1, lane)
+        for slot in range(SLOTS):
+            pair = &pack.characters[who].columns.slots[slot]
+            if pair.feature_ids[0][lane] != NO_CONTACT:
+                place, count = count, count + 1
+                while place and listed_at[place - 1] > pair.listed_at[lane]:
+                    pairs[place], listed_at[place] = pairs[place - 1], listed_at[place - 1]
+                    place -= 1
+                listed_at[place] = pair.listed_at[lane]
+                store_pair(pair, lane, who, &pairs[place])
+            empty_slot(pair, lane)
     shorten_pairs(state, count)
     if state.spare_count:
-        top_spare(state).blanks = packed.records[lane] - count
-    if packed.characters[CIRCLE].touched[lane] < 0:
+        top_spare(state).blanks = pack.records[number] - count
+    if pack.characters[CIRCLE].columns.flagged[pack.lanes[CIRCLE][number]] < 0:
         state.grounded, state.airtime = True, 0
 
 
-cdef inline void store_pose(const Wide* wide, int lane, Character* character) noexcept nogil:
-    """All that the sweep reads."""
+cdef inline void store_pose(Pack* pack, int number, int who) noexcept nogil:
+    """All that the one-state sweep and narrow phase read."""
+    cdef const Wide* wide = &pack.characters[who]
+    cdef Character* character = &pack.states[number].characters[who]
+    cdef int lane = pack.lanes[who][number]
     cdef Point reach
     character.body.x, character.body.y = wide.block.bodies[0][X][lane], wide.block.bodies[0][Y][lane]
-    character.body.angle = character.posed_angle = wide.block.bodies[0][ANGLE][lane]
-    character.shape.cos, character.shape.sin = wide.cos[lane], wide.sin[lane]
-    reach = reach_of(character.shape.width, character.shape.height, wide.cos[lane], wide.sin[lane])
-    character.reach[0], character.reach[1] = reach.x, reach.y
+    character.body.angle = wide.block.bodies[0][ANGLE][lane]
+    if character.posed_angle != character.body.angle == wide.columns.posed_angle[lane]:
+        character.posed_angle = character.body.angle
+        character.shape.cos, character.shape.sin = wide.columns.cos[lane], wide.columns.sin[lane]
+        reach = reach_of(character.shape.width, character.shape.height, character.shape.cos, character.shape.sin)
+        character.reach[0], character.reach[1] = reach.x, reach.y
 
 
-cdef void sweep_packed(Pack* packed, int lane, State* state) noexcept nogil:
-    cdef const World* world = packed.characters[CIRCLE].world
-    cdef const Wide* wide
-    cdef Neighbours neighbours
-    cdef int who
+cdef bint sweep_packed(Pack* pack, int number) noexcept nogil:
+    cdef State* state = pack.states[number]
     cdef bint reordered
+    cdef int who
     for who in range(2):
-        wide = &packed.characters[who]
-        store_pose(wide, lane, &state.characters[who])
-        neighbours.shapes[who] = 0 if wide.feature_ids[0][lane] == NO_CONTACT else packed.shapes[who][lane]
-        neighbours.near[who] = False
-    reordered = sweep(world, state)
-    load_windows(packed, lane, state)
-    if not reordered:
-        return
-    if look_around(world, state, packed.records[lane], &neighbours):
-        load_neighbours(packed, lane, state, &neighbours)
-    else:
-        unpack(packed, lane, state)
+        store_pose(pack, number, who)
+    reordered = sweep(pack.worlds[number], state)
+    for who in range(2):
+        load_windows(&pack.characters[who].columns, pack.lanes[who][number], &state.characters[who])
+    return not reordered or load_near(pack, number)
+
+
+cdef bint collide_packed(Pack* pack, int number, int who, int slot) noexcept nogil:
+    cdef const World* world = pack.worlds[number]
+    cdef State* state = pack.states[number]
+    cdef Wide* wide = &pack.characters[who]
+    cdef int index, lane = pack.lanes[who][number], shape = wide.columns.slots[slot].shape[lane]
+    cdef Manifold manifold
+    store_pose(pack, number, who)
+    find_manifold(world, state, who, shape, &world.shapes[shape], &manifold)
+    for index in range(manifold.count):
+        if not has_normal(&manifold.points[index]):
+            return False
+    if manifold.count and who == CIRCLE:
+        note_circle_contacts(world, state, &manifold)
+    elif manifold.count:
+        note_rectangle_contacts(world, state, &manifold)
+        wide.columns.flagged[lane] = -(state.blocked != 0)
+    set_manifold(wide, slot, lane, &manifold)
+    return True
+
+
+cdef bint check_watched(Pack* pack, int number) noexcept nogil:
+    cdef const World* world = pack.worlds[number]
+    cdef State* state = pack.states[number]
+    cdef const uint16_t* near = near_of(state)
+    cdef Manifold manifold
+    cdef int index, shape
+    store_pose(pack, number, CIRCLE)
+    store_pose(pack, number, RECTANGLE)
+    for index in range(state.near_count):
+        shape = near[index] >> 1
+        if not is_box(world, shape):
+            find_manifold(world, state, near[index] & 1, shape, &world.shapes[shape], &manifold)
+            if manifold.count:
+                return False
+    return True

@@ -1,88 +1,92 @@
-"""The contact solver in vector lanes.
+# distutils: define_macros = GF_LANE_KERNEL
+"""Each kernel gathers structs from its column, runs the one-state solver's arithmetic, and scatters the result."""
 
-Each loop over lanes gathers a struct from its column, runs the same arithmetic as the one-state solver, and scatters
-the result. The compiler turns that into whole-vector operations, which round exactly as single ones do.
-"""
+from libc.string cimport memset
 
 from gfcore_ext.core.constants cimport SOLVER_ROUNDS
 from gfcore_ext.core.platform cimport ensure, static_assert
-from gfcore_ext.physics.contact_solver cimport Motion, accelerate, move, prepare, resolve
+from gfcore_ext.physics.contact_solver cimport Motion, accelerate, fly, move, prepare, resolve_overlap, resolve_velocity
 from gfcore_ext.physics.geometry cimport Point
 from gfcore_ext.physics.types cimport ONE, ZERO, Contact
+from gfcore_ext.physics.wide.lanes cimport CACHE_LINE, each_lane, gather, scatter, whole_vectors
 
-cdef extern from "gfcore_ext/physics/simd.h" nogil:
+cdef extern from * nogil:
     """
-    GF_DISPATCH(run_lanes, solve_lanes)
+    GF_DISPATCH(run_solver, solve_lanes)
     """
-    ctypedef void* Table "gf_table"
-    void run_lanes(void* block, int width)
-    void gather "gf_gather" (void* target, const void* rows, int count, int lane)
-    void scatter "gf_scatter" (void* rows, const void* source, int count, int lane)
+    void run_solver(void* block, int width)
 
 cdef enum:
     MOVED_FLOATS = 6     # of a Body, those that a substep changes
     VELOCITY_FLOATS = 6  # of a Motion
     IMPULSE_FLOATS = 3   # of a Contact
-    JOINT_FLOATS = 13
+    JOINT_FLOATS = 13    # of a Contact, those that are given when the island is joint
 
 
-cdef inline void accelerate_lanes(Block* block, int side, int lanes) noexcept nogil:
+cdef inline void fly_lane(Block* block, int side, int lane) noexcept nogil:
+    cdef Body body
+    gather(&body, block.bodies[side], BODY_FLOATS, lane)
+    fly(&body)
+    scatter(block.bodies[side], &body, MOVED_FLOATS, lane)
+
+
+cdef inline void accelerate_lane(Block* block, int side, int lane) noexcept nogil:
     cdef Body body
     cdef Motion motion
-    cdef int lane
-    for lane in range(lanes):
-        gather(&body, block.bodies[side], BODY_FLOATS, lane)
-        accelerate(&body, &motion)
-        scatter(block.motions[side], &motion, MOTION_FLOATS, lane)
+    gather(&body, block.bodies[side], BODY_FLOATS, lane)
+    accelerate(&body, &motion)
+    scatter(block.motions[side], &motion, MOTION_FLOATS, lane)
 
 
-cdef inline void contact_lanes(
-    Table contacts, Table first, Table second, const Block* block, int lanes, bint joint, bint preparing
-) noexcept nogil:
-    """Prepare or resolve one contact in every lane. `first` and `second` are the tables of motions."""
+cdef inline void contact_lane(Block* block, void* contacts, bint joint, bint preparing, int lane) noexcept nogil:
+    """Prepare one contact, or resolve it once."""
     cdef Contact contact
     cdef Motion motions[2]
     cdef Point centres[2]
-    cdef int lane
-    for lane in range(lanes):
-        gather(&contact, contacts, CONTACT_FLOATS, lane)
-        gather(&motions[0], first, MOTION_FLOATS, lane)
-        gather(&motions[1], second, MOTION_FLOATS, lane)
-        if preparing:
-            gather(&centres[0], block.bodies[0], 2, lane)
-            gather(&centres[1], block.bodies[1], 2, lane)
-            prepare(&contact, centres, motions, joint)
-            scatter(contacts, &contact, CONTACT_FLOATS, lane)
-        else:
-            resolve(&contact, motions, joint, False)
-            scatter(contacts, &contact, IMPULSE_FLOATS, lane)
-        scatter(first, &motions[0], VELOCITY_FLOATS, lane)
-        if joint:
-            scatter(second, &motions[1], VELOCITY_FLOATS, lane)
+    gather(&contact, contacts, CONTACT_FLOATS, lane)
+    gather(&motions[0], block.motions[0], MOTION_FLOATS, lane)
+    gather(&motions[1], block.motions[1], MOTION_FLOATS, lane)
+    if preparing:
+        gather(&centres[0], block.bodies[0], 2, lane)
+        gather(&centres[1], block.bodies[1], 2, lane)
+        prepare(&contact, centres, motions, joint)
+        scatter(contacts, &contact, CONTACT_FLOATS, lane)
+    else:
+        resolve_velocity(&contact, motions, joint, False)
+        resolve_overlap(&contact, motions, joint)
+        scatter(contacts, &contact, IMPULSE_FLOATS, lane)
+    scatter(block.motions[0], &motions[0], VELOCITY_FLOATS, lane)
+    if joint:
+        scatter(block.motions[1], &motions[1], VELOCITY_FLOATS, lane)
 
 
-cdef inline void move_lanes(Block* block, int side, int lanes) noexcept nogil:
+cdef inline void move_lane(Block* block, int side, int lane) noexcept nogil:
     cdef Body body
     cdef Motion motion
-    cdef int lane
-    for lane in range(lanes):
-        gather(&body, block.bodies[side], MOVED_FLOATS, lane)
-        gather(&motion, block.motions[side], VELOCITY_FLOATS, lane)
-        move(&body, &motion)
-        scatter(block.bodies[side], &body, MOVED_FLOATS, lane)
+    gather(&body, block.bodies[side], MOVED_FLOATS, lane)
+    gather(&motion, block.motions[side], VELOCITY_FLOATS, lane)
+    move(&body, &motion)
+    scatter(block.bodies[side], &body, MOVED_FLOATS, lane)
+
+
+cdef inline int extent_of(const Block* block, int contact) noexcept nogil:
+    return whole_vectors(block.extents[contact], block.width)
 
 
 cdef inline void solve_kind(Block* block, bint joint) noexcept nogil:
-    cdef int side, index, lanes = lanes_of(block), touching = touching_lanes(block), count = block.most_contacts
+    cdef int side, index, count = 0, touching = extent_of(block, 0)
+    while count < LANE_CONTACTS and block.extents[count]:
+        count += 1
     for side in range(1 + joint):
-        accelerate_lanes(block, side, lanes)
+        each_lane(0, touching, accelerate_lane, block, side)
+        each_lane(touching, whole_vectors(block.used, block.width), fly_lane, block, side)
     for index in range(count):
-        contact_lanes(block.contacts[index], block.motions[0], block.motions[1], block, touching, joint, True)
+        each_lane(0, extent_of(block, index), contact_lane, block, block.contacts[index], joint, <bint>True)
     for _ in range(SOLVER_ROUNDS):
         for index in range(count):
-            contact_lanes(block.contacts[index], block.motions[0], block.motions[1], block, touching, joint, False)
+            each_lane(0, extent_of(block, index), contact_lane, block, block.contacts[index], joint, <bint>False)
     for side in range(1 + joint):
-        move_lanes(block, side, lanes)
+        each_lane(0, touching, move_lane, block, side)
 
 
 cdef inline void solve_lanes "solve_lanes" (void* block) noexcept nogil:
@@ -97,13 +101,15 @@ cdef void solve_tables(Block* block) noexcept nogil:
     static_assert(sizeof(Motion) == MOTION_FLOATS * sizeof(float))
     static_assert(sizeof(Contact) == CONTACT_FLOATS * sizeof(float))
     static_assert(sizeof(Block) % CACHE_LINE == 0)
-    run_lanes(block, block.width)
+    run_solver(block, block.width)
 
 
 cdef inline void pad(Block* block, int lane) noexcept nogil:
-    """Fill a lane's unused places with contacts that do nothing, since they have no normal."""
+    """Fill a lane's unused places with contacts that do nothing."""
     cdef int index, field
-    for index in range(block.counts[lane], block.most_contacts):
+    for index in range(block.counts[lane], LANE_CONTACTS):
+        if lane >= extent_of(block, index):
+            return
         for field in range(JOINT_FLOATS):
             block.contacts[index][field][lane] = ONE if field == GIVEN_FLOATS else ZERO
 
@@ -114,7 +120,6 @@ cdef void solve_block(Block* block) noexcept nogil:
         return
     for lane in range(block.used):
         pad(block, lane)
-    block.touching = block.used
     solve_tables(block)
     for lane in range(block.used):
         gather(block.homes[lane][0], block.bodies[0], MOVED_FLOATS, lane)
@@ -122,7 +127,8 @@ cdef void solve_block(Block* block) noexcept nogil:
             gather(block.homes[lane][1], block.bodies[1], MOVED_FLOATS, lane)
         for index in range(block.counts[lane]):
             gather(block.impulse_homes[lane][index], block.contacts[index], 2, lane)
-    block.used = block.most_contacts = 0
+    block.used = 0
+    memset(block.extents, 0, sizeof(block.extents))
 
 
 cdef void add_island(Block* block, State* state, const Contacts* contacts, int who) noexcept nogil:
@@ -132,12 +138,12 @@ cdef void add_island(Block* block, State* state, const Contacts* contacts, int w
         block.homes[lane][side] = &state.characters[who + side].body
         scatter(block.bodies[side], block.homes[lane][side], BODY_FLOATS, lane)
     for index in range(count):
-        block.impulse_homes[lane][index] = <float*>contacts.homes[who][index]
+        block.impulse_homes[lane][index], block.extents[index] = <float*>contacts.homes[who][index], lane + 1
         if block.joint:
             scatter(block.contacts[index], &contacts.points[who][index], JOINT_FLOATS, lane)
         else:
             scatter(block.contacts[index], &contacts.points[who][index], GIVEN_FLOATS, lane)
-    block.counts[lane], block.most_contacts = count, max(block.most_contacts, count)
+    block.counts[lane] = count
     block.used += 1
     if block.used == LANES:
         solve_block(block)

@@ -1,0 +1,54 @@
+/* Loops over SIMD lanes, written so that GCC and Clang both vectorise them. The bits are the same on any processor. */
+#ifndef GFCORE_LANES_H
+#define GFCORE_LANES_H
+
+#include "gfcore_ext/physics/simd.h"
+
+#define GF_LANES 64
+
+#ifdef GF_LANE_KERNEL /* a loop is vectorised only if all that it calls is inlined */
+#undef CYTHON_INLINE
+#define CYTHON_INLINE GF_FLATTENED
+#endif
+
+#define gf_each_lane(first, last, step, ...)                                               \
+    GF_INDEPENDENT for (int gf_lane = first, gf_last = last; gf_lane < gf_last; gf_lane++) \
+        step(__VA_ARGS__, gf_lane)
+
+#define gf_unrolled(count, step, ...) \
+    GF_UNROLL for (int gf_index = 0; gf_index < count; gf_index++) step(__VA_ARGS__, gf_index)
+
+GF_INLINE uint64_t gf_lane_bits(const int32_t* flags, int count) {
+    uint64_t bits = 0;
+    for (int i = 0; i < count; i += 4) {
+        gf_quad_mask quad;
+        memcpy(&quad, flags + i, sizeof quad);
+        bits |= (uint64_t)gf_bits(quad) << i;
+    }
+    return bits;
+}
+
+GF_INLINE void gf_look_up_two(const float* table, int index, float* found) {
+    typedef uint64_t __attribute__((aligned(4), may_alias)) word;
+    uint64_t both = *(const word*)(table + index);
+    union { uint32_t bits; float value; } low = {(uint32_t)both}, high = {(uint32_t)(both >> 32)};
+    int big_endian = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__;
+    found[big_endian] = low.value;
+    found[!big_endian] = high.value;
+}
+
+GF_INLINE float gf_keep(float value, int32_t id) {
+    union { float value; int32_t bits; } both = {value};
+    both.bits &= ~(id >> 31);
+    return both.value;
+}
+
+#define gf_gather(target, rows, count, lane)                       \
+    GF_UNROLL for (int gf_field = 0; gf_field < count; gf_field++) \
+        ((float*)(target))[gf_field] = ((const float (*)[GF_LANES])(rows))[gf_field][lane]
+
+#define gf_scatter(rows, source, count, lane)                      \
+    GF_UNROLL for (int gf_field = 0; gf_field < count; gf_field++) \
+        ((float (*)[GF_LANES])(rows))[gf_field][lane] = ((const float*)(source))[gf_field]
+
+#endif
