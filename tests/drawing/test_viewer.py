@@ -28,7 +28,7 @@ def browser():
     if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
         pytest.skip("needs Chromium")
     with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program)
+        yield driver.chromium.launch(executable_path=program, args=["--disable-gpu"])
 
 
 @pytest.fixture
@@ -75,6 +75,8 @@ def test_stepping_and_scrubbing_show_the_runs_own_frames(show):
     assert tab.locator("#diamonds .taken").all_text_contents()[0].strip() == "1"
     tab.keyboard.press("Home")
     assert (colour_at(tab, 1000, 600), tab.locator(".taken").count()) == (palette.SKY[:3], 0)
+    tab.get_by_label("paths").check()
+    assert colour_at(tab, 300, 720) != palette.SKY[:3]
 
 
 def test_it_plays_to_the_end_and_pauses(show):

@@ -53,7 +53,6 @@ function paintBody(pen, { x, y, angle, width, height }, { round, fill, outline, 
 class RunTimeline {
   name = "Runs";
   focus = 0;
-  wholePaths = false;
 
   static async load(data) {
     const runs = [];
@@ -96,16 +95,23 @@ class RunTimeline {
     this.paintRun(pen, focused, frame, false);
   }
 
-  paintRun(pen, run, frame, ghost) {
-    const { colours, characters } = this.data;
-    const from = this.wholePaths ? 0 : this.row(run, frame - TRAIL_SECONDS * this.rate);
-    const to = this.row(run, this.wholePaths ? run.lastFrame : frame);
-    pen.globalAlpha = ghost ? GHOST_OPACITY : 1;
-    for (const name of characters) {
+  paintPaths(pen) {
+    for (const run of this.runs) this.paintTrails(pen, run, run.firstFrame, run.lastFrame, this.runs.length > 1);
+  }
+
+  paintTrails(pen, run, firstFrame, lastFrame, inRunColour) {
+    const [from, to] = [this.row(run, firstFrame), this.row(run, lastFrame)];
+    for (const name of this.data.characters) {
       const [x, y] = [run.columns[`${name}.x`], run.columns[`${name}.y`]];
       const trail = Array.from({ length: to - from + 1 }, (_, n) => [x[from + n], y[from + n]]);
-      strokePath(pen, trail, 4, ghost ? run.colour : colours.trails[name]);
+      strokePath(pen, trail, 4, inRunColour ? run.colour : this.data.colours.trails[name]);
     }
+  }
+
+  paintRun(pen, run, frame, ghost) {
+    const { colours, characters } = this.data;
+    pen.globalAlpha = ghost ? GHOST_OPACITY : 1;
+    this.paintTrails(pen, run, frame - TRAIL_SECONDS * this.rate, frame, ghost);
     for (const name of characters) {
       const fill = ghost ? run.colour : colours.bodies[name];
       paintBody(pen, this.pose(run, name, frame), { round: name === "circle", fill, outline: colours.ink, eyes: !ghost });

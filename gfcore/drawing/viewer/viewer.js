@@ -2,7 +2,6 @@
 
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
-const canvas = document.querySelector("canvas");
 const arena = document.querySelector("#stage svg").viewBox.baseVal;
 const LONG_STEP = 10;
 
@@ -45,13 +44,22 @@ function buildTable() {
   }
 }
 
-function render() {
-  if (!timeline) return;
-  const at = Math.floor(position);
+/** Wipes a canvas, and returns a pen that draws on it in the level's pixels. */
+function freshPen(canvas) {
   const pen = canvas.getContext("2d");
   pen.setTransform(canvas.width / arena.width, 0, 0, canvas.height / arena.height, 0, 0);
   pen.clearRect(0, 0, arena.width, arena.height);
-  timeline.paint(pen, at);
+  return pen;
+}
+
+function renderPaths() {
+  if (!byId("paths").classList.contains("off")) runs.paintPaths(freshPen(byId("paths")));
+}
+
+function render() {
+  if (!timeline) return;
+  const at = Math.floor(position);
+  timeline.paint(freshPen(byId("moving")), at);
 
   const taken = timeline.taken(at);
   [...byId("diamonds").children].forEach((diamond, index) => diamond.classList.toggle("taken", taken.includes(index)));
@@ -108,8 +116,8 @@ function addLayers() {
     byId("layers").append(choice("checkbox", name, name, shownAtFirst.includes(name), show));
   }
   const showPaths = (shown) => {
-    runs.wholePaths = shown;
-    render();
+    byId("paths").classList.toggle("off", !shown);
+    renderPaths();
   };
   if (runs) byId("layers").append(choice("checkbox", "paths", "paths", false, showPaths));
 }
@@ -144,9 +152,12 @@ function addTransport() {
 addLayers();
 if (timeline) addTransport();
 else byId("transport").hidden = true;
-new ResizeObserver(() => {
-  canvas.width = Math.round(canvas.clientWidth * devicePixelRatio);
-  canvas.height = Math.round(canvas.clientHeight * devicePixelRatio);
+new ResizeObserver(([{ contentRect }]) => {
+  for (const canvas of document.querySelectorAll("canvas")) {
+    canvas.width = Math.round(contentRect.width * devicePixelRatio);
+    canvas.height = Math.round(contentRect.height * devicePixelRatio);
+  }
+  renderPaths();
   render();
-}).observe(canvas);
+}).observe(byId("stage"));
 document.body.dataset.ready = "";
