@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 
 from gfcore.core.checks import whole_number
 from gfcore.core.errors import ArgumentError, UnsupportedLevelError
+from gfcore.graphs.extended import rectangle_model
 from gfcore.graphs.graph import Graph, as_point
 from gfcore.graphs.records import Records, edge_dtype, node_dtype
-from gfcore.levels import Character, Level, require_level
+from gfcore.levels import Level, require_level
 from gfcore.levels.model import Point
 from gfcore_ext.core.constants import CIRCLE_RADIUS, GRAVITY, JUMP_SPEED
 from gfcore_ext.graphs.circle.terrain import Terrain
@@ -26,6 +27,7 @@ MOVE = np.dtype(
     [(name, "i4") for name in ("kind", "source", "target", "helper", "group", "blocked")]
     + [("diamonds", "u8")]
     + [(name, "f8") for name in ("x", "speed", "height", "landing", "end_height", "seconds", "risk")]
+    + [("leeway", "f4"), ("slope", "f4"), ("end_speed", "f4"), ("origin", "i4")]
 )
 
 _GRAZE = 7  # pixels that the circle must cut into a diamond: the cheapest move is always one that barely does
@@ -77,9 +79,9 @@ class CooperativeModel:
         level.require_static()
         level.require_characters("both")
         self.level = level
-        self.terrain = Terrain(_boxes(level, "circle"), level.diamonds, graze=_GRAZE)
+        self.terrain = Terrain([box.bounds for box in level.obstacles_blocking("circle")], level.diamonds, graze=_GRAZE)
         try:
-            self.table = MoveTable(self.terrain, _boxes(level, "rectangle"))
+            self.table = MoveTable(self.terrain, rectangle_model(level))
         except OverflowError as error:
             raise UnsupportedLevelError(f"the level is too crowded for a cooperative graph: {error}") from None
         self.places = tuple(Place(PlaceKind(fields[0]), *fields[1:]) for fields in self.table.places())
@@ -128,10 +130,6 @@ class CooperativeModel:
 
 
 Survey = CooperativeModel  # its name in the first release
-
-
-def _boxes(level: Level, character: Character) -> list[tuple[float, float, float, float]]:
-    return [obstacle.bounds for obstacle in level.obstacles_blocking(character)]
 
 
 def build_cooperative_graph(level: Level) -> Graph:
@@ -212,7 +210,7 @@ def _rectangle_points(model: CooperativeModel, move: np.void) -> list[Point]:
     return [
         (x, model.places[place].y - height / 2)
         for place, x, height in ends
-        if model.places[place].kind != PlaceKind.PLATFORM
+        if place != NOWHERE and model.places[place].kind != PlaceKind.PLATFORM
     ]
 
 

@@ -24,7 +24,7 @@ FERRY = scene(
     (200, 290),
     [(1100, 90)],
     Obstacle(40, 340, 500, 32, "rectangle"),
-    Obstacle(604, 340, 636, 32, "rectangle"),
+    Obstacle(644, 340, 596, 32, "rectangle"),
     Obstacle(400, 40, 400, 150),
 )
 

@@ -1,3 +1,4 @@
+import dataclasses
 import itertools
 import math
 import pickle
@@ -17,6 +18,7 @@ from gfcore.graphs.cooperative import (
     edge_paths,
     find_node,
 )
+from gfcore.graphs.extended import build_extended_graph
 from gfcore.levels import Level, Obstacle, generate, load
 from gfcore.search import METHODS, find_route
 from gfcore_ext.graphs.cooperative.joint import joint_records
@@ -25,7 +27,6 @@ from tests.graphs import scenes
 from tests.shared import SHARED, needs_shared
 
 GENERATED = [generate("both", seed=seed, obstacles=3 + seed) for seed in range(8)]
-HEIGHTS = (52, 62, 76, 100, 123, 146, 169, 192)
 
 
 @pytest.mark.parametrize(
@@ -67,20 +68,25 @@ def test_characters_move_at_the_same_time_when_they_need_no_help():
     assert WAITS not in (edge["circle_move"], edge["rectangle_move"])
 
 
-def fits(level, x, floor, height):
-    """The plain twin of the ledges' test of a shape."""
-    reach, top = 5000 / height - 0.5, floor - height + 0.5 - (3 if height > HEIGHTS[0] else 0)
-    boxes = [o for o in level.obstacles if o.blocks != "circle"]
-    return min(x - reach, top) >= 40 and x + reach <= 1240 and not any(
-        o.left < x + reach and o.right > x - reach and o.bottom > top and o.top < floor - 2.5 for o in boxes
-    )  # fmt: skip
-
-
 @pytest.mark.parametrize("level", GENERATED)
-def test_ledges_cover_the_columns_of_the_floor_where_some_shape_fits(level):
-    ledges = [place for place in CooperativeModel(level).places if place.kind == PlaceKind.LEDGE and place.y == 760]
-    covered = {x for ledge in ledges for x in range(int(ledge.left), int(ledge.right) + 1, 8)}
-    assert covered == {x for x in range(0, 1280, 8) if any(fits(level, x, 760, height) for height in HEIGHTS)}
+def test_the_ledges_are_the_stretches_of_the_rectangles_own_graph(level):
+    ledges = [place[1:4] for place in CooperativeModel(level).places if place.kind == PlaceKind.LEDGE]
+    assert ledges == build_extended_graph(level).info
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_adding_a_circle_never_shrinks_what_the_rectangle_can_do(seed):
+    alone = load("rectangle")[seed + 1] if seed < 10 else generate("rectangle", seed=seed)
+    # The circle is shut in a corner by walls that the rectangle passes through.
+    cell = Obstacle(40, 130, 110, 16, "circle"), Obstacle(134, 40, 16, 90, "circle")
+    together = dataclasses.replace(alone, circle=(86, 86), obstacles=(*alone.obstacles, *cell))
+    assert len(find_route(build_graph(together)).diamonds) >= len(find_route(build_extended_graph(alone)).diamonds)
+
+
+def test_the_rectangle_tips_over_a_wide_gap_in_company():
+    gap = Obstacle(40, 400, 460, 32), Obstacle(724, 400, 516, 32), Obstacle(1000, 40, 32, 720, "circle")
+    graph = build_graph(scenes.scene((100, 720), (200, 350), [(1150, 360)], *gap))
+    assert find_route(graph).diamonds == (0,)
 
 
 def plain_successors(model, circle, ledge):
@@ -194,10 +200,9 @@ def test_bad_arguments_are_explained():
 def test_kernels_refuse_bad_arguments():
     model = CooperativeModel(scenes.LIFT)
     for call in (
-        lambda: MoveTable(None, []),
+        lambda: MoveTable(None, None),
         lambda: MoveTable.__new__(MoveTable),
-        lambda: MoveTable(model.terrain, [(0, 0, math.inf, 1)]),
-        lambda: model.table.alternatives(len(model.moves), 0, 0, 0),
+        lambda: MoveTable(model.terrain, None),
         lambda: joint_records(None, (0, 0, 0, 0), (0, 2), 0, np.zeros(1)),
         lambda: joint_records(model.table, (0, 0, 0, 0), (0, 99), 0, np.zeros(len(model.moves))),
     ):

@@ -1,1 +1,1 @@
-"""C functions only: see pilot.pxd."""
+"""C functions only: see controllers.pxd."""

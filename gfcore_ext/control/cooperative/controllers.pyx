@@ -1,337 +1,260 @@
-"""The two characters' controllers, and the signals between them."""
+"""Carries out a plan: runs the two characters' controllers side by side, and judges when the leg is over.
+
+A leg ends as soon as its outcome is safe, even in mid-air, so that the next can prepare the landing. It also ends when
+one character has finished and the other can still change its mind.
+"""
 
 from libc.math cimport fabs, hypot
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint64_t, uint8_t
 
 from gfcore_ext.control.cooperative.feedback cimport (
-    Setpoint,
-    approach,
+    TAKEOFF_SLACK,
+    Intent,
+    Zone,
     fitting_height,
     morph,
     roll,
     slide,
     stop_at,
-    stop_on,
 )
-from gfcore_ext.control.cooperative.poses cimport (
+from gfcore_ext.control.cooperative.plan cimport LAND, NOT_YET, PARK, SETTLE, Plan, Progress, has_left, next_place
+from gfcore_ext.control.cooperative.riding cimport ride
+from gfcore_ext.control.cooperative.rolling cimport WAITING_BRAKING, give_way, roll_on
+from gfcore_ext.control.cooperative.situation cimport (
+    TOUCHING,
     Circle,
-    Poses,
     Rectangle,
-    circle_place,
-    is_over_rectangle,
-    poses_of,
-    rectangle_place,
-    rolling_speed,
-    stays_on,
-    time_to_land,
-    top_of,
+    Situation,
+    catching_slack,
+    forecast,
+    is_bound_to_board,
+    read_state,
 )
-from gfcore_ext.core.constants cimport CIRCLE_RADIUS, FRAME_SECONDS
+from gfcore_ext.control.cooperative.takeoff cimport passing_zone
+from gfcore_ext.control.navigator cimport ARRIVED, FAILED, UNDER_WAY, LegStatus
+from gfcore_ext.control.rectangle.driver cimport drive, stretch_under
+from gfcore_ext.control.rectangle.task cimport LAUNCHED
+from gfcore_ext.core.constants cimport AIRTIME_PER_FRAME, CIRCLE_RADIUS, JUMP_WINDOW
 from gfcore_ext.core.random cimport scramble
-from gfcore_ext.graphs.circle.flight cimport ACCELERATION
-from gfcore_ext.graphs.cooperative cimport moves
-from gfcore_ext.graphs.cooperative.moves cimport CARRYING, SLIDE_BRAKING, SLIDING, WAIT, runway
-from gfcore_ext.graphs.cooperative.places cimport (
-    FLAT,
-    LEDGE,
-    NOWHERE,
-    PLATFORM,
-    SEAT,
-    Layout,
-    Place,
-    PlaceKind,
-    clamp,
-    place_below,
-    shape_height,
-    sign,
-)
-from gfcore_ext.physics.types cimport COMPLETE, JUMP, NOTHING, RUNNING, SLIDE_LEFT
+from gfcore_ext.graphs.circle.flight cimport Motion
+from gfcore_ext.graphs.cooperative.flights cimport SECOND_JUMP_FRAMES
+from gfcore_ext.graphs.cooperative.move_table cimport MoveTable
+from gfcore_ext.graphs.cooperative.moves cimport DOUBLE_JUMP, RIDE, RIDE_ACROSS, ROLL_OFF, Move, is_jump
+from gfcore_ext.graphs.cooperative.places cimport Place, end_of, is_seat
+from gfcore_ext.graphs.rectangle.dynamics cimport clamp, runway, side_of
+from gfcore_ext.graphs.rectangle.footing cimport NOWHERE
+from gfcore_ext.physics.types cimport CIRCLE, JUMP as JUMP_KEY, NOTHING, RECTANGLE, SLIDE_LEFT, TALLER, State
+
+cdef enum:  # frames
+    LEAST_FRAMES = 8        # of a leg that only settles
+    LOST_JUMP_FRAMES = 8    # within which a jump that never happened shows
+    PATIENCE = 40           # for being in the wrong place, or at the take-off to no purpose
+    STILL_FRAMES = 100
+    LODGED_FRAMES = 20      # of lying still in no place, before random moves
+    ADRIFT_FRAMES = 280     # or of moving; longer than any fall
+    RANDOM_MOVE_FRAMES = 24  # for which one is held
 
 cdef enum:
-    ANY = -1
-    PATIENCE = 50  # frames without change after which a plan has failed
-    RANDOM_MOVE_FRAMES = 24  # for which a random move is held
-    TRAVEL_HEIGHT = 62  # low and wide, so that the circle stays on
-    LEAST_FLIGHT = 30  # frames; a touch before then belongs to the take-off
-    MORPH_FRAMES = 60  # enough to go from any shape to any other
-    BRAKING = 125  # the circle's
-    LANDING_BRAKING = 170  # the rectangle's, with some to spare
+    STILL_SPEED = 8         # px/s
+    CALM_SPEED = 14
+    RISING_SPEED = 250      # a circle that has just jumped rises faster
+    OFF_PACE = 8            # px/s of error at which a morph must leave time for sliding
+    RISING_PACE = 30        # but a carrier rises at nearly any cost
+    SECURE_ROOM = 30        # px
+    FALLEN = 12             # px below the edge that the circle has rolled off
+    BOOST_SLACK = 8         # px from its post at which the circle is ready
+
+cdef extern from *:
+    const double SECURE_SLACK "0.3"  # seconds to spare for a catch
 
 
-cdef struct Intent:  # what the rectangle wants this frame
-    Setpoint setpoint
-    double height
-    const Place* place  # whose ceilings and walls limit the height; NULL once it has left the ground
-
-
-cdef inline const Place* place_or_below(
-    const Layout* layout, int place, PlaceKind kind, double x, double y
-) noexcept nogil:
-    if place == NOWHERE:
-        place = place_below(layout, kind, x, y)
-    return NULL if place == NOWHERE else &layout.places[place]
-
-
-cdef inline bint is_seat(const Layout* layout, int place) noexcept nogil:
-    return place != NOWHERE and layout.places[place].kind == SEAT
-
-
-cdef inline Setpoint rest(const Place* place, double x, double post, double braking) noexcept nogil:
-    """Go to `post` or, if it is ANY, just stop safely."""
-    if post >= 0:
-        return stop_at(x, post, braking)
-    return stop_on(place, x, braking) if place else stop_at(x, x, braking)
-
-
-cdef inline double under_circle(const Poses* poses, double speed) noexcept nogil:
-    """The speed nearest to the wanted one that keeps the rectangle under its rider."""
-    cdef double offset = poses.circle.x - poses.rectangle.x, play = max(poses.rectangle.width / 2 - 24, 8.0) * 0.7
-    return clamp(speed, poses.circle.vx + 1.6 * (offset - play), poses.circle.vx + 1.6 * (offset + play))
-
-
-cdef inline int balance(const Plan* plan, const Poses* poses) noexcept nogil:
-    cdef const Rectangle* rectangle = &poses.rectangle
-    cdef double offset = rectangle.x + plan.teamwork.perch * rectangle.width / 2 - poses.circle.x
-    cdef double wait = time_to_land(&poses.circle, top_of(rectangle))
-    offset += (rectangle.vx - poses.circle.vx) * min(wait, 0.4)
-    return roll(&poses.circle, rectangle.vx + clamp(2.2 * offset / (1 + 2 * wait), -70, 70), rectangle.vx)
-
-
-cdef inline bint can_take_off(const Plan* plan, const Circle* circle, double surface) noexcept nogil:
-    if plan.circle.kind != moves.DOUBLE_JUMP:
-        return plan.circle.kind == moves.ROLL_OFF or (plan.circle.kind == moves.JUMP and circle.airtime < 150)
-    # Only a jump from the ground leaves the second one in hand.
-    if plan.teamwork.calm:
-        return plan.progress.calm >= plan.teamwork.calm
-    return circle.vy > -12 and circle.y + circle.vy * FRAME_SECONDS > surface - CIRCLE_RADIUS - (
-        0.2 if circle.airtime > 10 else 2
+cdef bint is_parked(const Situation* now, const Move* move, double slack) noexcept nogil:
+    cdef const Circle* circle = &now.circle
+    cdef bint riding = move.kind == RIDE
+    cdef double offset = max(fabs(circle.x - move.x), riding * fabs(now.rectangle.x - move.x))
+    cdef double speed = max(hypot(circle.vx, circle.vy), fabs(circle.rim) / 2, riding * fabs(now.rectangle.vx))
+    if (now.seat if riding else now.platform) != move.source or now.airborne or circle.airtime > JUMP_WINDOW / 2:
+        return False
+    return offset <= slack * PARKED_DISTANCE and speed <= slack * PARKED_SPEED and (
+        not riding or morph(&now.rectangle, move.height) == NOTHING
     )
 
 
-cdef inline int take_off(Plan* plan, const Circle* circle) noexcept nogil:
-    plan.progress.circle_off, plan.progress.takeoff_y = plan.progress.frame, circle.y
-    return roll(circle, plan.circle.speed, 0) if plan.circle.kind == moves.ROLL_OFF else JUMP
-
-
-cdef inline bint is_closing(const Plan* plan, const Order* order, const Rectangle* rectangle) noexcept nogil:
-    """Whether it is time to rise. Until then the rectangle stays low, to pass under things and to keep its rider."""
-    cdef double warning = 1.5 * plan.teamwork.lead * fabs(rectangle.vx)
-    return fabs(order.x - rectangle.x) < 10 + runway(order.speed, CARRYING) + warning
-
-
-cdef Intent carry(const Layout* layout, Plan* plan, const Poses* poses) noexcept nogil:
-    """Take the circle to its take-off, or across a gap, and rise only at the last moment."""
-    cdef const Order* order = &plan.circle
-    cdef const Rectangle* rectangle = &poses.rectangle
-    cdef double speed = 0 if order.kind == moves.ROLL_OFF else order.speed
-    cdef Intent intent
-    intent.place = &layout.places[plan.goal.circle_from]
-    intent.setpoint = approach(rectangle.x, rectangle.vx, order.x, speed, CARRYING, CARRYING, True)
-    intent.height = min(order.height, <double>TRAVEL_HEIGHT)
-    if is_closing(plan, order, rectangle):
-        if fabs(poses.circle.x - rectangle.x) < 16 or rectangle.height > 110:
-            intent.height = order.height
-    if order.kind == moves.RIDE_ACROSS and intent.setpoint.arrived:
-        plan.progress.rectangle_off = plan.progress.frame
-    if plan.progress.rectangle_off != NOT_YET:
-        intent.setpoint, intent.place = stop_at(rectangle.x, order.landing, CARRYING), NULL
-        if (order.landing - rectangle.x) * speed > 0:
-            intent.setpoint.speed = speed
-    intent.setpoint.speed = under_circle(poses, intent.setpoint.speed)
-    return intent
-
-
-cdef Intent catch(const Layout* layout, Plan* plan, const Poses* poses) noexcept nogil:
-    """Get under the falling circle, then follow it while it bounces."""
-    cdef const Circle* circle = &poses.circle
-    cdef const Rectangle* rectangle = &poses.rectangle
-    cdef double top = top_of(rectangle), aim = circle.x + circle.vx * time_to_land(circle, top)
-    cdef bint above = circle.y < top - CIRCLE_RADIUS + 6, planned = plan.progress.circle_off != NOT_YET
-    cdef Intent intent
-    intent.place = place_or_below(layout, plan.goal.circle_to, LEDGE, rectangle.x, rectangle.y)
-    intent.height = plan.circle.end_height if planned else rectangle.height
-    if circle.airtime <= 10 and above and circle.y > top - CIRCLE_RADIUS - 8:
-        plan.progress.caught |= not planned or plan.progress.frame > plan.progress.circle_off + LEAST_FLIGHT
-    if plan.progress.caught:
-        intent.setpoint = rest(intent.place, rectangle.x, ANY, CARRYING)
-        intent.setpoint.speed = under_circle(poses, intent.setpoint.speed)
-        return intent
-    if planned and circle.vy < 0:  # a ceiling may yet bend the flight, which the planned landing allows for
-        aim = plan.circle.landing if above else plan.rectangle.x if plan.rectangle.x >= 0 else rectangle.x
-    if intent.place and not stays_on(intent.place, aim):
-        aim = clamp(aim, intent.place.left, intent.place.right)
-    intent.setpoint = stop_at(rectangle.x, aim, LANDING_BRAKING)
-    return intent
-
-
-cdef Intent follow_through(const Layout* layout, const Plan* plan, const Rectangle* rectangle) noexcept nogil:
-    """After the rectangle's take-off: keep the speed for a while, morph if that is planned, and then stop."""
-    cdef const Order* order = &plan.rectangle
-    cdef const Place* target = place_or_below(layout, plan.goal.rectangle_to, LEDGE, rectangle.x, rectangle.y)
-    cdef int since = plan.progress.frame - plan.progress.rectangle_off
-    cdef Intent intent
-    intent.setpoint, intent.height, intent.place = rest(target, rectangle.x, ANY, SLIDE_BRAKING), rectangle.height, NULL
-    if since < order.push and (order.landing - rectangle.x) * order.speed >= 0:
-        intent.setpoint.aim, intent.setpoint.speed = order.landing, order.speed
-    if order.end_height != order.height and since >= order.delay and since - order.delay < MORPH_FRAMES:
-        intent.height = order.end_height
-    return intent
-
-
-cdef Intent move_alone(const Layout* layout, Plan* plan, const Poses* poses) noexcept nogil:
-    """Make the rectangle's own move, or wait at its post."""
-    cdef const Order* order = &plan.rectangle
-    cdef const Rectangle* rectangle = &poses.rectangle
-    cdef bint ready = order.kind != moves.BOOSTED_TILT or fabs(poses.circle.x - plan.circle.x) <= plan.teamwork.slack
-    cdef Intent intent
-    if plan.progress.rectangle_off != NOT_YET:
-        return follow_through(layout, plan, rectangle)
-    intent.place = place_or_below(layout, plan.goal.rectangle_from, LEDGE, rectangle.x, rectangle.y)
-    intent.height = order.height if order.height > 0 else rectangle.height
-    if order.kind == WAIT:
-        intent.setpoint = rest(intent.place, rectangle.x, order.x, LANDING_BRAKING)
-        return intent
-    intent.setpoint = approach(rectangle.x, rectangle.vx, order.x, order.speed, SLIDING, SLIDE_BRAKING, ready)
-    if order.kind == moves.SLIDE:
-        if not is_closing(plan, order, rectangle):
-            intent.height = shape_height(FLAT)
-    elif intent.setpoint.arrived and (order.speed or morph(rectangle, order.height) == NOTHING):
-        plan.progress.rectangle_off = plan.progress.frame
-    return intent
-
-
-cdef inline bint must_hop(const Plan* plan, const Poses* poses, double circle_aim, double rectangle_aim) noexcept nogil:
-    """Whether the two are about to meet on their way to swapping sides."""
-    cdef const Circle* circle = &poses.circle
-    cdef const Rectangle* rectangle = &poses.rectangle
-    cdef double side = sign(rectangle.x - circle.x)
-    cdef double gap = fabs(rectangle.x - circle.x) - rectangle.width / 2 - CIRCLE_RADIUS
-    return (
-        circle.airtime <= 20
-        and side * (circle_aim - rectangle_aim) > 0
-        and fabs(circle.y - rectangle.y) < rectangle.height / 2 + CIRCLE_RADIUS - 8
-        and gap < 12 + plan.teamwork.lead * side * (circle.vx - rectangle.vx)
+cdef void keep_time(const Situation* now, Plan* plan, int frame) noexcept nogil:
+    cdef Progress* progress = &plan.progress
+    cdef const Circle* circle = &now.circle
+    cdef double motion = fabs(circle.vx) + fabs(circle.vy) + fabs(now.rectangle.vx) + fabs(now.rectangle.vy)
+    if progress.began == NOT_YET:
+        progress.began = progress.frame = frame
+    progress.tick, progress.frame = <int>clamp(<double>frame - progress.frame, 1, PATIENCE), frame
+    progress.calm = (progress.calm + progress.tick) * (
+        circle.airtime <= AIRTIME_PER_FRAME and fabs(circle.vy) < CALM_SPEED
     )
+    progress.motionless = (progress.motionless + progress.tick) * (motion < STILL_SPEED)
+    if has_left(plan) and is_jump(&plan.move) and frame - progress.takeoff <= LOST_JUMP_FRAMES:
+        if circle.vy > -RISING_SPEED and circle.y > progress.takeoff_y - CIRCLE_RADIUS / 2 and circle.airtime < JUMP_WINDOW:
+            progress.takeoff = NOT_YET
+    elif has_left(plan) and circle.airtime <= TOUCHING and not is_rolling_off(now, plan):
+        progress.touched = True
 
 
-cdef int circle_alone(const Layout* layout, Plan* plan, const Poses* poses, const Intent* partner) noexcept nogil:
-    """Make the circle's move from a platform, boost the rectangle's tilt, or wait at its post."""
-    cdef const Order* order = &plan.circle
-    cdef const Circle* circle = &poses.circle
-    cdef const Place* place = place_or_below(layout, plan.goal.circle_from, PLATFORM, circle.x, circle.y)
-    cdef bint needs_catcher = is_seat(layout, plan.goal.circle_to)
-    cdef bint ready = not needs_catcher or fabs(poses.rectangle.x - partner.setpoint.aim) <= plan.teamwork.slack
-    cdef Setpoint setpoint
-    if order.kind == WAIT:
-        setpoint = rest(place, circle.x, order.x, BRAKING)
-    else:
-        setpoint = approach(circle.x, rolling_speed(circle, 0), order.x, order.speed, ACCELERATION, BRAKING, ready)
-    if plan.rectangle.kind == moves.BOOSTED_TILT and plan.progress.rectangle_off != NOT_YET:
-        if plan.progress.frame - plan.progress.rectangle_off == order.delay:
-            return JUMP
-    elif setpoint.arrived and place and can_take_off(plan, circle, place.y):
-        return take_off(plan, circle)
-    elif must_hop(plan, poses, setpoint.aim, partner.setpoint.aim):
-        return JUMP
-    return roll(circle, setpoint.speed, 0)
+cdef inline bint is_rolling_off(const Situation* now, const Plan* plan) noexcept nogil:
+    return plan.move.kind == ROLL_OFF and has_left(plan) and now.circle.y < plan.progress.takeoff_y + FALLEN
 
 
-cdef int circle_aboard(Plan* plan, const Poses* poses, const Intent* carrier) noexcept nogil:
-    """Balance, until the rectangle signals that it is at the take-off and in shape."""
-    cdef const Rectangle* rectangle = &poses.rectangle
-    cdef bint ready = carrier.setpoint.arrived and fabs(rectangle.height - plan.circle.height) < 8
-    cdef bint at_speed = plan.circle.kind == moves.ROLL_OFF or fabs(poses.circle.vx - plan.circle.speed) < 14
-    if ready and at_speed and can_take_off(plan, &poses.circle, top_of(rectangle)):
-        return take_off(plan, &poses.circle)
-    return balance(plan, poses)
+cdef bint is_bound_for(const Situation* now, int place, bint securely) noexcept nogil:
+    """Whether the circle is in a place and can stay, or will be. `securely` also asks for a plain and safe landing."""
+    securely &= now.airborne
+    if is_seat(now.layout, place):
+        return now.seat == place and not (securely and now.top.bounces) and (
+            catching_slack(now, place, &now.top) >= securely * SECURE_SLACK
+        )
+    if now.platform != place or now.room < (SECURE_ROOM if securely else -TAKEOFF_SLACK):
+        return False
+    return not is_bound_to_board(now) and not (securely and now.ground.bounces)
 
 
-cdef int circle_in_flight(const Layout* layout, const Plan* plan, const Poses* poses) noexcept nogil:
-    cdef const Circle* circle = &poses.circle
-    cdef int since = plan.progress.frame - plan.progress.circle_off
-    if plan.circle.kind == moves.DOUBLE_JUMP and since == plan.circle.delay:
-        return JUMP
-    if plan.circle.kind == moves.ROLL_OFF and circle.y < plan.progress.takeoff_y + 12:
-        return roll(circle, plan.circle.speed, 0)
-    if since < plan.circle.push:
-        return NOTHING  # keeps the spin that the planned bounces assume
-    if is_seat(layout, plan.goal.circle_to):
-        return balance(plan, poses) if plan.progress.caught else roll(circle, 0, 0)
-    cdef const Place* place = place_or_below(layout, plan.goal.circle_to, PLATFORM, circle.x, circle.y)
-    cdef double wait = min(time_to_land(circle, place.y), 1.0) if place else 0
-    return roll(circle, rest(place, circle.x + circle.vx * wait, ANY, BRAKING).speed, 0)
+cdef LegStatus judge_circle(const Situation* now, Plan* plan, uint64_t wanted) noexcept nogil:
+    cdef const Move* move = &plan.move
+    cdef Progress* progress = &plan.progress
+    cdef bint is_lost = progress.touched
+    if not has_left(plan):
+        if is_parked(now, move, 1) if plan.purpose == PARK else not wanted and move.target == move.source:
+            return ARRIVED
+        is_lost = (now.seat if is_seat(now.layout, move.source) else now.platform) != move.source
+    elif move.kind == RIDE_ACROSS:
+        if now.aboard and (
+            now.rectangle.x - move.landing
+        ) * move.speed > -CIRCLE_RADIUS / 2 and not progress.rectangle_lost:
+            return ARRIVED
+        is_lost = not now.aboard
+    elif progress.frame - progress.takeoff > SECOND_JUMP_FRAMES + 2 and not wanted and not is_rolling_off(now, plan):
+        if is_bound_for(now, move.target, True) and not (plan.style.careful and now.airborne):
+            return ARRIVED
+        is_lost &= not now.airborne
+    progress.circle_lost = (progress.circle_lost + progress.tick) * is_lost
+    return FAILED if progress.circle_lost > PATIENCE or progress.waiting > PATIENCE else UNDER_WAY
 
 
-cdef int pursue(const Layout* layout, Plan* plan, const Rectangle* rectangle, Intent intent) noexcept nogil:
+cdef bint may_drive(const Situation* now, const Plan* plan) noexcept nogil:
+    if plan.boosts:
+        return fabs(now.circle.x - plan.posts[CIRCLE]) < BOOST_SLACK and plan.progress.calm > 0
+    return plan.style.first != CIRCLE or not plan.progress.busy[CIRCLE] or plan.task.stretch == NOWHERE
+
+
+cdef bint can_stop(const Situation* now, const Plan* plan) noexcept nogil:
+    """Whether the rectangle could still give up its task."""
+    if plan.progress.rectangle_lost or now.ledge == NOWHERE or plan.task.phase == LAUNCHED:
+        return False
+    cdef int side = side_of(now.rectangle.vx)
+    cdef const Place* ledge = &now.layout.places[now.ledge]
+    return side * (end_of(ledge, side) - now.rectangle.x) > runway(now.rectangle.vx, WAITING_BRAKING)
+
+
+cdef int pursue(const Situation* now, const Plan* plan, Intent intent) noexcept nogil:
     """The rectangle cannot slide and morph at once, and a morph may be blocked, so the two take turns."""
+    cdef const Rectangle* rectangle = &now.rectangle
     if intent.place:
         intent.height = fitting_height(intent.place, rectangle, intent.setpoint.aim, intent.height)
     cdef int change = morph(rectangle, intent.height)
-    cdef bint off_pace = intent.place != NULL and fabs(intent.setpoint.speed - rectangle.vx) > 6
-    if change == NOTHING or (off_pace and plan.progress.frame & 1):
+    cdef bint off_pace = fabs(intent.setpoint.speed - rectangle.vx) > (
+        RISING_PACE if change == TALLER and is_seat(now.layout, next_place(plan)) else OFF_PACE
+    )
+    if change == NOTHING or (off_pace and plan.progress.frame // plan.progress.tick & 1):
         return slide(rectangle, intent.setpoint.speed)
-    if is_seat(layout, plan.goal.circle_from):
-        plan.progress.calm = 0
     return change
 
 
-cdef Controls steer(const Layout* layout, Plan* plan, const State* state) noexcept nogil:
-    cdef Poses poses = poses_of(state)
-    cdef Progress* progress = &plan.progress
-    cdef Controls controls
-    cdef Intent intent
-    cdef uint64_t rng
-    progress.calm = progress.calm + 1 if poses.circle.airtime <= 30 and fabs(poses.circle.vy) < 15 else 0
-    if plan.teamwork.seed and progress.frame < plan.goal.least_frames:
-        rng = scramble(plan.teamwork.seed + progress.frame // RANDOM_MOVE_FRAMES)
-        progress.frame += 1
-        return Controls(rng & 3, SLIDE_LEFT + (rng >> 2 & 3))
-
-    if plan.circle.kind == WAIT and plan.rectangle.kind == WAIT and is_over_rectangle(layout, &poses):
-        intent = catch(layout, plan, &poses)
-        controls.circle = balance(plan, &poses)
-    elif progress.circle_off != NOT_YET:
-        if is_seat(layout, plan.goal.circle_to):
-            intent = catch(layout, plan, &poses)
-        else:
-            intent = move_alone(layout, plan, &poses)
-        controls.circle = circle_in_flight(layout, plan, &poses)
-    elif is_seat(layout, plan.goal.circle_from):
-        intent = carry(layout, plan, &poses)
-        controls.circle = circle_aboard(plan, &poses, &intent)
+cdef int steer_circle(const Situation* now, Plan* plan, uint64_t wanted, Intent* intent) noexcept nogil:
+    cdef const Move* move = &plan.move
+    cdef const Circle* circle = &now.circle
+    cdef int place = next_place(plan), since = plan.progress.frame - plan.progress.takeoff, key
+    cdef Zone zone
+    if place == NOWHERE or (now.ledge == NOWHERE and is_seat(now.layout, place)):
+        return roll(circle, 0, 0)
+    if is_seat(now.layout, place):
+        key = ride(now, plan, wanted, intent)
+        if not now.aboard and not is_seat(now.layout, move.source) or now.circle.y > now.rectangle.top:
+            zone = passing_zone(now, Motion(circle.x, circle.y, circle.vx, circle.vy, circle.rim))
+            if give_way(now, intent.setpoint.aim, zone, 0) != intent.setpoint.aim:
+                intent.setpoint = stop_at(now.rectangle.x, give_way(now, intent.setpoint.aim, zone, 0), WAITING_BRAKING)
     else:
-        intent = move_alone(layout, plan, &poses)
-        controls.circle = circle_alone(layout, plan, &poses, &intent)
-    controls.rectangle = pursue(layout, plan, &poses.rectangle, intent)
-    progress.frame += 1
-    return controls
+        key = roll_on(now, plan, wanted, intent)
+    if not has_left(plan) or not plan.progress.busy[CIRCLE] or since == 0:
+        return key
+    if is_rolling_off(now, plan):
+        if now.aboard:
+            intent.setpoint = stop_at(now.rectangle.x, now.rectangle.x, WAITING_BRAKING)
+        return roll(circle, move.speed, now.aboard * now.rectangle.vx)
+    if move.kind == DOUBLE_JUMP and since <= SECOND_JUMP_FRAMES + 1:
+        return JUMP_KEY if since + plan.progress.tick > SECOND_JUMP_FRAMES else NOTHING
+    return key
 
 
-cdef Verdict judge(const Layout* layout, Plan* plan, const State* state) noexcept nogil:
-    if state.status != RUNNING:
-        return SUCCEEDED if state.status == COMPLETE else FAILED
-    cdef Poses poses = poses_of(state)
-    cdef const Goal* goal = &plan.goal
+cdef LegStatus settle(Situation* now, Plan* plan, bint on_ledge, uint8_t* moves) noexcept nogil:
+    """Follow the circle to wherever it comes down. If the two get nowhere, shake them loose with random moves."""
     cdef Progress* progress = &plan.progress
-    cdef int ledge = rectangle_place(layout, &poses.rectangle), place = circle_place(layout, &poses, ledge)
-    cdef bint placed = ledge != NOWHERE and place != NOWHERE
-    cdef double motion = hypot(poses.circle.vx, poses.circle.vy) + hypot(poses.rectangle.vx, poses.rectangle.vy)
-    cdef bint all_off = (progress.circle_off != NOT_YET or plan.circle.kind == WAIT) and (
-        progress.rectangle_off != NOT_YET or plan.rectangle.kind == WAIT
-    )
-    if progress.frame == 0:
-        progress.began_upside_down = poses.rectangle.upside_down
-    if progress.frame < goal.least_frames:
-        return UNDER_WAY
-    if (
-        placed
-        and goal.circle_to in (place, NOWHERE)
-        and goal.rectangle_to in (ledge, NOWHERE)
-        and not goal.diamonds & ~state.taken
+    cdef int elapsed = progress.frame - progress.began
+    cdef bint boards = now.seat != NOWHERE and (is_bound_to_board(now) or now.room < 0)
+    cdef int place = now.seat if boards else now.platform
+    cdef bint is_placed = on_ledge and place != NOWHERE and is_bound_for(now, place, False)
+    plan.move.source = plan.move.target = place
+    if is_placed and elapsed >= LEAST_FRAMES and not (plan.purpose == LAND and now.airborne):
+        return ARRIVED
+    if not plan.style.seed and (
+        elapsed > ADRIFT_FRAMES or progress.motionless > LODGED_FRAMES and not progress.driving
     ):
-        return FAILED if poses.rectangle.upside_down and not progress.began_upside_down else SUCCEEDED
-    progress.motionless = progress.motionless + 1 if motion < 8 else 0
-    progress.settled = progress.settled + 1 if placed and all_off else 0
-    if progress.frame >= goal.most_frames or progress.motionless > 2 * PATIENCE or progress.settled > PATIENCE:
-        return FAILED
+        plan.style.seed = progress.frame + 1
+    if not plan.style.seed or elapsed // (4 * RANDOM_MOVE_FRAMES) & 1:
+        return UNDER_WAY
+    cdef uint64_t draw = scramble((<uint64_t>plan.style.seed << 32) + elapsed // RANDOM_MOVE_FRAMES)
+    moves[CIRCLE], moves[RECTANGLE] = draw & 3, SLIDE_LEFT + (draw >> 2 & 3)
     return UNDER_WAY
+
+
+cdef LegStatus steer_plan(
+    MoveTable table, Plan* plan, const State* state, uint64_t taken, uint8_t* moves
+) noexcept nogil:
+    cdef Progress* progress = &plan.progress
+    cdef int stretch = stretch_under(table.model, state)
+    cdef uint64_t wanted = plan.diamonds & ~taken
+    cdef bint settling = plan.purpose == SETTLE or plan.purpose == LAND, has_finished = False
+    cdef LegStatus status
+    cdef Situation now
+    if stretch != NOWHERE and (settling or progress.driving):
+        plan.ledge = table.layout.first_ledge + stretch
+    elif plan.move.kind == RIDE_ACROSS and has_left(plan):
+        plan.ledge = table.layout.places[plan.move.target].ledge
+    read_state(table, state, &now)
+    forecast(&now, plan.ledge)
+    keep_time(&now, plan, state.frame)
+    progress.rectangle_lost += progress.tick
+    progress.rectangle_lost *= stretch == NOWHERE or table.layout.first_ledge + stretch != plan.ledge
+    if progress.frame - progress.began > plan.deadline or (progress.motionless > STILL_FRAMES and not progress.driving):
+        return FAILED
+
+    if progress.busy[RECTANGLE] and (progress.driving or may_drive(&now, plan)):
+        status = drive(table.model, &plan.task, state, taken, &moves[RECTANGLE])
+        if status == FAILED and not settling:
+            return FAILED
+        progress.driving = progress.busy[RECTANGLE] = status == UNDER_WAY
+        has_finished = status == ARRIVED
+    elif progress.rectangle_lost > STILL_FRAMES and not settling and not (now.rectangle.vy > CALM_SPEED):
+        return FAILED
+    if progress.busy[CIRCLE]:
+        status = judge_circle(&now, plan, wanted)
+        if status == FAILED:
+            return FAILED
+        progress.busy[CIRCLE] = status == UNDER_WAY
+        has_finished |= status == ARRIVED
+    if not settling:
+        if not progress.busy[RECTANGLE] and not progress.busy[CIRCLE]:
+            return ARRIVED
+        if has_finished and (can_stop(&now, plan) if progress.busy[RECTANGLE] else not has_left(plan)):
+            return ARRIVED
+
+    cdef Intent intent = Intent(stop_at(0, 0, 1), now.rectangle.height, NULL)
+    moves[CIRCLE] = steer_circle(&now, plan, wanted, &intent)
+    if not progress.driving:
+        moves[RECTANGLE] = pursue(&now, plan, intent)
+    return settle(&now, plan, stretch != NOWHERE, moves) if settling else UNDER_WAY

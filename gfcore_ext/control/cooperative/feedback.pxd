@@ -2,69 +2,121 @@
 
 from libc.math cimport INFINITY, fabs, sqrt
 
-from gfcore_ext.control.cooperative.poses cimport Circle, Rectangle, rolling_speed
-from gfcore_ext.graphs.cooperative.moves cimport runway
-from gfcore_ext.graphs.cooperative.places cimport SHAPES, Place, clamp, column_of, shape_height, sign
+from gfcore_ext.control.cooperative.situation cimport Circle, Rectangle, rolling_speed
+from gfcore_ext.core.constants cimport MIN_SIDE, MORPH_STEP, ROLL_SPEED
+from gfcore_ext.graphs.circle.flight cimport Landing
+from gfcore_ext.graphs.cooperative.moves cimport ROLL_OFF, Move, is_jump
+from gfcore_ext.graphs.cooperative.places cimport Place, column_of, end_of, inside, is_open
+from gfcore_ext.graphs.rectangle.dynamics cimport clamp, runway, side_of, speed_after
+from gfcore_ext.graphs.rectangle.footing cimport SHAPES, height_of
 from gfcore_ext.physics.types cimport FLATTER, NOTHING, ROLL_LEFT, ROLL_RIGHT, SLIDE_LEFT, SLIDE_RIGHT, TALLER
+
+cdef enum:
+    STOPPING_GAIN = 5     # px/s for each px, which takes over from full braking near a stop
+    TAKEOFF_SLACK = 3     # px
+    SPEED_SLACK = 12      # px/s
+    UNDER_WAY_SPEED = 20  # px/s at which a run-up has begun
+    DROP_MARGIN = 24      # px from a drop, at which a character waits
+    PASSING_MARGIN = 12   # px between the two
+    ROOF_WARNING = 32     # px, and ROOF_SECONDS ahead, the rectangle takes a shape that fits
+
+cdef extern from *:
+    const double ROOF_SECONDS "0.45"
+    const double ROLL_DEADBAND "1.0"    # px/s
+    const double SLIDE_DEADBAND "1.5"
+    const double COASTING_DEADBAND "4.0"  # friction alone brakes gently
+    const double LEVEL_LEAN "0.065"     # radians within which the game lets it morph
+    const double CATCH_SHARE "0.75"     # of a flight, which the rectangle may plan to use for getting under it
 
 
 cdef struct Setpoint:
-    double aim  # where the character is heading
+    double aim    # where the character is heading
     double speed  # what its speed should be now
     bint arrived  # it is at the take-off, at the right speed
 
 
+cdef struct Intent:  # what the rectangle wants this frame
+    Setpoint setpoint
+    double height
+    const Place* place  # whose ceilings and walls limit the height, or NULL
+
+
+cdef struct Zone:  # a range of x that one character should keep out of; empty if low > high
+    double low, high
+
+
+cdef inline Zone no_zone() noexcept nogil:
+    return Zone(INFINITY, -INFINITY)
+
+
+cdef inline Zone including(Zone zone, double x) noexcept nogil:
+    return Zone(min(zone.low, x), max(zone.high, x))
+
+
+cdef inline double way_out(const Place* place, Zone zone, double clearance, int side) noexcept nogil:
+    """The nearest x on one side of a zone, or INFINITY if the place does not go that far."""
+    cdef double x = zone.high + clearance if side > 0 else zone.low - clearance
+    return x if side * (end_of(place, side) - x) >= PASSING_MARGIN * is_open(place, side) else INFINITY
+
+
 cdef inline Setpoint stop_at(double x, double aim, double braking) noexcept nogil:
     cdef double distance = fabs(aim - x)
-    return Setpoint(aim, sign(aim - x) * min(sqrt(2 * braking * distance), 5 * distance), False)
+    return Setpoint(aim, side_of(aim - x) * min(sqrt(2 * braking * distance), STOPPING_GAIN * distance), False)
 
 
-cdef inline Setpoint stop_on(const Place* place, double x, double braking) noexcept nogil:
-    """Stop at once, but away from the place's drops."""
-    cdef double margin = min(24.0, (place.right - place.left) / 2)
-    cdef double left = place.left + margin if place.open_left else x
-    cdef double right = place.right - margin if place.open_right else x
-    return stop_at(x, left if x < left else right if x > right else x, braking)
+cdef inline Setpoint rest(const Place* place, double x, double post, double braking) noexcept nogil:
+    """Go to `post` or, if that is ANYWHERE, stop at once, but away from the place's drops."""
+    return stop_at(x, post if post >= 0 else inside(place, x, DROP_MARGIN) if place else x, braking)
 
 
 cdef inline Setpoint approach(
-    double x, double vx, double goal, double speed, double acceleration, double braking, bint ready
+    const Move* move, double speed, double x, double vx, double acceleration, double braking, bint ready
 ) noexcept nogil:
-    """Pass `goal` at `speed`, backing off for a run-up if need be. Until the partner is `ready`, wait there."""
-    cdef double side = sign(speed), ahead = side * (goal - x), pace = side * vx
-    cdef double needed = runway(max(fabs(speed) - 10, 0.0), acceleration) - runway(pace, acceleration)
+    """Pass a move's take-off at `speed`, backing off for a run-up if need be. Until `ready`, wait there."""
+    cdef int side = side_of(speed)
+    cdef double ahead = side * (move.x - x), pace = side * vx
+    cdef double needed = runway(max(fabs(speed) - SPEED_SLACK / 2, 0.0), acceleration) - runway(pace, acceleration)
     cdef Setpoint setpoint
     if speed == 0:
-        setpoint = stop_at(x, goal, braking)
-        setpoint.arrived = ready and fabs(goal - x) < 4 and fabs(vx) < 10
-    elif ready and ahead + 4 > max(needed, 0.0):
-        setpoint.aim, setpoint.speed = goal, side * sqrt(speed * speed + 2 * braking * max(ahead - 3, 0.0))
-        setpoint.arrived = ahead < 2 and fabs(vx - speed) < 14
+        # A move that only touches diamonds is over on the way to the middle of its range.
+        ahead = move.leeway if is_jump(move) or move.kind == ROLL_OFF else 0
+        setpoint = stop_at(x, clamp(x, move.x - ahead, move.x + ahead), braking)
+        setpoint.arrived = ready and fabs(setpoint.aim - x) < TAKEOFF_SLACK and fabs(vx) < SPEED_SLACK / 2
+    elif ready and ahead + TAKEOFF_SLACK + move.leeway * (1 if pace > UNDER_WAY_SPEED else 0.5) > max(needed, 0.0):
+        setpoint.aim = move.x + side * clamp(needed - ahead, -move.leeway, move.leeway)
+        setpoint.speed = side * speed_after(speed, braking, ahead - move.leeway - TAKEOFF_SLACK)
+        setpoint.arrived = ahead - move.leeway < TAKEOFF_SLACK and fabs(vx - speed) < SPEED_SLACK
     else:
-        setpoint = stop_at(x, goal - side * (runway(speed, acceleration) + 2), braking)
+        setpoint = stop_at(x, move.x - side * (runway(speed, acceleration) + 1), braking)
     return setpoint
+
+
+cdef inline double reachable_speed(const Landing* landing, double wanted) noexcept nogil:
+    """The nearest speed that the circle's spin can give it at a bounce."""
+    cdef double rim = ROLL_SPEED - UNDER_WAY_SPEED
+    return clamp(wanted, (2 * landing.vx - rim) / 3, (2 * landing.vx + rim) / 3)
 
 
 cdef inline int roll(const Circle* circle, double speed, double surface_speed) noexcept nogil:
     """In the air this sets the spin, which the next bounce turns into the wanted speed."""
     cdef double error = speed - rolling_speed(circle, surface_speed)
-    return ROLL_RIGHT if error > 1 else ROLL_LEFT if error < -1 else NOTHING
+    return ROLL_RIGHT if error > ROLL_DEADBAND else ROLL_LEFT if error < -ROLL_DEADBAND else NOTHING
 
 
 cdef inline int slide(const Rectangle* rectangle, double speed) noexcept nogil:
     cdef double error = speed - rectangle.vx
-    if fabs(error) < (4 if error * rectangle.vx < 0 else 1.5):  # friction alone brakes gently
+    if fabs(error) < (COASTING_DEADBAND if error * rectangle.vx < 0 else SLIDE_DEADBAND):
         return NOTHING
     return SLIDE_RIGHT if error > 0 else SLIDE_LEFT
 
 
 cdef inline int morph(const Rectangle* rectangle, double height) noexcept nogil:
-    cdef double half_step = 1.5 * rectangle.height / (rectangle.width - 3)
-    if rectangle.upside_down or fabs(rectangle.lean) > 0.065:
+    cdef double half_step = 0.5 * MORPH_STEP * rectangle.height / (rectangle.width - MORPH_STEP)
+    if rectangle.upside_down or fabs(rectangle.lean) > LEVEL_LEAN:
         return NOTHING
-    if rectangle.height + half_step < height and rectangle.width > 53:
+    if rectangle.height + half_step < height and rectangle.width > MIN_SIDE + MORPH_STEP:
         return TALLER
-    if rectangle.height > height + max(half_step + 0.5, 1.6) and rectangle.height > 53:
+    if rectangle.height > height + max(half_step, 0.5 * MORPH_STEP) + 0.5 and rectangle.height > MIN_SIDE + MORPH_STEP:
         return FLATTER
     return NOTHING
 
@@ -73,14 +125,14 @@ cdef inline int nearest_shape(int shapes, double height) noexcept nogil:
     cdef int shape, nearest = 0
     cdef double miss = INFINITY
     for shape in range(SHAPES):
-        if shapes >> shape & 1 and fabs(shape_height(shape) - height) < miss:
-            nearest, miss = shape, fabs(shape_height(shape) - height)
+        if shapes >> shape & 1 and fabs(height_of(shape) - height) < miss:
+            nearest, miss = shape, fabs(height_of(shape) - height)
     return nearest
 
 
 cdef inline double fitting_height(const Place* place, const Rectangle* box, double aim, double height) noexcept nogil:
     """The height nearest to the wanted one that it can morph to, and that fits for a little way towards `aim`."""
-    cdef double reach = 32 + 0.45 * fabs(box.vx)
+    cdef double reach = ROOF_WARNING + ROOF_SECONDS * fabs(box.vx)
     cdef int column = column_of(place, box.x), last = column_of(place, clamp(aim, box.x - reach, box.x + reach))
     cdef int shapes = place.shapes[column]
     while column != last:
@@ -92,4 +144,4 @@ cdef inline double fitting_height(const Place* place, const Rectangle* box, doub
     cdef int step = 1 if wanted > shape else -1
     while shape != wanted and shapes >> (shape + step) & 1:
         shape += step
-    return height if shape == wanted else shape_height(shape)
+    return height if shape == wanted else height_of(shape)

@@ -1,24 +1,36 @@
-"""The circle's rolls, jumps and falls, from and on to the rectangle as well as its own platforms."""
+"""The circle's rolls, jumps and falls, from and on to the rectangle as well as its own platforms.
 
-from libc.math cimport ceil, fabs
+Each kind of move, at each speed and height, is swept along its place. Neighbouring take-offs with the same outcome are
+merged into one move with that much leeway, as in run-length coding, and a move with little leeway is charged for it.
+"""
+
+from libc.math cimport fabs
 from libc.stdint cimport uint64_t
-from libc.stdlib cimport free
 
-from gfcore_ext.core.array cimport Array, array_append, empty_array
-from gfcore_ext.core.constants cimport CIRCLE_RADIUS, GRAVITY, JUMP_SPEED
+from gfcore_ext.core.array cimport Array
+from gfcore_ext.core.bits cimport bit
+from gfcore_ext.core.constants cimport CIRCLE_RADIUS, FLAT_HEIGHT, FRAME_SECONDS, JUMP_SPEED, ROLL_SPEED
 from gfcore_ext.graphs.circle.flight cimport (
     ACCELERATION,
     Landing,
     Motion,
+    Scene,
     fall_from,
-    landing_room,
-    next_bounce,
     rolled_diamonds,
     trace_flight,
 )
 from gfcore_ext.graphs.circle.platforms cimport Platform
+from gfcore_ext.graphs.cooperative.flights cimport (
+    MAX_CATCH_SPEED,
+    MAX_LANDINGS,
+    SECOND_JUMP_FRAMES,
+    CatchScene,
+    Top,
+    jump_again,
+    spare_room,
+)
 from gfcore_ext.graphs.cooperative.moves cimport (
-    CARRYING,
+    CARRY_ACCELERATION,
     DOUBLE_JUMP,
     JUMP,
     RIDE,
@@ -26,207 +38,260 @@ from gfcore_ext.graphs.cooperative.moves cimport (
     ROLL_OFF,
     Move,
     add_move,
+    approach_speed,
     move_from,
-    runway,
 )
 from gfcore_ext.graphs.cooperative.places cimport (
-    COLUMN_WIDTH,
-    FLAT,
+    PLATFORM,
     SEAT,
-    SHAPES,
-    SQUARE,
-    TALL,
     Layout,
     Place,
-    admits,
-    covered_diamonds,
+    end_of,
     half_width,
-    morph_risk,
-    shape_height,
-    sign,
+    is_open,
+    is_seat,
+    shapes_at,
 )
+from gfcore_ext.graphs.rectangle.dynamics cimport overlap, runway, side_of
+from gfcore_ext.graphs.rectangle.footing cimport FLAT, LOW, PITCH, SHAPES, growable, height_of
 
-cdef enum:
-    MAX_LANDINGS = 24
-    TAKEOFF_SPACING = 16  # between take-offs
+cdef enum:  # px
+    FINE_SPACING = 16    # between the take-offs of upright jumps, which thread shafts
+    COARSE_SPACING = 36
+    STAGGER = 13         # from one speed's take-offs to the next's
+    TAKEOFF_MARGIN = 10  # kept from each end of a run
+    SAFE_WIDTH = 72      # of a run
+    WIDEST_RUN = 200     # so that a route has a choice of landings
+    SAFE_ROOM = 30       # at a landing
+    RUNWAY_MARGIN = 6
+    SURE_OVERLAP = 8     # of the rectangle with a diamond
+    PASSING_GAP = 24     # between a rising circle and the rectangle
+
+cdef enum:  # px/s
     SPEED_STEP = 48
-    MAX_CATCH_SPEED = 150  # sideways; backspin cannot stop a faster circle on the rectangle
+    TALL_SPEED = 100     # the most for a jump from a rectangle that is not flat
+    STEADY_SPEED = 50    # any faster, and the circle hops from corner to corner, so a jump may not count as grounded
+    SAME_SPEED = 10
+    FOLLOWING_RATE = 30  # px/s²: how fast the rectangle is expected to gain on a circle that has jumped from it
 
-cdef double SECOND_JUMP = 0.19  # seconds after the first; the game allows 0.2
-
-
-cdef void add_tops(const Layout* layout, int seat, int shape, Array* platforms, Array* tops) noexcept nogil:
-    cdef const Place* place = &layout.places[seat]
-    cdef double x = place.left, left
-    cdef Platform* platform
-    cdef Top* top
-    while x <= place.right:
-        left = x
-        while x <= place.right and admits(place, x, shape):
-            x += COLUMN_WIDTH
-        if x > left:
-            platform, top = <Platform*>array_append(platforms, sizeof(Platform)), <Top*>array_append(tops, sizeof(Top))
-            if platform and top:
-                platform[0] = Platform(
-                    left, x - COLUMN_WIDTH, place.y - shape_height(shape) - CIRCLE_RADIUS, 0, 0, False
-                )
-                top[0] = Top(seat, shape)
-        x += COLUMN_WIDTH
+cdef extern from *:  # seconds of risk
+    const double NARROW_RISK "0.8"     # for no leeway at all
+    const double ROOM_RISK "1.5"       # for no room at all
+    const double BOUNCE_RISK "0.2"
+    const double CORNER_RISK "2.0"
+    const double CATCH_RISK "0.6"
+    const double SHAPE_RISK "0.2"      # for each shape above the flattest
+    const double SPEED_RISK "0.004"    # for each px/s at a landing, or of a tall carrier
+    const double BLOCKED_RISK "0.2"
+    const double DOUBLE_RISK "0.15"
+    const double HOPPING_RISK "2.5"
+    const double BLOCKED_MORPH_RISK "3.0"
+    const double SAME_RISK "0.4"
+    const double ROLL_OFF_SECONDS "1.4"  # from the rectangle's middle to its corner
 
 
-cdef bint open_catch_scene(const Layout* layout, CatchScene* catches) noexcept nogil:
-    cdef Array platforms = empty_array(), tops = empty_array()
-    cdef Platform* platform
+cdef struct Run:
+    Move first, last
+    bint continued  # by the present take-off
+
+
+cdef struct Sweep:
+    const Layout* layout
+    const CatchScene* catches
+    Array* moves
+    double spacing
+    int count
+    Run runs[<int>(2 * MAX_LANDINGS)]
+
+
+cdef void close_run(Sweep* sweep, const Run* run) noexcept nogil:
+    cdef Move move = run.first
+    cdef double width = run.last.x - run.first.x
+    if width:
+        move.x, move.landing = move.x + width / 2, (move.landing + run.last.landing) / 2
+        move.slope, move.leeway = (run.last.landing - run.first.landing) / width, max(width / 2 - TAKEOFF_MARGIN, 0.0)
+        move.risk, move.seconds = (move.risk + run.last.risk) / 2, (move.seconds + run.last.seconds) / 2
+    move.risk += NARROW_RISK * max(1 - width / <double>SAFE_WIDTH, 0.0) * (sweep.spacing > 0)
+    add_move(sweep.moves, &move)
+
+
+cdef void offer(Sweep* sweep, const Move* move) noexcept nogil:
+    cdef Run* run
     cdef int i
-    for i in range(layout.first_seat):
-        platform = <Platform*>array_append(&platforms, sizeof(Platform))
-        if array_append(&tops, sizeof(Top)) and platform:
-            platform[0] = layout.scene.platforms[i]
-    for i in range(layout.first_seat, layout.first_ledge):
-        add_tops(layout, i, FLAT, &platforms, &tops)
-        add_tops(layout, i, SQUARE, &platforms, &tops)
-        add_tops(layout, i, TALL, &platforms, &tops)
-    catches.scene, catches.tops = layout.scene[0], <Top*>tops.items
-    catches.scene.platforms, catches.scene.platform_count = <Platform*>platforms.items, platforms.count
-    return not (platforms.failed or tops.failed)
+    if not move.diamonds and move.target == move.source:
+        return
+    for i in range(sweep.count):
+        run = &sweep.runs[i]
+        if (
+            run.first.diamonds == move.diamonds
+            and run.first.target == move.target
+            and move.x - run.first.x < WIDEST_RUN
+            and run.first.end_height == move.end_height
+            and fabs(run.first.end_speed - move.end_speed) < SAME_SPEED
+            and fabs(run.first.risk - move.risk) < SAME_RISK
+        ):
+            run.last, run.continued = move[0], True
+            return
+    sweep.runs[sweep.count] = Run(move[0], move[0], True)
+    sweep.count += 1
 
 
-cdef void close_catch_scene(CatchScene* catches) noexcept nogil:
-    free(<void*>catches.scene.platforms)
-    free(catches.tops)
+cdef void next_takeoff(Sweep* sweep) noexcept nogil:
+    """Close the runs that the last take-off did not continue. Two calls in a row close them all."""
+    cdef int i, kept = 0
+    for i in range(sweep.count):
+        if not sweep.runs[i].continued:
+            close_run(sweep, &sweep.runs[i])
+            continue
+        if kept != i:
+            sweep.runs[kept] = sweep.runs[i]
+        sweep.runs[kept].continued = False
+        kept += 1
+    sweep.count = kept
 
 
 cdef bint fit_catch(const Layout* layout, const Top* top, const Landing* landing, double y, Move* move) noexcept nogil:
     """Finish a move that took off at height `y` and ends on the rectangle. False if it cannot be there to catch."""
-    cdef const Place* seat = &layout.places[top.seat]
     cdef double travel = fabs(landing.x - move.x)
-    cdef bint needlessly_high = top.shape != FLAT and admits(seat, landing.x, FLAT) and not move.diamonds
-    if fabs(landing.vx) > MAX_CATCH_SPEED or needlessly_high:
+    if fabs(landing.vx) > MAX_CATCH_SPEED:
         return False
-    move.target, move.end_height = top.seat, shape_height(top.shape)
-    move.risk += 0.8 + 0.3 * top.shape + fabs(landing.vx) / 200  # a flat rectangle is the steadiest
-    if layout.places[move.source].kind == SEAT:
-        return top.seat == move.source and travel <= (fabs(move.speed) + 30 * landing.seconds) * landing.seconds
-    move.blocked = y > seat.y - move.end_height - CIRCLE_RADIUS
-    move.blocked &= travel < half_width(move.end_height) + CIRCLE_RADIUS + 24
-    move.risk += 0.7 * move.blocked
+    move.target, move.end_height = top.seat, height_of(top.shape)
+    move.risk += CATCH_RISK + 2 * SHAPE_RISK * top.shape
+    if is_seat(layout, move.source):
+        return top.seat == move.source and (
+            travel <= (fabs(move.speed) + FOLLOWING_RATE * move.seconds) * move.seconds
+        )
+    move.blocked = y + CIRCLE_RADIUS > layout.places[top.seat].y - move.end_height
+    move.blocked &= travel < half_width(move.end_height) + CIRCLE_RADIUS + PASSING_GAP
+    move.risk += BLOCKED_RISK * move.blocked
     return True
 
 
 cdef bint fit_landing(const Layout* layout, const Landing* landing, Move* move) noexcept nogil:
     """Finish a move that ends on a platform. False if the circle would not stay there."""
-    cdef const Platform* platform = &layout.scene.platforms[landing.platform]
-    cdef double room = landing_room(layout.scene, platform, landing)
-    if platform.open_left:
-        room = min(room, landing.x - platform.left)
-    if platform.open_right:
-        room = min(room, platform.right - landing.x)
+    cdef double room = spare_room(layout.scene, landing)
     move.target = landing.platform
-    move.risk += max(30 - room, 0.0) / 20 + fabs(landing.vx) / 400
+    move.risk += ROOM_RISK * max(1 - room / <double>SAFE_ROOM, 0.0)
     return room >= 0
 
 
-cdef void add_flight(
-    const Layout* layout, const CatchScene* catches, Move start, Motion motion, Array* moves
-) noexcept nogil:
+cdef void offer_flight(Sweep* sweep, const Scene* scene, const Move* start, double y, Motion motion) noexcept nogil:
     cdef Landing landings[MAX_LANDINGS]
     cdef const Landing* landing
     cdef Move move
     cdef bint fits
     cdef int i
-    for i in range(trace_flight(&catches.scene, motion, landings, MAX_LANDINGS)):
-        landing, move = &landings[i], start
-        move.diamonds, move.landing = landing.diamonds, landing.x
+    for i in range(trace_flight(scene, motion, landings, MAX_LANDINGS)):
+        landing, move = &landings[i], start[0]
+        move.diamonds, move.landing, move.end_speed = landing.diamonds, landing.x, landing.vx
         move.seconds += landing.seconds
-        move.risk += 0.2 * landing.bounces + 2 * landing.corners
-        if landing.platform < layout.first_seat:
-            fits = fit_landing(layout, landing, &move)
+        move.risk += BOUNCE_RISK * landing.bounces + CORNER_RISK * landing.corners + SPEED_RISK * fabs(landing.vx)
+        if landing.platform < sweep.layout.first_seat:
+            fits = fit_landing(sweep.layout, landing, &move)
         else:
-            fits = fit_catch(layout, &catches.tops[landing.platform], landing, motion.y + 2 * CIRCLE_RADIUS, &move)
-        if fits and (move.diamonds or move.target != move.source):
-            add_move(moves, move)
+            fits = fit_catch(sweep.layout, &sweep.catches.tops[landing.platform], landing, y, &move)
+        if fits:
+            offer(sweep, &move)
 
 
-cdef void add_jumps(const Layout* layout, const CatchScene* catches, Move move, double y, Array* moves) noexcept nogil:
-    cdef Motion motion = Motion(move.x, y, move.speed, -JUMP_SPEED, move.speed), probe = motion
-    move.kind = JUMP
-    add_flight(layout, catches, move, motion, moves)
-    if next_bounce(layout.scene, &probe) > 2 * SECOND_JUMP:
-        motion.x += move.speed * SECOND_JUMP
-        motion.y -= (JUMP_SPEED - 0.5 * GRAVITY * SECOND_JUMP) * SECOND_JUMP
-        move.kind, move.seconds = DOUBLE_JUMP, move.seconds + SECOND_JUMP
-        add_flight(layout, catches, move, motion, moves)
+cdef void offer_takeoff(Sweep* sweep, Move move, int shape) noexcept nogil:
+    cdef const Scene* scene = sweep.layout.scene
+    cdef const Place* place = &sweep.layout.places[move.source]
+    cdef bint riding = place.kind == SEAT
+    cdef double y = place.y - CIRCLE_RADIUS - riding * move.height
+    cdef Motion motion = Motion(move.x, y, move.speed, -JUMP_SPEED, 0 if riding else move.speed)
+    move.landing = move.x
+    if riding:
+        if not shapes_at(place, move.x) >> shape & 1:
+            return
+        move.risk += BLOCKED_MORPH_RISK * (not growable(shapes_at(place, move.x)) >> shape & 1)
+    if move.kind == ROLL or move.kind == RIDE:
+        move.diamonds = rolled_diamonds(scene, y, move.x, move.x + 0.01)
+        if riding:
+            move.diamonds |= covered_diamonds(scene, move.x, place.y, move.height)
+        offer(sweep, &move)
+    elif move.kind == ROLL_OFF:
+        offer_dismount(sweep, &move, y)
+    elif move.kind == JUMP or jump_again(scene, &motion):
+        offer_flight(sweep, &sweep.catches.scene, &move, y, motion)
 
 
-cdef inline bint has_runway(const Place* place, double x, double speed, double acceleration) noexcept nogil:
-    return speed == 0 or runway(speed, acceleration) + 4 <= (x - place.left if speed > 0 else place.right - x)
+cdef uint64_t covered_diamonds(const Scene* scene, double x, double ground, double height) noexcept nogil:
+    cdef uint64_t covered = 0
+    cdef int i
+    for i in range(scene.diamond_count):
+        if overlap(height, x, ground, scene.diamonds[i].x, scene.diamonds[i].y) > SURE_OVERLAP:
+            covered |= bit(i)
+    return covered
 
 
-cdef void add_platform_moves(const Layout* layout, const CatchScene* catches, int source, Array* moves) noexcept nogil:
-    cdef const Place* place = &layout.places[source]
-    cdef int gaps = <int>ceil((place.right - place.left) / TAKEOFF_SPACING), i, step
-    cdef double y = place.y - CIRCLE_RADIUS, x, speed
+cdef void offer_dismount(Sweep* sweep, const Move* move, double y) noexcept nogil:
+    cdef const Place* seat = &sweep.layout.places[move.source]
+    cdef double reach = half_width(move.height), clear = move.x + side_of(move.speed) * (reach + CIRCLE_RADIUS)
+    cdef Platform top = Platform(
+        left=move.x - reach, right=move.x + reach, y=y, open_left=True, open_right=True, solid=False
+    )
+    if seat.left <= clear <= seat.right or is_open(seat, side_of(move.speed)):
+        offer_flight(sweep, sweep.layout.scene, move, y, fall_from(sweep.layout.scene, &top, move.speed))
+
+
+cdef void sweep_place(Sweep* sweep, int source, int kind, int gear, int shape) noexcept nogil:
+    """Add the moves of one kind, at `gear` times SPEED_STEP, from wherever there is room to reach that speed."""
+    cdef const Place* place = &sweep.layout.places[source]
+    cdef Move move = move_from(source, kind, 0, gear * SPEED_STEP, height_of(shape))
+    cdef double speed = approach_speed(sweep.layout, &move), left = place.left, right = place.right
+    cdef double way = runway(speed, CARRY_ACCELERATION if place.kind == SEAT else ACCELERATION) + RUNWAY_MARGIN
+    left, right = left + (speed > 0) * way, right - (speed < 0) * way
+    sweep.spacing = FINE_SPACING if gear == 0 else 2 * COARSE_SPACING if kind == ROLL_OFF else COARSE_SPACING
+    move.risk += shape * (SHAPE_RISK + SPEED_RISK / 2 * fabs(speed))
+    if kind == DOUBLE_JUMP:
+        move.seconds = SECOND_JUMP_FRAMES * FRAME_SECONDS
+        move.risk += DOUBLE_RISK + HOPPING_RISK * (place.kind == PLATFORM and fabs(speed) > STEADY_SPEED)
+    elif kind == ROLL_OFF:
+        move.seconds = ROLL_OFF_SECONDS
+    cdef double phase = abs(gear) * STAGGER % COARSE_SPACING + PITCH
+    move.x = left + min(phase, (right - left) / 2)
+    while left <= move.x <= right:
+        offer_takeoff(sweep, move, shape)
+        next_takeoff(sweep)
+        move.x += sweep.spacing
+    next_takeoff(sweep)
+
+
+cdef void add_falls(Sweep* sweep, int source) noexcept nogil:
+    cdef const Scene* scene = sweep.layout.scene
+    cdef const Place* place = &sweep.layout.places[source]
     cdef Move move
-    for i in range(gaps + 1):
-        x = place.left + (place.right - place.left) * (i + 0.5) / (gaps + 1)
-        move = move_from(source, ROLL, x, 0, shape_height(FLAT))
-        move.diamonds = rolled_diamonds(layout.scene, y, x, x + 0.01)
-        if move.diamonds:
-            add_move(moves, move)
-        for step in range(-4, 5):
-            move.speed = step * SPEED_STEP
-            if has_runway(place, x, move.speed, ACCELERATION):
-                add_jumps(layout, catches, move, y, moves)
-    for step in range(-8, 9):
-        speed, x = step * SPEED_STEP / 2.0, place.right if step > 0 else place.left
-        if step and (place.open_right if step > 0 else place.open_left) and has_runway(place, x, speed, ACCELERATION):
-            move = move_from(source, ROLL_OFF, x, speed, shape_height(FLAT))
-            add_flight(layout, catches, move, fall_from(layout.scene, &layout.scene.platforms[source], speed), moves)
-
-
-cdef void add_roll_off(
-    const Layout* layout, const CatchScene* catches, Move move, double y, Array* moves
-) noexcept nogil:
-    cdef double reach = half_width(move.height)
-    cdef Platform top = Platform(move.x - reach, move.x + reach, y, True, True, False)
-    cdef CatchScene bare = CatchScene(layout.scene[0], NULL)
-    cdef const Place* seat = &layout.places[move.source]
-    cdef double clear = move.x + sign(move.speed) * (reach + CIRCLE_RADIUS)
-    if seat.left <= clear <= seat.right or (seat.open_right if move.speed > 0 else seat.open_left):
-        move.kind, move.seconds = ROLL_OFF, 1.4
-        add_flight(layout, &bare, move, fall_from(layout.scene, &top, move.speed), moves)
-
-
-cdef void add_seat_moves(const Layout* layout, const CatchScene* catches, int source, Array* moves) noexcept nogil:
-    cdef const Place* seat = &layout.places[source]
-    cdef double x = seat.left, y, height, risk
-    cdef uint64_t diamonds
-    cdef int shape, step
-    cdef Move move
-    while x <= seat.right:
-        for shape in range(SHAPES):
-            if not admits(seat, x, shape):
-                continue
-            height = shape_height(shape)
-            y = seat.y - height - CIRCLE_RADIUS
-            move = move_from(source, RIDE, x, 0, height)
-            move.risk = risk = move.risk + 0.1 * shape + morph_risk(seat, x, shape)
-            diamonds = covered_diamonds(layout, x, seat.y - height / 2, height)
-            move.diamonds = diamonds | rolled_diamonds(layout.scene, y, x, x + 0.01)
-            if move.diamonds:
-                add_move(moves, move)
-            if shape == FLAT or shape == SQUARE or shape == TALL:
-                for step in range(-2, 3):
-                    move.speed, move.risk = step * SPEED_STEP, risk + 0.06 * shape * abs(step)
-                    if has_runway(seat, x, move.speed, CARRYING):
-                        add_jumps(layout, catches, move, y, moves)
-                    if shape == FLAT and abs(step) == 2:
-                        add_roll_off(layout, catches, move, y, moves)
-        x += TAKEOFF_SPACING
+    cdef int side, gear, speed
+    sweep.spacing = 0
+    for side in range(-1, 2, 2):
+        for gear in range(1, 2 * ROLL_SPEED // SPEED_STEP + 1):
+            speed = gear * SPEED_STEP // 2
+            if is_open(place, side) and runway(speed, ACCELERATION) + RUNWAY_MARGIN <= place.right - place.left:
+                move = move_from(source, ROLL_OFF, end_of(place, side), side * speed, FLAT_HEIGHT)
+                offer_flight(
+                    sweep, &sweep.catches.scene, &move, place.y - CIRCLE_RADIUS,
+                    fall_from(scene, &scene.platforms[source], move.speed),
+                )
+                next_takeoff(sweep)
+                next_takeoff(sweep)
 
 
 cdef void add_circle_moves(const Layout* layout, const CatchScene* catches, int source, Array* moves) noexcept nogil:
-    if layout.places[source].kind == SEAT:
-        add_seat_moves(layout, catches, source, moves)
+    cdef bint riding = is_seat(layout, source)
+    cdef int shape, gear, top_gear
+    cdef Sweep sweep
+    sweep.layout, sweep.catches, sweep.moves, sweep.count = layout, catches, moves, 0
+    for shape in range(SHAPES if riding else 1):
+        sweep_place(&sweep, source, RIDE if riding else ROLL, 0, shape)
+        if shape != LOW:
+            top_gear = (MAX_CATCH_SPEED if riding and shape == FLAT else TALL_SPEED if riding else ROLL_SPEED)
+            top_gear //= SPEED_STEP
+            for gear in range(-top_gear, top_gear + 1):
+                sweep_place(&sweep, source, JUMP, gear, shape)
+                sweep_place(&sweep, source, DOUBLE_JUMP, gear, shape)
+    if riding:
+        sweep_place(&sweep, source, ROLL_OFF, -2, FLAT)
+        sweep_place(&sweep, source, ROLL_OFF, 2, FLAT)
     else:
-        add_platform_moves(layout, catches, source, moves)
+        add_falls(&sweep, source)

@@ -6,10 +6,11 @@ from libc.stdlib cimport calloc, free
 from libc.string cimport memset
 
 from gfcore_ext.core.array cimport Array, array_append, empty_array
-from gfcore_ext.core.constants cimport CIRCLE_RADIUS
+from gfcore_ext.core.constants cimport CIRCLE_RADIUS, FLAT_HEIGHT
 from gfcore_ext.graphs.cooperative.move_table cimport MoveTable, Span
 from gfcore_ext.graphs.cooperative.moves cimport MAX_RECORDS, Move, move_cost, usual_cost
-from gfcore_ext.graphs.cooperative.places cimport FLAT, NOWHERE, SEAT, Layout, Place, middle, shape_height
+from gfcore_ext.graphs.cooperative.places cimport SEAT, Layout, Place, middle
+from gfcore_ext.graphs.rectangle.footing cimport NOWHERE
 
 cdef enum:
     WAITS = -1
@@ -25,6 +26,7 @@ cdef struct Search:
     const Move* moves
     const int* leaders
     const Span* spans
+    bint at_start  # node 0 has the rectangle where the level starts it, so it can steer its first fall
     uint64_t wanted  # the diamonds that are still there
     double* costs  # of each group; infinite if it is not worth making
     int* numbers  # for each pair of places, its node; 0, which is the start's number, if it has none yet
@@ -90,8 +92,8 @@ cdef int node_for(Search* search, int circle, int rectangle) noexcept nogil:
     cdef JointNode* node = NULL if number[0] else add_node(search, circle, rectangle)
     if node:
         number[0] = search.nodes.count - 1
-        node.x, node.y = middle(place), place.y - CIRCLE_RADIUS - node.riding * shape_height(FLAT)
-        node.rectangle_x, node.rectangle_y = middle(place if node.riding else ledge), ledge.y - shape_height(FLAT) / 2
+        node.x, node.y = middle(place), place.y - CIRCLE_RADIUS - node.riding * FLAT_HEIGHT
+        node.rectangle_x, node.rectangle_y = middle(place if node.riding else ledge), ledge.y - FLAT_HEIGHT / 2
     return number[0]
 
 
@@ -147,12 +149,25 @@ cdef void expand(Search* search, int source) noexcept nogil:
                 add_edge(search, source, WAITS, other)
 
 
+cdef void add_first_falls(Search* search, const double* penalties) noexcept nogil:
+    cdef const Span* falls = &search.spans[search.layout.place_count]
+    cdef int ledge = (<JointNode*>search.nodes.items)[0].rectangle_place, group
+    cdef const Move* move
+    price_from(search, search.layout.place_count, NULL, penalties)
+    for group in range(falls[0].group, falls[1].group):
+        move = leader(search, group)
+        if search.costs[group] < INFINITY and (move.target != ledge or move.diamonds & search.wanted):
+            add_edge(search, 0, WAITS, group)
+
+
 cdef void explore(Search* search, const double* penalties) noexcept nogil:
     cdef JointNode start = (<JointNode*>search.nodes.items)[0]
     cdef int place, node = 1
     price_from(search, start.circle_place, &start, penalties)
     price_from(search, start.rectangle_place, &start, penalties)
     expand(search, 0)
+    if search.at_start and not start.riding:
+        add_first_falls(search, penalties)
     node_for(search, start.circle_place, start.rectangle_place)
     for place in range(search.layout.place_count):
         price_from(search, place, NULL, penalties)
@@ -168,10 +183,10 @@ def joint_records(MoveTable table not None, centres, places, uint64_t taken, con
     -1. `penalties` are extra seconds for each of the table's moves.
     """
     cdef const Layout* layout = &table.layout
-    cdef Span total = table.spans[layout.place_count]
+    cdef Span total = table.spans[layout.place_count + 1]
     cdef Search search = Search(
         layout=layout, moves=table.moves, leaders=table.leaders, spans=table.spans, wanted=~taken,
-        costs=NULL, numbers=NULL, nodes=empty_array(), edges=empty_array(),
+        at_start=False, costs=NULL, numbers=NULL, nodes=empty_array(), edges=empty_array(),
     )
     cdef JointNode* start
     cdef int circle, rectangle
@@ -190,6 +205,7 @@ def joint_records(MoveTable table not None, centres, places, uint64_t taken, con
         if not (start and search.costs and search.numbers):
             raise MemoryError
         start.x, start.y, start.rectangle_x, start.rectangle_y = centres
+        search.at_start = start.rectangle_x == table.model.start_x and start.rectangle_y == table.model.start_y
         if circle != NOWHERE and on_ledge:
             with nogil:
                 explore(&search, &penalties[0])

@@ -4,11 +4,13 @@ from libc.math cimport fabs, sqrt
 from libc.stdint cimport int32_t, uint64_t
 
 from gfcore_ext.core.array cimport Array, array_append
-from gfcore_ext.core.constants cimport ROLL_SPEED
+from gfcore_ext.core.constants cimport CIRCLE_RADIUS, ROLL_SPEED
 from gfcore_ext.graphs.circle.flight cimport ACCELERATION
-from gfcore_ext.graphs.cooperative.places cimport NOWHERE, SEAT, Layout, middle, sign
+from gfcore_ext.graphs.cooperative.places cimport Layout, half_width, is_seat, middle
+from gfcore_ext.graphs.rectangle.dynamics cimport clamp, side_of, slide_seconds
+from gfcore_ext.graphs.rectangle.footing cimport NOWHERE, PITCH
 
-cdef enum Kind:  # mirrored by gfcore.graphs.cooperative.Kind
+cdef enum Kind:  # gfcore.graphs.cooperative.Kind has the same values, and describes them
     WAIT
     ROLL
     JUMP
@@ -23,81 +25,111 @@ cdef enum Kind:  # mirrored by gfcore.graphs.cooperative.Kind
     TILT
     BOOSTED_TILT
 
-cdef enum:  # accelerations, a little under what the physics gives
-    SLIDING = 140
-    SLIDE_BRAKING = 240
-    CARRYING = 60
+cdef enum:  # px/s², a little under what the physics gives
+    CARRY_ACCELERATION = 66
+    CARRY_BRAKING = 110
+    CARRY_RATE = 80  # the two in one, for estimates
 
 cdef enum:
-    TOP_SLIDE_SPEED = 500
     MAX_RECORDS = 2000000  # of moves, or of edges; a level that needs more is refused
 
+cdef extern from *:
+    const double LEAST_RISK "0.2"  # seconds, which keep routes from making moves that they do not need
 
-cdef struct Move:  # mirrored by gfcore.graphs.cooperative.MOVE
+
+cdef struct Move:  # the layout of gfcore.graphs.cooperative.MOVE
     int32_t kind
-    int32_t source, target  # places
-    int32_t helper  # the platform that the circle must be on for a boosted tilt, or else NOWHERE
-    int32_t group  # moves with the same places and diamonds share one
-    int32_t blocked  # the circle would hit a rectangle that stood waiting at the landing
+    int32_t source, target   # places; the source is NOWHERE for the rectangle's fall from its start
+    int32_t helper           # the platform that the circle must be on for a boosted tilt, or else NOWHERE
+    int32_t group            # moves with the same places and diamonds share one
+    int32_t blocked          # the circle would hit a rectangle that stood waiting at the landing
     uint64_t diamonds
     double x, speed, height  # at take-off; from a seat, x and height are the rectangle's
     double landing, end_height  # the x of the landing, and the rectangle's height there
-    double seconds  # from take-off to landing
-    double risk  # seconds charged for what may go wrong
+    double seconds           # from take-off to landing
+    double risk              # seconds charged for what may go wrong
+    float leeway             # the take-off may be this far to either side of x,
+    float slope              # which moves the landing this many times as far
+    float end_speed          # sideways, at the landing
+    int32_t origin           # in the rectangle's model: the pickup of a SLIDE, or else the move, or NOWHERE
 
 
 cdef inline Move move_from(int source, int kind, double x, double speed, double height) noexcept nogil:
-    """A move that ends where it starts. Its small risk keeps routes from making moves that they do not need."""
+    """A move that ends where it starts."""
     return Move(
         kind=kind, source=source, target=source, helper=NOWHERE, group=0, blocked=False, diamonds=0,
-        x=x, speed=speed, height=height, landing=x, end_height=height, seconds=0, risk=0.2,
+        x=x, speed=speed, height=height, landing=x, end_height=height, seconds=0, risk=LEAST_RISK,
+        leeway=0, slope=1, end_speed=0, origin=NOWHERE,
     )
 
 
-cdef inline void add_move(Array* moves, Move move) noexcept nogil:
+cdef inline void add_move(Array* moves, const Move* move) noexcept nogil:
     cdef Move* slot = <Move*>array_append(moves, sizeof(Move))
     if slot:
-        slot[0] = move
+        slot[0] = move[0]
     moves.failed |= moves.count > MAX_RECORDS
 
 
-cdef inline double runway(double speed, double acceleration) noexcept nogil:
-    return speed * speed / (2 * acceleration)
+cdef inline bint is_jump(const Move* move) noexcept nogil:
+    return move.kind == JUMP or move.kind == DOUBLE_JUMP
 
 
-cdef inline double approach_time(
-    double start, double x, double speed, double acceleration, double top_speed
+cdef inline double approach_speed(const Layout* layout, const Move* move) noexcept nogil:
+    """The speed at which to pass the take-off. A rider that rolls off does so from a rectangle at rest."""
+    return 0 if move.kind == ROLL_OFF and is_seat(layout, move.source) else move.speed
+
+
+cdef inline double direct_way(double speed, double final_speed, double rate) noexcept nogil:
+    """The displacement while one speed changes into another."""
+    return (speed + final_speed) * fabs(final_speed - speed) * (0.5 / rate)
+
+
+cdef inline double nearest_takeoff(const Move* move, double x, double vx, double speed, double rate) noexcept nogil:
+    return clamp(x + direct_way(vx, speed, rate), move.x - move.leeway, move.x + move.leeway)
+
+
+cdef inline double landing_from(const Move* move, double takeoff) noexcept nogil:
+    return move.landing + move.slope * (takeoff - move.x)
+
+
+cdef inline double roll_seconds(
+    double x, double speed, double final_x, double final_speed, double rate
 ) noexcept nogil:
-    """From rest at `start`, to passing `x` at `speed`."""
-    cdef double distance = fabs(x - sign(speed) * runway(speed, acceleration) - start), seconds
-    if distance > 2 * runway(top_speed, acceleration):
-        seconds = distance / top_speed + top_speed / acceleration
-    else:
-        seconds = 2 * sqrt(distance / acceleration)
-    return seconds + fabs(speed) / acceleration
+    """The circle's least time between two states, by bang-bang control with one switch and a limit to the speed."""
+    cdef double side = 1 if final_x - x >= direct_way(speed, final_speed, rate) else -1
+    if side * speed < 0 and side * final_speed < 0 and fabs(final_x - x - direct_way(speed, final_speed, rate)) < PITCH:
+        side = -side  # it does not turn back for the sake of a pixel
+    cdef double squared = side * rate * (final_x - x) + (speed * speed + final_speed * final_speed) / 2
+    cdef double peak = sqrt(max(squared, 0.0)), excess = max(peak - ROLL_SPEED, 0.0)
+    return max(2 * peak - side * (speed + final_speed) + excess * excess * (1.0 / ROLL_SPEED), 0.0) / rate
 
 
 cdef inline double move_cost(
     const Layout* layout, const Move* move, double circle_x, double rectangle_x
 ) noexcept nogil:
     """The seconds that a move takes, risk included, when the characters start at rest from here."""
-    cdef double seconds
+    cdef double seconds, takeoff, speed = approach_speed(layout, move)
     if move.kind >= SLIDE:
-        seconds = approach_time(rectangle_x, move.x, move.speed, SLIDING, TOP_SLIDE_SPEED)
+        seconds = slide_seconds(rectangle_x, 0, clamp(rectangle_x, move.x - move.leeway, move.x + move.leeway), speed)
         if move.kind == BOOSTED_TILT:
-            seconds += approach_time(circle_x, move.x, 0, ACCELERATION, ROLL_SPEED)
-    elif layout.places[move.source].kind == SEAT:
-        seconds = approach_time(rectangle_x, move.x, 0 if move.kind == ROLL_OFF else move.speed, CARRYING, ROLL_SPEED)
+            seconds += roll_seconds(circle_x, 0, move.x, 0, ACCELERATION)
+    elif is_seat(layout, move.source):
+        takeoff = nearest_takeoff(move, rectangle_x, 0, speed, CARRY_RATE)
+        seconds = roll_seconds(rectangle_x, 0, takeoff, speed, CARRY_RATE)
     else:
-        seconds = approach_time(circle_x, move.x, move.speed, ACCELERATION, ROLL_SPEED)
-        if layout.places[move.target].kind == SEAT:
-            seconds = max(
-                seconds, approach_time(rectangle_x, move.landing, 0, SLIDING, TOP_SLIDE_SPEED) - move.seconds / 2
-            )
+        takeoff = nearest_takeoff(move, circle_x, 0, speed, ACCELERATION)
+        seconds = roll_seconds(circle_x, 0, takeoff, speed, ACCELERATION)
+        if is_seat(layout, move.target):
+            seconds = max(seconds, slide_seconds(rectangle_x, 0, landing_from(move, takeoff), 0) - move.seconds / 2)
     return seconds + move.seconds + move.risk
 
 
 cdef inline double usual_cost(const Layout* layout, const Move* move) noexcept nogil:
     """The cost of a move from the middle of its place, where the joint graph's nodes are."""
-    cdef double x = middle(&layout.places[move.source])
+    cdef double x = move.x if move.source == NOWHERE else middle(&layout.places[move.source])
     return move_cost(layout, move, x, x if move.kind >= SLIDE or move.source >= layout.first_seat else move.landing)
+
+
+cdef inline double boosting_post(const Move* tilt) noexcept nogil:
+    """Where the circle stands for a boosted tilt."""
+    return tilt.x + side_of(tilt.speed) * (half_width(tilt.height) + CIRCLE_RADIUS)

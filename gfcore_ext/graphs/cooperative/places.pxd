@@ -1,92 +1,80 @@
 # Where each character can rest. Lengths are pixels, and y grows downwards.
 
-from libc.stdint cimport uint64_t, uint8_t
+from libc.stdint cimport uint8_t
 
-from gfcore_ext.core.constants cimport ARENA_WIDTH, FLAT_HEIGHT, RECTANGLE_AREA, RECTANGLE_SIDE
 from gfcore_ext.graphs.circle.flight cimport Scene
-from gfcore_ext.graphs.circle.platforms cimport Box
-
-cdef enum:
-    SHAPES = 8  # the rectangle's heights that places tell apart
-    FLAT = 0
-    SQUARE = 3
-    TALL = 7
-    COLUMN_WIDTH = 8
-    COLUMNS = ARENA_WIDTH // COLUMN_WIDTH + 1
-    NOWHERE = -1
-    BLOCKED_MORPH_SECONDS = 3
+from gfcore_ext.graphs.rectangle.dynamics cimport clamp, width_at
+from gfcore_ext.graphs.rectangle.footing cimport COLUMNS, PITCH, Footing
 
 cdef enum PlaceKind:
     PLATFORM  # the circle's own
-    SEAT  # the circle's on top of the rectangle, as far as the rectangle can carry it by sliding and morphing
-    LEDGE  # the rectangle's
+    SEAT      # the circle's on top of the rectangle, as far as the rectangle can carry it by sliding and morphing
+    LEDGE     # the rectangle's: one of its model's stretches
 
 
 cdef struct Place:
     PlaceKind kind
-    int ledge  # the one under a seat
-    double left, right  # the range of the centre
-    double y  # the fixed surface beneath
+    int ledge                   # the one under a seat
+    double left, right          # the range of the centre
+    double y                    # the fixed surface beneath
     bint open_left, open_right  # the end is a drop
-    uint8_t shapes[COLUMNS]  # for a seat or a ledge, the set of shapes that fit in each column
+    uint8_t shapes[<int>COLUMNS]  # for a seat or a ledge, the set of shapes that fit in each column
 
 
 cdef struct Layout:
     const Scene* scene  # the circle's obstacles and platforms, and the diamonds
-    const Box* boxes  # what blocks the rectangle, the frame included
-    int box_count
-    Place* places  # the scene's platforms in order, then the seats, then the ledges
+    Place* places       # the scene's platforms in order, then the seats, then the stretches in order
     int first_seat, first_ledge, place_count
 
 
-cdef inline double clamp(double value, double low, double high) noexcept nogil:
-    """Also turns NaN into `low`, so that the result is safe as an index."""
-    return high if value > high else value if value > low else low
-
-
-cdef inline double sign(double value) noexcept nogil:
-    return -1 if value < 0 else 1
-
-
-cdef inline double shape_height(int shape) noexcept nogil:
-    """52, 62, 76, 100, 123, 146, 169 or 192: finest where the width changes fastest."""
-    return FLAT_HEIGHT + shape * (8 + 2 * shape) if shape < SQUARE else RECTANGLE_SIDE + 23 * (shape - SQUARE)
+cdef struct Stance:  # of the rectangle
+    double x
+    int shape
 
 
 cdef inline double half_width(double height) noexcept nogil:
-    return RECTANGLE_AREA / 2.0 / height
+    return width_at(height) / 2
 
 
 cdef inline double middle(const Place* place) noexcept nogil:
     return (place.left + place.right) / 2
 
 
+cdef inline double end_of(const Place* place, int side) noexcept nogil:
+    return place.right if side > 0 else place.left
+
+
+cdef inline bint is_open(const Place* place, int side) noexcept nogil:
+    return place.open_right if side > 0 else place.open_left
+
+
+cdef inline double inside(const Place* place, double x, double margin) noexcept nogil:
+    """The point of a place that is nearest to `x` and, as far as there is room, `margin` from its drops."""
+    margin = min(margin, (place.right - place.left) / 2)
+    return clamp(x, place.left + margin * place.open_left, place.right - margin * place.open_right)
+
+
 cdef inline int column_of(const Place* place, double x) noexcept nogil:
     """The place's column that is nearest to `x`."""
-    return <int>(clamp(x, place.left, place.right) / COLUMN_WIDTH + 0.5)
+    return <int>(clamp(x, place.left, place.right) * (1.0 / PITCH) + 0.5)
 
 
-cdef inline bint admits(const Place* place, double x, int shape) noexcept nogil:
-    return place.shapes[column_of(place, x)] >> shape & 1
+cdef inline int shapes_at(const Place* place, double x) noexcept nogil:
+    return place.shapes[column_of(place, x)]
 
 
-cdef inline double morph_risk(const Place* place, double x, int shape) noexcept nogil:
-    """Seconds charged for a shape that fits at `x` but cannot be grown into there, as one on the way does not fit."""
-    cdef int lower = place.shapes[column_of(place, x)] & ((2 << shape) - 1)
-    return 0 if lower + (lower & -lower) == 2 << shape else BLOCKED_MORPH_SECONDS
+cdef inline bint is_seat(const Layout* layout, int place) noexcept nogil:
+    return layout.first_seat <= place < layout.first_ledge
 
 
-# Fills in the layout's places, given its scene and boxes. The caller frees them. False if memory ran out.
-cdef bint find_places(Layout* layout) noexcept nogil
-
-# The first box that an upright rectangle centred at (x, y) overlaps, or NULL.
-cdef const Box* obstruction(const Layout* layout, double x, double y, double height) noexcept nogil
-
-# The diamonds that such a rectangle surely touches.
-cdef uint64_t covered_diamonds(const Layout* layout, double x, double y, double height) noexcept nogil
+# Fills in the layout's places, given its scene. The caller frees them. False if memory ran out.
+cdef bint find_places(Layout* layout, Footing footing) noexcept nogil
 
 # The highest platform, or ledge, that is under `x` and not above `y`, or NOWHERE.
 cdef int place_below(const Layout* layout, PlaceKind kind, double x, double y) noexcept nogil
 
 # The seat at `x` on a ledge, or NOWHERE.
 cdef int seat_at(const Layout* layout, int ledge, double x) noexcept nogil
+
+# Where the rectangle stands to catch a circle that comes down at `x`: as flat as it can, if need be off to one side.
+cdef Stance catching_stance(const Place* seat, double x) noexcept nogil

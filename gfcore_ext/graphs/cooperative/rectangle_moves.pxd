@@ -1,14 +1,16 @@
 from gfcore_ext.core.array cimport Array
 from gfcore_ext.graphs.cooperative.moves cimport Move
 from gfcore_ext.graphs.cooperative.places cimport Layout
+from gfcore_ext.graphs.rectangle.footing cimport Footing
+from gfcore_ext.graphs.rectangle.model cimport RectangleModel
+from gfcore_ext.graphs.rectangle.moves cimport Move as SoloMove
 
 
-# Appends every move of the rectangle from a ledge.
-cdef void add_rectangle_moves(const Layout* layout, int source, Array* moves) noexcept nogil
+# One of the model's moves, in the terms of this graph. `origin` is its index there, if it has one.
+cdef Move adopt(const Layout* layout, const SoloMove* solo, int origin) noexcept nogil
+
+# Appends every move of the rectangle from a ledge or, if that is NOWHERE, from its start.
+cdef void add_rectangle_moves(const Layout* layout, RectangleModel model, int source, Array* moves) noexcept nogil
 
 # Appends the rides from a seat across the gaps at its ends.
-cdef void add_rides_across(const Layout* layout, int source, Array* moves) noexcept nogil
-
-# Lets the rectangle fall from (x, y) in the move's shape and at its speed, and fills in the move's target, landing,
-# seconds and diamonds. False if it comes down on no ledge.
-cdef bint trace_fall(const Layout* layout, double x, double y, double vy, Move* move) noexcept nogil
+cdef void add_rides_across(const Layout* layout, Footing footing, int source, Array* moves) noexcept nogil

@@ -1,0 +1,9 @@
+from gfcore_ext.control.navigator import Navigator
+from gfcore_ext.control.problem import CompiledProblem
+from gfcore_ext.physics.states import CompiledState
+
+class Follower:
+    def __init__(self, problem: CompiledProblem, navigator: Navigator, lookahead: int) -> None: ...
+    @property
+    def frames(self) -> int: ...
+    def act(self, state: CompiledState) -> tuple[int, int]: ...

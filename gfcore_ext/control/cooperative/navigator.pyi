@@ -1,0 +1,6 @@
+from gfcore_ext.control.cooperative.scheduler import Reachability
+from gfcore_ext.control.navigator import Navigator
+
+class CooperativeNavigator(Navigator):
+    def __init__(self, reachability: Reachability) -> None: ...
+    def spawn(self) -> CooperativeNavigator: ...
