@@ -7,8 +7,8 @@ from gfcore_ext.control.navigator cimport ARRIVED, FAILED, UNDER_WAY
 from gfcore_ext.control.rectangle.flying cimport fly, onward_speed, plan_flight, plan_leap
 from gfcore_ext.control.rectangle.sliding cimport Aim, slide
 from gfcore_ext.control.rectangle.stance cimport (
-    ON_ITS_SIDE, UPRIGHT, UPSIDE_DOWN, Heights, Stance, grown, heights_around, is_turning_over, levelling_morph,
-    morph_into, push, push_towards, stance_of,
+    ON_ITS_SIDE, UPRIGHT, UPSIDE_DOWN, Heights, Stance, grown, has_room, heights_around, is_turning_over, levelling_morph,
+    is_within, push, push_towards, stance_of,
 )
 from gfcore_ext.control.rectangle.task cimport (
     APPROACH, BACKING, DROP_THROUGH, FALL, GO_TO, LAUNCHED, LEAP_OFF, PICK_UP, RECOVER, TIP_OVER, UNPLANNED, Phase,
@@ -41,7 +41,7 @@ cdef enum:
     STILL_DISTANCE = 4    # px: more than noise can explain
     SUNK = 10             # px below its ground, at which it has left it
     OWN_GROUND = 10
-    RUN_UP_MARGIN = 8     # px from the end of the stretch
+    RUN_UP_MARGIN = 2     # px from the end of the stretch
     HIGHEST_HOP = 60      # px: a fall from less is a bounce, and so is a rise to
     HIGHEST_BOUNCE = 160
     PASSING_SPEED = 400   # px/s
@@ -100,6 +100,8 @@ cdef int support_of(RectangleModel model, const Stance* stance) noexcept nogil:
     cdef double landing = stance.x + 0.7 * stance.vx * fall_seconds(clearance, stance.vy)
     if clearance + runway(stance.vy, GRAVITY) > (HIGHEST_BOUNCE if stance.vy < 0 else HIGHEST_HOP):
         return NOWHERE
+    if not has_room(&model.footing.field.grid, stance, 1, 1, 0) and clearance > 2 * SUNK:
+        return NOWHERE
     if stretch.is_open[stance.vx > 0] and side_of(stance.vx) * (landing - end_of(stretch, side_of(stance.vx))) > PITCH:
         return NOWHERE
     return index
@@ -131,13 +133,13 @@ cdef LegStatus drive(RectangleModel model, Task* task, const State* state, uint6
 
 
 cdef inline void enter(Task* task, Phase phase) noexcept nogil:
-    task.phase, task.phase_frames = phase, 0
+    task.phase, task.phase_frames, task.reflexes.still = phase, 0, 0
 
 
 cdef inline void watch(Reflexes* reflexes, const Stance* stance) noexcept nogil:
     cdef double y = stance.bottom - 0.5 * stance.height
     reflexes.since_morph = 0 if <float>stance.height != reflexes.height else reflexes.since_morph + stance.stride
-    reflexes.height, reflexes.still = stance.height, reflexes.still + stance.stride
+    reflexes.height, reflexes.still = stance.height, reflexes.still + stance.stride * (fabs(stance.vx) < 15)
     if fabs(stance.x - reflexes.anchor_x) + fabs(y - reflexes.anchor_y) > STILL_DISTANCE + 0.02 * stance.height:
         reflexes.anchor_x, reflexes.anchor_y, reflexes.still = stance.x, y, 0
 
@@ -146,6 +148,8 @@ cdef int shake_if_stuck(RectangleModel model, Task* task, const Stance* stance, 
     """Wedged, or caught on an edge, it pushes one way and the other for longer and longer."""
     cdef Reflexes* reflexes = &task.reflexes
     cdef int side
+    if task.kind == TIP_OVER and task.phase == LAUNCHED:
+        return move
     if reflexes.still > STUCK_FRAMES * (2 if stance.can_morph else 1) and not reflexes.shaking:
         side = -side_of(task.x - stance.x if stance.can_morph else stance.tilt)
         reflexes.shakes, reflexes.still = reflexes.shakes + 1, 0
@@ -155,6 +159,9 @@ cdef int shake_if_stuck(RectangleModel model, Task* task, const Stance* stance, 
     if not reflexes.shaking:
         return move
     side = side_of(reflexes.shaking)
+    if stance.can_morph and task.stretch != NOWHERE and task.phase != LAUNCHED and exit_speed(model.footing.stretches + task.stretch, stance.x, side) < 40 + side * stance.vx and model.footing.stretches[task.stretch].is_open[side > 0]:
+        reflexes.shaking = 0
+        return move
     reflexes.shaking = side * max(side * reflexes.shaking - stance.stride, 0)
     if is_turning_over(stance):
         return levelling_morph(&model.footing.field.grid, stance, heights_around(stance.height, TOP_HEIGHT))
@@ -179,16 +186,20 @@ cdef LegStatus fall(RectangleModel model, Task* task, const Stance* stance, uint
     if task.phase != LAUNCHED:
         enter(task, LAUNCHED)
         plan_flight(model, task, stance, taken)
-    if clearance < -2 * SUNK - 0.25 * stance.height:
+    if clearance < -2 * SUNK - 0.25 * stance.height or task.reflexes.still > STUCK_FRAMES:
         return FAILED
     if stance.vy < 10 or clearance < 0:
         support = support_of(model, stance)
-        if support == task.target and (clearance < SUNK or not task.diamonds & ~taken) and task.frames > 1:
+        if support == task.target and clearance < SUNK * stance.stride and task.frames > 1:
             return FAILED if task.diamonds & ~taken else ARRIVED
         if support != NOWHERE and support != task.target and task.phase_frames > STUCK_FRAMES:
             return FAILED
-        if stance.vy < -40 and task.waypoint_count and task.phase_frames > SUNK and (clearance < SUNK or support == NOWHERE):
-            return ARRIVED if clearance < SUNK and not task.diamonds & ~taken else FAILED
+        if stance.vy < -40 and task.phase_frames > SUNK and clearance < SUNK * stance.stride:  # it has touched down
+            return FAILED if task.diamonds & ~taken else ARRIVED
+        if stance.vy < -40 and task.phase_frames > SUNK and support != task.target and task.plan_age > SUNK:
+            task.waypoint_count = 0
+            if not plan_flight(model, task, stance, taken):
+                return FAILED
     move[0] = fly(model, task, stance, taken)
     return UNDER_WAY
 
@@ -208,11 +219,11 @@ cdef LegStatus tip(RectangleModel model, Task* task, const Stance* stance, int* 
         task.top_speed = max(task.top_speed, task.least_speed + 20)
         enter(task, APPROACH)
         return FAILED if task.attempts >= MOST_TIPS else UNDER_WAY
-    if task.phase_frames > LONGEST_TIP or y > max(target.ground, model.footing.stretches[task.stretch].ground) + SUNK:
+    if task.phase_frames > LONGEST_TIP or task.reflexes.still > 2 * STUCK_FRAMES or y > max(target.ground, model.footing.stretches[task.stretch].ground) + SUNK:
         return FAILED
     if is_turning_over(stance) and y < target.ground and (stance.facing == ON_ITS_SIDE or stance.height < stance.width):
         move[0] = levelling_morph(&model.footing.field.grid, stance, heights_around(FLAT_HEIGHT, TOP_HEIGHT))
-    elif past < 2 * SUNK:
+    elif past < SUNK:
         move[0] = push(side)
     else:
         move[0] = push_towards(stance, side * min(0.8 * onward_speed(&task.onward, stance.x, side), exit_speed(target, stance.x, side)))
@@ -221,7 +232,7 @@ cdef LegStatus tip(RectangleModel model, Task* task, const Stance* stance, int* 
 
 cdef inline double exit_speed(const Stretch* stretch, double x, int side) noexcept nogil:
     """The most from which it can stop on the stretch, though it bounces."""
-    return speed_after(0 if stretch.is_open[side > 0] else 100, 0.8 * THRUST, side * (end_of(stretch, side) - x))
+    return speed_after(0, 0.8 * THRUST, side * (end_of(stretch, side) - x) - (0 if stretch.is_open[side > 0] else 70))
 
 
 cdef LegStatus approach(RectangleModel model, Task* task, const Stance* stance, uint64_t taken, int* move) noexcept nogil:
@@ -265,7 +276,7 @@ cdef void plan(RectangleModel model, Task* task, const Stance* stance, uint64_t 
         heights = heights_around(grown(task.height, -1) if task.height > 100 else task.height - 1.5, TOP_HEIGHT)
         heights.high = max(heights.high, <double>FLAT_HEIGHT)
     elif task.kind == TIP_OVER and task.height >= TALL_HEIGHT:
-        heights.low = width_at(MIN_SIDE + 3) - 3
+        heights.low = 195 if model.footing.stretches[task.stretch].ground - model.footing.stretches[task.target].ground > 56 else 185
     elif task.kind == TIP_OVER:
         heights = heights_around(task.height, task.height + 2)
     elif task.kind == LEAP_OFF:
@@ -273,7 +284,7 @@ cdef void plan(RectangleModel model, Task* task, const Stance* stance, uint64_t 
             task.height + (task.height >= TALL_HEIGHT) * 8, <double>nearest_place(model.footing.stretches + task.stretch, task.x).tallest
         ))
     elif task.kind == DROP_THROUGH:
-        heights = heights_around(task.height, TOP_HEIGHT)
+        heights = heights_around(min(width_at(width_at(task.height) + 2), task.height), TOP_HEIGHT)
     task.low, task.high = heights.low, heights.high
 
 
@@ -312,7 +323,7 @@ cdef void plan_pickup(RectangleModel model, Task* task, const Stance* stance) no
     elif left <= x <= right and best and not task.attempts and not pickup.shapes & ((1 << best) - 1):
         heights.low = min(heights.low, max(pickup.least_height, height_of(best - 1) + 1.0))
     heights.low = max(heights.low, min(pickup.least_height, heights.high - 2))
-    cdef double inset = min(0.5 * (right - left), 2.0 * PITCH)
+    cdef double inset = min(0.5 * (right - left), (2.0 if height >= heights.low else 4.0) * PITCH)
     if task.attempts:
         left = right = clamp(x, left + inset * (task.attempts & 1), right - inset * (task.attempts & 1))
         inset = 0
@@ -330,7 +341,7 @@ cdef inline bint is_parked(const Stretch* stretch, const Task* task, const Stanc
         fabs(task.x - stance.x) < PARKING_ERROR * (stance.stride + task.reflexes.still / STUCK_FRAMES * 2)
         and fabs(stance.vx) + fabs(stance.vy) < 2 * PARKING_ERROR * stance.stride
         and stretch.ground - stance.bottom < 3
-        and morph_into(stance, Heights(low=task.low, high=task.high)) == NOTHING
+        and (is_within(stance, Heights(low=task.low, high=task.high)) or task.reflexes.since_morph > STUCK_FRAMES)
     )
 
 
@@ -348,7 +359,7 @@ cdef Aim aim_at_diamond(RectangleModel model, Task* task, const Stance* stance) 
         column = nearest_column(stretch, task.x)
         while stretch.first <= column <= stretch.last and fabs(column * PITCH - task.x) < 240:
             if stretch.places[column].tallest < task.low:  # it must be able to duck again
-                aim.speed = min(aim.speed, fabs(column * PITCH - task.x) / (0.05 + 1.25 * morph_seconds(task.low, stretch.places[column].tallest)))
+                aim.speed = min(aim.speed, max(fabs(column * PITCH - task.x) - 0.5 * width_at(stretch.places[column].tallest), 0.0) / (0.05 + 1.25 * morph_seconds(task.low, stretch.places[column].tallest)))
             column += side
     if side * (stance.x - task.x) > 0:
         aim.x = task.far_x if aim.speed else clamp(stance.x + side * 2 * PITCH, min(task.x, task.far_x), max(task.x, task.far_x))
@@ -376,7 +387,7 @@ cdef Aim aim_at_launch(RectangleModel model, Task* task, const Stance* stance, u
         plan(model, task, stance, taken)
     cdef double spare = spare_run_up(task, stance), start = end_of(stretch, -side) + side * RUN_UP_MARGIN
     cdef Aim aim = stop_at(task.x, Heights(low=task.low, high=task.high))
-    if task.phase == BACKING and (spare > 0.12 * runway(task.least_speed, ACCELERATION) + 10 or side * (stance.x - start) < 4 or task.reflexes.still > STUCK_FRAMES):
+    if task.phase == BACKING and (spare > 0.12 * runway(task.least_speed, ACCELERATION) + 10 or side * (stance.x - start) < 2 + runway(stance.vx, BRAKING) * (fabs(stance.vx) < 30) or task.reflexes.still > STUCK_FRAMES):
         enter(task, APPROACH)
         task.least_speed = min(task.least_speed, speed_after(0, 0.8 * ACCELERATION, runway(task.least_speed, ACCELERATION) + spare))
     elif task.phase == APPROACH and spare < -0.1 * runway(task.least_speed, ACCELERATION) - 3 and side * (stance.x - start) > 12 and (
@@ -428,4 +439,4 @@ cdef inline bint has_strayed(RectangleModel model, const Task* task, const Stanc
     if fabs(stance.bottom - stretch.ground) < 3 and end_of(stretch, -1) <= stance.x <= end_of(stretch, 1):
         return False
     cdef int support = support_of(model, stance)
-    return support != task.stretch and support != NOWHERE and fabs(stance.vy) < 10
+    return support != task.stretch and support != NOWHERE and model.footing.stretches[support].ground - stance.bottom < 3

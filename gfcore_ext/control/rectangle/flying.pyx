@@ -17,7 +17,7 @@ from gfcore_ext.graphs.rectangle.dynamics cimport (
 from gfcore_ext.graphs.rectangle.flight cimport Flight, FlightSearch, Pose, Waypoint, search_flights
 from gfcore_ext.graphs.rectangle.footing cimport TOP_HEIGHT
 from gfcore_ext.graphs.rectangle.moves cimport search_leaps
-from gfcore_ext.physics.types cimport FLATTER, NOTHING
+from gfcore_ext.physics.types cimport NOTHING
 
 cdef enum:
     MISSED_DIAMOND = 100   # seconds
@@ -161,10 +161,10 @@ cdef int fly(RectangleModel model, Task* task, const Stance* stance, uint64_t ta
         course = course_of(task, stance)
     cdef Heights heights = heights_around(course.height, TOP_HEIGHT)
     heights.low -= MORPH_STEP
-    cdef int morph = morph_into(stance, heights), side
+    cdef int morph = morph_into(grid, stance, heights), side
     if is_turning_over(stance) or stance.can_morph and is_about_to_strike(model, task, stance):
         return levelling_morph(grid, stance, heights)
-    if morph != NOTHING and (morph != FLATTER or has_room(grid, stance, 1, -2, -2) or has_room(grid, stance, -2, 1, -2)):
+    if morph != NOTHING:
         return morph
     cdef double speed = course.vx + GAIN * (course.x - stance.x)
     side = side_of(speed - stance.vx)

@@ -94,7 +94,8 @@ cdef Link link_to(RectangleModel model, const Origin* origin, int node, uint64_t
     """Slide to a node's task, past any diamonds on the way, and do it. `blamed` gets BLAMED_MOVES numbers."""
     cdef Link link = Link(node=node, cost=0, diamonds=0)
     cdef const Pickup* pickup = pickup_at(model, node)
-    cdef const Move* move
+    cdef const Move* move = NULL
+    cdef const Stretch* stretch = model.footing.stretches + origin.stretch
     cdef double x = x_of(model, node), speed
     cdef int index, side, count = 1
     if pickup != NULL:
@@ -106,6 +107,10 @@ cdef Link link_to(RectangleModel model, const Origin* origin, int node, uint64_t
         link.cost = slide_seconds(origin.x, origin.speed, x, side * clamp(speed, fabs(move.speed), move.fastest))
         link.cost += move.seconds + RISK_AVERSION * move.risk
         link.diamonds = move.diamonds
+    side = side_of(origin.speed)
+    if stretch.is_open[side > 0] and runway(origin.speed, BRAKING) > side * (end_of(stretch, side) - origin.x) + 20:
+        if pickup != NULL or move.kind == DROP or side * move.speed < 0:
+            link.cost += OVERSHOOT
     for index in range(BLAMED_MOVES):
         blamed[index] = NO_MOVE if index else node
     for index in range(model.first_pickup[origin.stretch], model.first_pickup[origin.stretch + 1]):

@@ -3,11 +3,11 @@
 from libc.math cimport INFINITY, fabs
 
 from gfcore_ext.control.rectangle.stance cimport (
-    has_room, heights_up_to, is_turning_over, levelling_morph, morph_into, push_towards,
+    grown, has_room, heights_up_to, is_turning_over, levelling_morph, morph_into, push_towards,
 )
-from gfcore_ext.core.constants cimport FRAME_SECONDS, RECTANGLE_SIDE
+from gfcore_ext.core.constants cimport FRAME_SECONDS, MIN_SIDE, MORPH_STEP, RECTANGLE_SIDE
 from gfcore_ext.graphs.rectangle.dynamics cimport (
-    ACCELERATION, BRAKING, FRICTION, THRUST, morph_seconds, runway, side_of, speed_after,
+    ACCELERATION, BRAKING, FRICTION, THRUST, morph_seconds, runway, side_of, speed_after, width_at,
 )
 from gfcore_ext.graphs.rectangle.footing cimport HIGH_HEIGHT, PITCH, TOP_HEIGHT, end_of, nearest_column, nearest_place
 from gfcore_ext.physics.types cimport NOTHING
@@ -19,10 +19,10 @@ cdef enum:
     PUSH_RESERVE = 45      # px/s that may be added to its speed without sending it over a ledge
     URGENT_ERROR = 18      # px/s too fast, beyond which braking shares the frames with morphing
     BOUNCING_SPEED = 35    # px/s up or down
-    MORPH_LEAD = 28        # px by which a morph should be done early
+    MORPH_LEAD = 20        # px by which a morph should be done early
     GROWING_MARGIN = 8     # px that it must be clear of a tight place, so that it does not morph to and fro
     HANGING_PAUSE = 2      # frames between levelling morphs, when it hangs over an edge
-    WOBBLING_PAUSE = 14    # and when it is tall
+    WOBBLING_PAUSE = 40    # and when it is tall
 
 cdef double MORPH_ALLOWANCE = 1.25  # times the least that a morph can take
 
@@ -31,7 +31,7 @@ cdef struct Outlook:  # what lies between the rectangle and its aim
     double ceiling     # the height to be under now
     double speed       # the most that leaves time to duck
     double free_way    # px before the aim in which its heights fit; infinite if they do all the way
-    double lowest      # the least height on the way
+    double lowest      # the height that fits all the way
 
 
 cdef int slide(
@@ -42,11 +42,11 @@ cdef int slide(
     cdef double arrival_height = min(stance.height, outlook.lowest), morphing = 0
     if not aim.heights.low <= arrival_height <= aim.heights.high:
         morphing = morph_seconds(arrival_height, min(max(arrival_height, aim.heights.low), aim.heights.high))
-    cdef Heights heights = heights_now(stance, aim, heading, &outlook, morphing)
+    cdef Heights heights = heights_now(grid, stance, aim, heading, &outlook, morphing)
     cdef double speed = heading * wanted_speed(stretch, stance, aim, heading, &outlook, morphing)
-    cdef int morph = morph_into(stance, heights)
+    cdef int morph = morph_into(grid, stance, heights)
     cdef bint must_brake = side_of(stance.vx) * (stance.vx - speed) > URGENT_ERROR
-    if is_unsteady(grid, stretch, stance, since_morph):
+    if is_unsteady(grid, stretch, stance, since_morph) and levelling_morph(grid, stance, heights) != NOTHING:
         return levelling_morph(grid, stance, heights)
     if morph != NOTHING and not (must_brake and since_morph < (1 if stance.height > outlook.ceiling else 2)):
         return morph
@@ -54,7 +54,7 @@ cdef int slide(
 
 
 cdef inline Outlook look_ahead(const Stretch* stretch, const Stance* stance, const Aim* aim, int heading) noexcept nogil:
-    cdef Outlook outlook = Outlook(ceiling=TOP_HEIGHT, speed=INFINITY, free_way=INFINITY, lowest=stance.height)
+    cdef Outlook outlook = Outlook(ceiling=TOP_HEIGHT, speed=INFINITY, free_way=INFINITY, lowest=TOP_HEIGHT)
     cdef int drift = side_of(stance.vx)
     cdef double stop = stance.x + drift * (runway(stance.vx, BRAKING) + GROWING_MARGIN)
     if heading * (aim.x - stance.x) > -aim.own_ground:
@@ -78,11 +78,13 @@ cdef void scan(
     while side * (last - column) >= 0:
         tallest = stretch.places[column].tallest
         if tallest < matters and fabs(column * PITCH - aim.x) > aim.own_ground:
+            outlook.lowest = min(outlook.lowest, <double>tallest)
             if tallest < aim.heights.low:
                 outlook.free_way = min(outlook.free_way, fabs(column * PITCH - aim.x))
             if tallest < lowest and tallest < stance.height:
                 way, seconds = side * (column * PITCH - stance.x), morph_seconds(stance.height, tallest)
-                lowest, outlook.lowest = tallest, min(outlook.lowest, <double>tallest)
+                way -= 0.5 * (width_at(tallest) - MIN_SIDE)  # the tall shape comes closer to a roof than a flatter one
+                lowest = tallest
                 if way < MORPH_ALLOWANCE * speed * seconds + 0.05 * speed + MORPH_LEAD:
                     outlook.ceiling = min(outlook.ceiling, <double>tallest)
                 if speed * seconds > way > runway(speed, THRUST + FRICTION) - MORPH_LEAD:
@@ -91,7 +93,7 @@ cdef void scan(
 
 
 cdef inline Heights heights_now(
-    const Stance* stance, const Aim* aim, int heading, const Outlook* outlook, double morphing
+    const Grid* grid, const Stance* stance, const Aim* aim, int heading, const Outlook* outlook, double morphing
 ) noexcept nogil:
     """It keeps its shape for as long as it can, since a frame that morphs does not push. A run-up is made in shape."""
     cdef double way = heading * (aim.x - stance.x), speed = max(heading * stance.vx, 0.0)
@@ -100,7 +102,11 @@ cdef inline Heights heights_now(
         return heights_up_to(outlook.ceiling)
     if way < due and (outlook.free_way == INFINITY or stance.height > aim.heights.high):
         return aim.heights
-    return Heights(low=min(stance.height, outlook.ceiling - 8), high=min(stance.height + 8, outlook.ceiling))
+    if stance.height < aim.heights.low and not has_room(grid, stance, 8 if heading < 0 else -2, 8 if heading > 0 else -2, -2):  # too wide to go on
+        return heights_up_to(min(outlook.lowest, outlook.ceiling, aim.heights.high))
+    if stance.height < min(aim.heights.low, outlook.lowest - 8):
+        return Heights(low=stance.height, high=min(grown(stance.height, 1), outlook.ceiling))
+    return Heights(low=stance.height - MORPH_STEP, high=stance.height)
 
 
 cdef inline double wanted_speed(

@@ -23,6 +23,9 @@ cdef enum:  # milliradians
 
 cdef enum:
     SHORTEST_SIDE = MIN_SIDE + MORPH_STEP  # px: a side must be longer than this to shrink
+    SQUEEZE = 22                           # px of its top that it can force under a roof's corner
+    RESTING_SPEED = 30                     # px/s up or down
+    FOOT = 8                               # px
     SPEED_TOLERANCE = 2                    # px/s
 
 
@@ -81,37 +84,56 @@ cdef inline int push_towards(const Stance* stance, double speed) noexcept nogil:
     return NOTHING if fabs(error) < SPEED_TOLERANCE * stance.stride else SLIDE_RIGHT if error > 0 else SLIDE_LEFT
 
 
-cdef inline int morph_into(const Stance* stance, Heights heights) noexcept nogil:
-    """A side that is less than a step too long is lengthened first, so that it can then be made shorter."""
-    if not stance.can_morph:
-        return NOTHING
-    if stance.height > heights.high + 0.01:
-        return FLATTER if stance.height > SHORTEST_SIDE else TALLER
-    if grown(stance.height, stance.stride - 1) < heights.low:
-        return TALLER if stance.width > SHORTEST_SIDE else FLATTER
-    return NOTHING
-
-
 cdef inline bint has_room(const Grid* grid, const Stance* stance, double left, double right, double top) noexcept nogil:
     """Whether it could be so much larger on each of these sides. Its foot is left out, as it may have sunk a little."""
     return box_is_free(grid, Box(
         pixel(stance.x - 0.5 * stance.width - left),
         pixel(stance.bottom - stance.height - top),
         pixel(stance.x + 0.5 * stance.width + right),
-        pixel(stance.bottom - 8),
+        pixel(stance.bottom - FOOT),
     ))
+
+
+# A morph that forces it into a roof, or between two walls, can throw it across the level.
+
+cdef inline bint can_grow(const Grid* grid, const Stance* stance) noexcept nogil:
+    cdef double gain = grown(stance.height, stance.stride) - stance.height
+    return stance.width > SHORTEST_SIDE and has_room(grid, stance, -1.5, -1.5, gain)
+
+
+cdef inline bint can_flatten(const Grid* grid, const Stance* stance) noexcept nogil:
+    cdef double gain = width_at(max(stance.height - MORPH_STEP * stance.stride, <double>MIN_SIDE)) - stance.width
+    return stance.height > SHORTEST_SIDE and (
+        has_room(grid, stance, 0.5 * gain, 0.5 * gain, -MORPH_STEP)
+        or has_room(grid, stance, gain + 1, -2, -MORPH_STEP)
+        or has_room(grid, stance, -2, gain + 1, -MORPH_STEP)
+        or fabs(stance.vy) < RESTING_SPEED and (
+            has_room(grid, stance, gain + 1, -2, -SQUEEZE) or has_room(grid, stance, -2, gain + 1, -SQUEEZE)
+        )
+    )
+
+
+cdef inline bint is_within(const Stance* stance, Heights heights) noexcept nogil:
+    return heights.low <= grown(stance.height, stance.stride - 1) and stance.height <= heights.high + 0.01
+
+
+cdef inline int morph_into(const Grid* grid, const Stance* stance, Heights heights) noexcept nogil:
+    """A side that is less than a step too long is lengthened first, so that it can then be made shorter."""
+    if not stance.can_morph or is_within(stance, heights):
+        return NOTHING
+    if stance.height <= SHORTEST_SIDE or (stance.height < heights.low and stance.width > SHORTEST_SIDE):
+        return TALLER if can_grow(grid, stance) else NOTHING
+    return FLATTER if can_flatten(grid, stance) else NOTHING
 
 
 cdef inline int levelling_morph(const Grid* grid, const Stance* stance, Heights heights) noexcept nogil:
     """Whichever morph will work and strays less from the heights. It cannot grow while it touches a wall."""
     cdef double taller = grown(stance.height, 1)
-    if stance.height <= SHORTEST_SIDE or stance.width <= SHORTEST_SIDE:
-        return TALLER if stance.height <= SHORTEST_SIDE else FLATTER
-    if taller - heights.high > heights.low - (stance.height - MORPH_STEP):
+    if not can_flatten(grid, stance):
+        return TALLER if can_grow(grid, stance) or stance.facing == ON_ITS_SIDE else NOTHING
+    if taller - heights.high > heights.low - (stance.height - MORPH_STEP) or not can_grow(grid, stance):
         return FLATTER
-    if stance.height < heights.low - MORPH_STEP or has_room(grid, stance, 0.3, 0.3, taller - stance.height):
-        return TALLER
-    return FLATTER
+    return TALLER if stance.height < heights.low - MORPH_STEP or has_room(grid, stance, 0.2, 0.2, -2) else FLATTER
 
 
 cdef inline bint is_turning_over(const Stance* stance) noexcept nogil:

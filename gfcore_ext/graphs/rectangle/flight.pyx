@@ -4,7 +4,7 @@ from libc.math cimport INFINITY, fabs
 
 from gfcore_ext.core.bits cimport bit, lowest_bit
 from gfcore_ext.core.constants cimport FLAT_HEIGHT, FRAME_SECONDS, MORPH_STEP, TALL_HEIGHT
-from gfcore_ext.graphs.grid cimport Band, Box, Grid, box_is_free, is_free, pixel, span_is_free
+from gfcore_ext.graphs.grid cimport Band, Box, Grid, Span, band_at, box_is_free, is_free, pixel, run_from, span_is_free
 from gfcore_ext.graphs.rectangle.arcs cimport (
     AT_WALL, IN_THE_AIR, INSIDE_WALL, ON_GROUND, TRACKING_ERROR, Impact, cast, pose_after, risk_of_passing,
 )
@@ -24,7 +24,8 @@ cdef enum:
     SURE_OVERLAP = 24
     SOFT_IMPACT = 50      # px/s, below which it stays at a wall
     HARD_IMPACT = 230     # and above which it is sent spinning
-    FLUSH_CONTACT = 20    # px of its side that must meet a wall for it not to trip
+    FLUSH_CONTACT = 30    # px of its side that must meet a wall for it not to trip
+    SHAFT_ROOM = 24       # px of spare width, with less of which there is no steering
     LANDING_MARGIN = 32   # px from a stretch's ends, where there is room
     LANDING_KICK = 35     # px/s that a landing may add, as one corner strikes first
     MORPH_FRAMES = 4      # in one step of a morphing arc
@@ -55,6 +56,8 @@ cdef void branch(Footing footing, FlightSearch* search, const Flight* flight, bi
     cdef Thrusts thrusts
     cdef double thrust
     cdef bint has_hugged_wall = False
+    if leaves_shaft(footing, search, flight):
+        return
     choose_thrusts(footing, search, flight, &thrusts)
     for thrust in thrusts.items[:thrusts.count]:
         follow(footing, search, flight, thrust, &has_hugged_wall)
@@ -62,6 +65,38 @@ cdef void branch(Footing footing, FlightSearch* search, const Flight* flight, bi
         morph(footing, search, flight[0], FLAT_HEIGHT)
         if not flight.count:
             morph(footing, search, flight[0], TALL_HEIGHT)
+
+
+cdef bint leaves_shaft(Footing footing, FlightSearch* search, const Flight* before) noexcept nogil:
+    """If walls are close on both sides, there is no choice but to fall down the middle until they end."""
+    cdef const Grid* grid = &footing.field.grid
+    cdef const Pose* pose = &before.end
+    cdef const Band* band = band_at(grid, pixel(pose.bottom - pose.height + 1))
+    cdef const Span* run
+    cdef double width = width_at(pose.height), end = 0, middle = pose.x
+    while band.top <= pose.bottom and band + 1 < grid.bands + grid.n_bands:
+        run = run_from(grid, band, pixel(pose.x))
+        if run.left <= pose.x and width - 2 <= run.right + 1 - run.left < width + SHAFT_ROOM:
+            end, middle = band.bottom, 0.5 * (run.left + run.right + 1)
+        band += 1
+    if not end or fabs(pose.vx) > 2 * SOFT_IMPACT or before.count == MAX_WAYPOINTS:
+        return False
+    cdef Flight flight = before[0]
+    flight.end.x = middle
+    coast(footing, search, &flight, end)
+    return True
+
+
+cdef void coast(Footing footing, FlightSearch* search, Flight* flight, double row) noexcept nogil:
+    """Fall straight down until its top is below the row."""
+    cdef double seconds = fall_seconds(row + 1 + flight.end.height - flight.end.bottom, flight.end.vy), ignored = 0
+    flight.end.vx = 0
+    cdef Impact impact = extend(footing, search, flight, 0, seconds, &ignored)
+    add_waypoint(flight, 0)
+    if impact.ending == ON_GROUND:
+        land(footing, search, flight, impact.band)
+    elif impact.ending == IN_THE_AIR:
+        branch(footing, search, flight, True)
 
 
 cdef inline void add_thrust(Thrusts* thrusts, double thrust) noexcept nogil:
@@ -208,10 +243,9 @@ cdef inline void add_waypoint(Flight* flight, double thrust) noexcept nogil:
 cdef void meet_wall(Footing footing, FlightSearch* search, Flight* flight, const Impact* wall) noexcept nogil:
     """Bounce off it, or fall along it until it ends."""
     cdef const Grid* grid = &footing.field.grid
-    cdef double speed = fabs(flight.end.vx), ignored = 0
+    cdef double speed = fabs(flight.end.vx)
     cdef int x = pixel(flight.end.x + wall.side * (0.5 * width_at(flight.end.height) + 2))
     cdef const Band* band = wall.band
-    cdef Impact impact
     if speed > HARD_IMPACT or flight.count == MAX_WAYPOINTS:
         return
     flight.risk += IMPACT_RISK * (speed / HARD_IMPACT) ** 2
@@ -223,15 +257,7 @@ cdef void meet_wall(Footing footing, FlightSearch* search, Flight* flight, const
         return
     while band + 1 < grid.bands + grid.n_bands and not span_is_free(grid, band + 1, x, x):
         band += 1
-    flight.end.vx = 0
-    impact = extend(footing, search, flight, 0, fall_seconds(
-        band.bottom + 4 + flight.end.height - flight.end.bottom, flight.end.vy
-    ), &ignored)
-    add_waypoint(flight, 0)
-    if impact.ending == ON_GROUND:
-        land(footing, search, flight, impact.band)
-    elif impact.ending == IN_THE_AIR:
-        branch(footing, search, flight, True)
+    coast(footing, search, flight, band.bottom)
 
 
 cdef void morph(Footing footing, FlightSearch* search, Flight flight, double height) noexcept nogil:
@@ -249,6 +275,7 @@ cdef void morph(Footing footing, FlightSearch* search, Flight flight, double hei
             pose.height = min(width_at(width_at(pose.height) - MORPH_FRAMES * MORPH_STEP), height)
         if pose.height == flight.end.height or not has_room(&footing.field.grid, &pose):
             break
+        pose.bottom = min(pose.bottom, ground_below(&footing.field.grid, &pose, flight.end.bottom))
         flight.end = pose
         impact = extend(footing, search, &flight, 0, MORPH_FRAMES * FRAME_SECONDS, &ignored)
     if flight.end.height == first_height or impact.ending == INSIDE_WALL or impact.ending == AT_WALL:
@@ -261,17 +288,25 @@ cdef void morph(Footing footing, FlightSearch* search, Flight flight, double hei
         branch(footing, search, &flight, False)
 
 
+cdef inline int ground_below(const Grid* grid, const Pose* pose, double y) noexcept nogil:
+    cdef double reach = 0.5 * width_at(pose.height)
+    cdef const Band* band = band_at(grid, pixel(y))
+    while band.top <= pose.bottom and span_is_free(grid, band, pixel(pose.x - reach), pixel(pose.x + reach)):
+        band += 1
+    return band.top
+
+
 cdef inline bint has_room(const Grid* grid, const Pose* pose) noexcept nogil:
-    cdef double reach = 0.5 * width_at(pose.height) - 1
+    cdef double reach = 0.5 * width_at(pose.height)
     return box_is_free(
-        grid, Box(pixel(pose.x - reach), pixel(pose.bottom - pose.height), pixel(pose.x + reach), pixel(pose.bottom))
+        grid, Box(pixel(pose.x - reach), pixel(pose.bottom - pose.height), pixel(pose.x + reach), pixel(pose.bottom - 8))
     )
 
 
 cdef void land(Footing footing, FlightSearch* search, Flight* flight, const Band* band) noexcept nogil:
     cdef const Grid* grid = &footing.field.grid
     cdef const Pose* pose = &flight.end
-    cdef int side, x = pixel(pose.x), reach = pixel(0.5 * width_at(pose.height)) - 4
+    cdef int side, x = pixel(pose.x), reach = pixel(0.5 * width_at(pose.height)) - 2
     cdef double room, thrust = flight.waypoints[flight.count - 1].thrust
     flight.target = footing.stretch_at(pose.x, band.top)
     if flight.target == NOWHERE or search.target != ANY_STRETCH and flight.target != search.target:
@@ -285,6 +320,7 @@ cdef void land(Footing footing, FlightSearch* search, Flight* flight, const Band
         if nearest_place(stretch, pose.x + side * TRACKING_ERROR).tallest < pose.height - 4:
             flight.risk += GAP_RISK
         if not stretch.is_open[side > 0]:
+            flight.risk += IMPACT_RISK * max(runway(max(side * pose.vx, 0.0), THRUST) - room, 0.0) / runway(HARD_IMPACT, THRUST)
             continue
         flight.risk += risk_of_passing(room, -side * thrust, flight.seconds)
         if side * pose.vx > 0 and runway(pose.vx, BRAKING) > room + 0.25 * reach:

@@ -4,6 +4,7 @@ from libc.stdlib cimport free, malloc
 from libc.string cimport memset
 
 from gfcore_ext.core.array cimport array_append, array_free
+from gfcore_ext.core.constants cimport RECTANGLE_AREA
 from gfcore_ext.graphs.grid cimport Band, Grid, Span, band_at, box_is_free, is_free, span_is_free
 
 cdef enum:
@@ -52,7 +53,7 @@ cdef class Footing:
             if survey.supported[column] and survey.headroom[TALL][column]:
                 row[column] = describe(&survey, column)
         for column in range(COLUMNS - 1):  # the last is in the wall, so every stretch ends before it
-            if not row[column].shapes & row[column + 1].shapes:
+            if not are_joined(grid, row, column, ground):
                 if row[column].shapes:
                     self.add_stretch(ground, first, column, row)
                 first = column + 1
@@ -119,6 +120,18 @@ cdef inline bint has_surface(const Grid* grid, const Band* band) noexcept nogil:
     return False
 
 
+cdef inline bint are_joined(const Grid* grid, const Place* row, int column, int ground) noexcept nogil:
+    """Whether a place and the next have a shape in common, or else a height between those of the shapes."""
+    cdef int height, reach, x = column * PITCH
+    if row[column].shapes & row[column + 1].shapes or not (row[column].shapes and row[column + 1].shapes):
+        return row[column].shapes & row[column + 1].shapes
+    for height in range(FLAT_HEIGHT, TALL_HEIGHT, 4):
+        reach = RECTANGLE_AREA // (2 * height) + 1
+        if box_is_free(grid, Box(x - reach, ground - height - PITCH, x + PITCH + reach, ground - 1)):
+            return not is_free(grid, x, ground)
+    return False
+
+
 cdef inline int column_from(int x) noexcept nogil:
     """The first column at or after x."""
     return min(max((x + PITCH - 1) // PITCH, 0), <int>COLUMNS)
@@ -168,7 +181,7 @@ cdef inline Place describe(const Survey* survey, int column) noexcept nogil:
         shapes |= (survey.headroom[shape][column] >= height_of(shape)) << shape
     shapes &= survey.supported[column]
     for shape in range(SHAPES):
-        if growable(shapes) >> shape & 1 and (survey.secure[column] >> shape & 1 or not tallest):
+        if shapes >> shape & 1 and (survey.secure[column] >> shape & 1 or not tallest):
             room = survey.headroom[shape][column] - ROOF_CLEARANCE
             if shape == TALL:
                 tallest = max(tallest, min(room, <int>TOP_HEIGHT))

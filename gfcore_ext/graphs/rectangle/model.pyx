@@ -17,14 +17,16 @@ from gfcore_ext.graphs.rectangle.footing cimport (
 from gfcore_ext.graphs.rectangle.moves cimport find_falls, find_leaps, find_tip
 
 cdef enum:
-    GAP_CLEARANCE = 8    # px between a dropping shape and the sides of its gap, where it can spare them
+    GAP_CLEARANCE = 5    # px by which a dropping shape is narrower than its gap
     NARROWEST_GAP = 54
     DEEPEST_START = 48   # a start inside the floor or a wall is pushed out of it
     FULL_HEIGHT = 197    # what the tall shape can be worked up to, by morphing to and fro
     FIRM_OVERLAP = 10    # px with a diamond
     GRAZING_OVERLAP = 1
+    BRINK = 12           # px from a ledge
 
 cdef double GRAZING_RISK = 1
+cdef double BRINK_RISK = 0.5
 
 
 @cython.final
@@ -127,9 +129,12 @@ cdef class RectangleModel:
             pickup.risk = GRAZING_RISK
             if not find_reaches(span, x, y, GRAZING_OVERLAP, &pickup):
                 return
-        cdef int shape = squarest(pickup.shapes)
+        cdef int side, shape = squarest(pickup.shapes)
         pickup.x, pickup.height = clamp(x, pickup.left[shape], pickup.right[shape]), height_of(shape)
         pickup.least_height = clamp(span.ground - y - DIAMOND_REACH + FIRM_OVERLAP, FLAT_HEIGHT - 2, FULL_HEIGHT)
+        for side in range(-1, 2, 2):
+            if span.is_open[side > 0] and side * (end_of(span, side) - pickup.x) < BRINK:
+                pickup.risk += BRINK_RISK
         kept = <Pickup*>array_append(&self.pickup_storage, sizeof(Pickup))
         if kept != NULL:
             kept[0] = pickup

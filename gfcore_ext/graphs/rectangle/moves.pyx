@@ -19,7 +19,8 @@ cdef enum:
     LAUNCH_SAG = 2         # px that it has sunk by when its tail leaves the ledge,
     LAUNCH_FALL = 20       # and its speed downwards
     RUN_UP_MARGIN = 12     # px of a stretch that a run-up leaves unused
-    TURNING_ROOM = 8       # tipping raises a corner
+    TURNING_ROOM = 12      # tipping raises a corner
+    HEIGHT_STEP = 6
     LOWEST_TIPPER = 116    # px: a squarer shape only tumbles over a step by luck
     HIGHEST_STEP = 112
     SURE_STEP = 72         # higher ones are climbed thanks to the game's rounded corners, which other physics lack
@@ -165,7 +166,7 @@ cdef void search_speeds(
 
 cdef double top_speed(const Stretch* stretch, double x, int side, double height) noexcept nogil:
     """Where the shape has room for only the last of the run-up, it can also come in flat and grow as it coasts."""
-    cdef int column = nearest_column(stretch, x), back = nearest_column(stretch, end_of(stretch, -side))
+    cdef int column = nearest_column(stretch, x - side * PITCH), back = nearest_column(stretch, end_of(stretch, -side))
     cdef double whole = side * (x - back * PITCH) - RUN_UP_MARGIN, growing = morph_seconds(FLAT_HEIGHT, height), entry
     while column != back and stretch.places[column - side].tallest >= height - ROOF_CLEARANCE:
         column -= side
@@ -186,11 +187,20 @@ cdef void find_tip(Footing footing, int stretch, int other, int side, Moves* mov
         return
     cdef double edge = ledge_of(footing, target, -side), length = side * (end_of(target, side) - edge)
     cdef double gap = max(side * (edge - ledge_of(footing, source, side)), 0.0) if source.is_open[side > 0] else 0
-    cdef double height = tipping_height(footing, source, target, edge, gap, side)
-    cdef double x = edge - side * max(gap, 0.5 * width_at(height))
-    cdef double speed = tipping_speed(gap, rise, height), possible = top_speed(source, x, side, height)
-    if height < LOWEST_TIPPER or (rise <= 0 and gap < NARROW_GAP) or length < TIP_FOOTING / 2:
+    cdef double x = edge - side * max(gap, 0.5 * width_at(TALL_HEIGHT))
+    if gap > WIDEST_TIP or (rise <= 0 and gap < NARROW_GAP) or length < TIP_FOOTING / 2:
         return
+    if fabs(nearest_column(source, x) * PITCH - x) > TIP_FOOTING / 2:
+        return
+    cdef double height = tipping_height(footing, source, target, edge, gap, side), lower = height
+    cdef double speed = INFINITY, possible = 0, needed, reached
+    while lower >= LOWEST_TIPPER and possible < speed:  # a lower shape needs more speed, but may have a longer run-up
+        needed = tipping_speed(gap, rise, lower)
+        reached = top_speed(source, edge - side * max(gap, 0.5 * width_at(lower)), side, lower)
+        if reached / needed > possible / speed:
+            height, speed, possible = lower, needed, reached
+        lower -= HEIGHT_STEP
+    x = edge - side * max(gap, 0.5 * width_at(height))
     if fabs(nearest_column(source, x) * PITCH - x) > 3 * PITCH or possible < SHORT_RUN_UP * speed:
         return
     if not is_free(grid, pixel(edge - side * 2), min(source.ground, target.ground) - 1):
@@ -209,7 +219,7 @@ cdef void find_tip(Footing footing, int stretch, int other, int side, Moves* mov
         risk=TIP_RISK + DOUBTFUL_TIP_RISK * ((possible < speed) + (rise > SURE_STEP)),
         diamonds=0,
     )
-    if target.is_open[side > 0] and length < TIP_FOOTING + runway(0.6 * speed, BRAKING):
+    if length < (TIP_FOOTING + runway(0.6 * speed, BRAKING) if target.is_open[side > 0] else 0.7 * height):
         move.risk += DOUBTFUL_TIP_RISK
     offer(moves, &move)
 
@@ -221,7 +231,7 @@ cdef double tipping_height(
     cdef double x = edge - side * max(gap, 0.5 * width_at(TALL_HEIGHT)), height, way, room
     cdef int step, column, floor = min(source.ground, target.ground), rise = source.ground - floor
     height = min(
-        nearest_place(source, x).tallest,
+        nearest_place(source, x - side * 3 * PITCH).tallest,
         footing.headroom(pixel(min(x, edge)) + 1, pixel(max(x, edge)) - 1, floor) + rise - TURNING_ROOM,
     )
     for step in range(TALL_HEIGHT // 16):
