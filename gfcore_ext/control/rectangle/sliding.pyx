@@ -10,7 +10,7 @@ from gfcore_ext.graphs.rectangle.dynamics cimport (
     ACCELERATION, BRAKING, FRICTION, THRUST, morph_seconds, runway, side_of, speed_after, width_at,
 )
 from gfcore_ext.graphs.rectangle.footing cimport HIGH_HEIGHT, PITCH, TOP_HEIGHT, end_of, nearest_column, nearest_place
-from gfcore_ext.physics.types cimport NOTHING
+from gfcore_ext.physics.types cimport FLATTER, NOTHING
 
 cdef enum:
     AIR_BRAKING = 190      # px/s², between bounces
@@ -20,6 +20,7 @@ cdef enum:
     URGENT_ERROR = 18      # px/s too fast, beyond which braking shares the frames with morphing
     BOUNCING_SPEED = 35    # px/s up or down
     MORPH_LEAD = 20        # px by which a morph should be done early
+    WIDE_HEIGHT = 84       # px, below which a morph widens it so much that a wall can wedge it
     GROWING_MARGIN = 8     # px that it must be clear of a tight place, so that it does not morph to and fro
     HANGING_PAUSE = 2      # frames between levelling morphs, when it hangs over an edge
     WOBBLING_PAUSE = 40    # and when it is tall
@@ -45,12 +46,25 @@ cdef int slide(
     cdef Heights heights = heights_now(grid, stance, aim, heading, &outlook, morphing)
     cdef double speed = heading * wanted_speed(stretch, stance, aim, heading, &outlook, morphing)
     cdef int morph = morph_into(grid, stance, heights)
+    cdef int side
     cdef bint must_brake = side_of(stance.vx) * (stance.vx - speed) > URGENT_ERROR
+    if morph == FLATTER and stance.height < WIDE_HEIGHT and not is_turning_over(stance):
+        side = side_with_room(grid, stance)
+        if side:
+            return push_towards(stance, side * CREEPING_SPEED)
     if is_unsteady(grid, stretch, stance, since_morph) and levelling_morph(grid, stance, heights) != NOTHING:
         return levelling_morph(grid, stance, heights)
     if morph != NOTHING and not (must_brake and since_morph < (1 if stance.height > outlook.ceiling else 2)):
         return morph
     return push_towards(stance, speed)
+
+
+cdef inline int side_with_room(const Grid* grid, const Stance* stance) noexcept nogil:
+    """The way to make room for flattening, if a wall is too close on one side only. Otherwise 0."""
+    cdef double gain = width_at(stance.height - MORPH_STEP) - stance.width
+    if has_room(grid, stance, 0.5 * gain - 1, 0.5 * gain - 1, -MORPH_STEP):
+        return 0
+    return has_room(grid, stance, -2, 2 * gain, -MORPH_STEP) - <int>has_room(grid, stance, 2 * gain, -2, -MORPH_STEP)
 
 
 cdef inline Outlook look_ahead(const Stretch* stretch, const Stance* stance, const Aim* aim, int heading) noexcept nogil:

@@ -108,7 +108,7 @@ cdef inline bint can_flatten(const Grid* grid, const Stance* stance) noexcept no
         or has_room(grid, stance, gain + 1, -2, -MORPH_STEP)
         or has_room(grid, stance, -2, gain + 1, -MORPH_STEP)
         or fabs(stance.vy) < RESTING_SPEED and (
-            has_room(grid, stance, gain + 1, -2, -SQUEEZE) or has_room(grid, stance, -2, gain + 1, -SQUEEZE)
+            has_room(grid, stance, gain + 1, -12, -SQUEEZE) or has_room(grid, stance, -12, gain + 1, -SQUEEZE)
         )
     )
 
