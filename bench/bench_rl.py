@@ -20,7 +20,8 @@ SYNC = {"vectorization_mode": "sync"}
         ("native, 1,024 on two threads", 1024, {"threads": 2}, "20x, and 2 µs"),
         ("the same with grid observations", 1024, {"threads": 2, "observation": "grid"}, "2 µs"),
         ("the same on generated levels", 1024, {"threads": 2, "levels": "generated"}, ""),
-        ("the same with shaping, on one level", 1024, {"threads": 2, "level": 2, "shaping": 1.0}, ""),
+        ("generated levels, on one thread", 1024, {"threads": 1, "levels": "generated"}, "as on bundled levels"),
+        ("two threads, with shaping, on one level", 1024, {"threads": 2, "level": 2, "shaping": 1.0}, ""),
     ],
 )
 def test_step(benchmark, record, name, count, settings, target):

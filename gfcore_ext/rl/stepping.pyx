@@ -1,37 +1,32 @@
 """One step of many environments: the batch simulator, and then each one's observation."""
 
 from libc.stdint cimport int64_t, uint8_t
-from libc.stdlib cimport free, malloc, qsort
+from libc.stdlib cimport free, malloc
 
 from gfcore_ext.core.bits cimport popcount
-from gfcore_ext.physics.batch cimport Job, Stepper, new_stepper, run_jobs
+from gfcore_ext.physics.batch cimport Job, Stepper, new_stepper, run_mixed_jobs
 from gfcore_ext.physics.states cimport CompiledState
-from gfcore_ext.physics.types cimport CIRCLE, FLATTER, NOTHING, ROW_SIZE, write_row
+from gfcore_ext.physics.types cimport CIRCLE, FLATTER, NOTHING, ROW_SIZE, World, write_row
 from gfcore_ext.rl.observation cimport Moment, Observer, observe
 
 COLUMNS = {"diamonds": DIAMONDS_TAKEN, "frame": FRAME, "status": STATUS}  # of `progress`
 
 
-cdef int by_world(const void* first, const void* second) noexcept nogil:
-    cdef size_t one = <size_t>(<const Task*>first).view.world, other = <size_t>(<const Task*>second).view.world
-    return (one > other) - (one < other)
-
-
-cdef void run_tasks(Task* tasks, Job* jobs, Py_ssize_t count, Stepper* stepper, int frames) noexcept nogil:
+cdef void run_tasks(
+    Task* tasks, Job* jobs, const World** worlds, Py_ssize_t count, Stepper* stepper, int frames,
+) noexcept nogil:
     cdef uint8_t idle = NOTHING
     cdef float row[ROW_SIZE]
-    cdef Py_ssize_t index, first = 0
+    cdef Py_ssize_t index
     cdef Task* task
     cdef Job* job
-    qsort(tasks, count, sizeof(Task), by_world)
     for index in range(count):
         task, job = &tasks[index], &jobs[index]
         job.state, job.frames, job.stride, job.rows = task.state, frames, 0, NULL
         job.circle_moves = &task.move if task.view.who == CIRCLE else &idle
         job.rectangle_moves = &idle if task.view.who == CIRCLE else &task.move
-        if index + 1 == count or tasks[index + 1].view.world != task.view.world:
-            run_jobs(task.view.world, stepper, jobs + first, index + 1 - first)
-            first = index + 1
+        worlds[index] = task.view.world
+    run_mixed_jobs(worlds, stepper, jobs, count)
     for index in range(count):
         task = &tasks[index]
         write_row(task.state, row)
@@ -58,8 +53,9 @@ def step(
     cdef Stepper* stepper = new_stepper(True)
     cdef Task* tasks = <Task*>malloc((count + 1) * sizeof(Task))
     cdef Job* jobs = <Job*>malloc((count + 1) * sizeof(Job))
+    cdef const World** worlds = <const World**>malloc((count + 1) * sizeof(World*))
     try:
-        if stepper == NULL or tasks == NULL or jobs == NULL:
+        if stepper == NULL or tasks == NULL or jobs == NULL or worlds == NULL:
             raise MemoryError
         for index in range(count):
             slot = chosen[index]
@@ -78,10 +74,11 @@ def step(
             held_states.append(state)
             state.busy = True
         with nogil:
-            run_tasks(tasks, jobs, count, stepper, frames)
+            run_tasks(tasks, jobs, worlds, count, stepper, frames)
     finally:
         for state in held_states:
             state.busy = False
         free(stepper)
         free(tasks)
         free(jobs)
+        free(worlds)

@@ -85,8 +85,7 @@ class EpisodeBatch:
         if count < 2:
             stepping.step(self._observers, self.states, slots, moves, frames, raw, self._progress)
             return
-        # Environments on one level fill the same vector lanes, so keep them in the same share.
-        shares = iter(np.array_split(slots[np.argsort(self._levels[slots], kind="stable")], count))
+        shares = iter(np.array_split(slots, count))
 
         def take_shares() -> None:
             for share in shares:
