@@ -76,6 +76,8 @@ def command(
     if plot:
         save_charts(benchmark_charts(result), plot)
     gate = compare_benchmarks(before, result, tolerance=tolerance) if before else None
+    for each in (each for each in gate or () if each.threshold > round(tolerance, 3)):
+        remark(f"{each.name}'s times are too few or too noisy to show a change of under {each.threshold:.0%}")
     _report(result, gate, as_json)
     if any(each.worse for each in gate or ()) or (gate is None and any(case.error for case in result.cases)):
         raise typer.Exit(1)

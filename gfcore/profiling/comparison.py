@@ -27,6 +27,7 @@ SAME_LOAD, OTHER_LOAD = 0.05, 0.25
 LEAST_CONTRASTS = 20  # pairs of repeats under different loads, from which to estimate a sensitivity
 SENSITIVITY_ERROR, MOST_SENSITIVE = 0.15, 1.5
 LONGEST_TRACKED = 5e-3  # seconds; the load changes during a longer call
+SCATTERS = 3  # a whole run of such calls can be off by about this many times the scatter of its repeats
 LEAST_SAMPLES = 20  # over all cases
 MOST_SAMPLES = 200  # of a measurement, since every two are compared
 
@@ -47,6 +48,7 @@ class Comparison:
     against: str
     cases: int
     time: Interval | None  # the ratio of CPU times, for the same work where a time budget ended both
+    threshold: float  # the least change of time that counts, as a share: the tolerance, or more if times are noisy
     counters: dict[str, Interval]  # ratios
     diamonds: Interval | None  # the mean difference
     gap: Interval | None  # the mean difference, where both take as many diamonds
@@ -77,7 +79,7 @@ def compare_profiles(before: Profile, after: Profile, *, tolerance: float = PROF
 
 def compare(name: str, against: str, pairs: Sequence[Pair], tolerance: float = TOLERANCE) -> Comparison:
     signs: dict[str, int] = {}  # 1 for worse, -1 for better
-    time, signs["time"] = _time_ratio(pairs, tolerance)
+    time, signs["time"], threshold = _time_ratio(pairs, tolerance)
     fewer, signs["diamonds"] = _paired(pairs, _lost_diamonds)
     gap, signs["gap"] = _paired([pair for pair in pairs if _same_kind(pair)], _added_gap)
     counters = {}
@@ -96,6 +98,7 @@ def compare(name: str, against: str, pairs: Sequence[Pair], tolerance: float = T
         against=against,
         cases=len(pairs),
         time=time,
+        threshold=threshold,
         counters={counter: ratio for counter, ratio in counters.items() if ratio},
         diamonds=fewer and Interval(0 - fewer.estimate, 0 - fewer.high, 0 - fewer.low),
         gap=gap,
@@ -143,31 +146,44 @@ def _paired(
     return interval, _sign(interval.estimate) if has_levels and interval.excludes(0) else 0
 
 
-def _time_ratio(pairs: Sequence[Pair], tolerance: float) -> tuple[Interval | None, int]:
-    """The ratio of the CPU times at equal load, and its sign if it is beyond the tolerance.
+def _time_ratio(pairs: Sequence[Pair], tolerance: float) -> tuple[Interval | None, int, float]:
+    """The ratio of the CPU times at equal load, its sign if it is beyond the threshold, and that threshold.
 
     Load multiplies a time by the yardstick's ratio to the power of a *sensitivity*, which depends on the code. A
-    verdict must hold at both ends of the sensitivity's range.
+    verdict must hold at both ends of the sensitivity's range. For long calls, whose load the yardstick misses
+    in part, it must also stand out from the scatter that remains.
     """
     pairs = [pair for pair in pairs if pair.old.seconds.p50 > 0 and pair.new.seconds.p50 > 0]
     if not pairs:
-        return None, 0
-    if not all(_has_yardsticks(each) for pair in pairs for each in pair[1:]):
-        ratio = geometric_interval((group, new.seconds.p50 / old.seconds.p50) for group, old, new in pairs)
-        assert ratio is not None
-        return ratio, (ratio.estimate > UNMATCHED_CHANGE) - (ratio.estimate < 1 / UNMATCHED_CHANGE)
-    matched = [(pair.group, *_at_nearest_loads(pair.old, pair.new)) for pair in pairs]
-    ends = [
-        interval
-        for sensitivity in _sensitivity_range([each for pair in pairs for each in pair[1:]])
-        if (interval := grouped_interval((group, time - sensitivity * load) for group, time, load in matched))
-    ]
-    estimates, margin = [end.estimate for end in ends], math.log1p(tolerance)
-    if sum(min(len(pair.old.yardsticks), len(pair.new.yardsticks)) for pair in pairs) < LEAST_SAMPLES:
+        return None, 0, tolerance
+    measurements, margin = [each for pair in pairs for each in pair[1:]], math.log1p(tolerance)
+    if all(map(_has_yardsticks, measurements)):
+        matched = [(pair.group, *_at_nearest_loads(pair.old, pair.new)) for pair in pairs]
+        sensitivities = _sensitivity_range(measurements)
+        changes = [[(group, time - each * load) for group, time, load in matched] for each in sensitivities]
+        long = [each for each in measurements if each.seconds.p50 >= LONGEST_TRACKED]
+        if 2 * len(long) >= len(measurements):
+            margin = max(margin, SCATTERS * min(_scatter(long, each) for each in np.linspace(*sensitivities, 5)))
+        samples = sum(min(len(pair.old.yardsticks), len(pair.new.yardsticks)) for pair in pairs)
+    else:
+        changes, samples = [[(group, math.log(new.seconds.p50 / old.seconds.p50)) for group, old, new in pairs]], 0
+    if samples < LEAST_SAMPLES:
         margin = max(margin, math.log(UNMATCHED_CHANGE))
+    ends = [interval for values in changes if (interval := grouped_interval(values))]
+    estimates = [end.estimate for end in ends]
     both = Interval(fmean(estimates), min(end.low for end in ends), max(end.high for end in ends))
     sign = (min(estimates) > margin) - (max(estimates) < -margin)
-    return _exponential(both), sign if len(pairs) == 1 or both.excludes(0) else 0
+    return _exponential(both), sign if len(pairs) == 1 or both.excludes(0) else 0, round(math.expm1(margin), 3)
+
+
+def _scatter(measurements: Sequence[Measurement], sensitivity: float) -> float:
+    """The median difference between the logarithms of two repeats' times, once load is allowed for."""
+    differences = []
+    for times, loads in map(_logarithms, measurements):
+        residuals = times - sensitivity * loads
+        differences.append(np.subtract.outer(residuals, residuals)[np.triu_indices(len(residuals), 1)])
+    joined = np.abs(np.concatenate(differences))
+    return float(np.median(joined)) if joined.size else 0.0
 
 
 def _at_nearest_loads(old: Measurement, new: Measurement) -> tuple[float, float]:

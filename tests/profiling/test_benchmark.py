@@ -124,10 +124,10 @@ def test_a_journal_resumes_only_what_is_unchanged(tmp_path):
     assert (first.resumed, second.resumed, second.cases[:2]) == (0, 2, first.cases)
 
 
-def loaded(rng, slowdown=1.0, busy=0.5, sensitivity=0.6, work=100, stopped="finished"):
+def loaded(rng, slowdown=1.0, busy=0.5, sensitivity=0.6, work=100, stopped="finished", noise=0.03):
     """A measurement on a machine whose neighbour is `busy` for a share of the time, which costs the yardstick 55%."""
     load = np.where(rng.random(20) < busy, 1.55, 1)
-    seconds = 1e-4 * slowdown * load**sensitivity * rng.lognormal(0, 0.03, 20)
+    seconds = 1e-4 * slowdown * load**sensitivity * rng.lognormal(0, noise, 20)
     timing, yardsticks = Timing.of(seconds.tolist()), 2e-5 * load * rng.lognormal(0, 0.02, 20)
     samples = {"cpu_multiples": list(seconds / timing.p50), "yardsticks": list(yardsticks)}
     return Measurement("search", timing, 0, {"iterations": work}, stopped, 3, 10.0, **samples)
@@ -153,6 +153,15 @@ def test_a_search_that_a_time_budget_ends_is_judged_by_its_work():
     pairs = [Pair(level, loaded(rng, stopped="time"), loaded(rng, work=80, stopped="time")) for level in range(4)]
     found = compare("", "", pairs)
     assert (found.worse, found.time.estimate) == (["time"], pytest.approx(1.25, abs=0.03))
+
+
+def test_a_long_calls_unexplained_scatter_raises_the_threshold():
+    rng = np.random.default_rng(0)
+    for slowdown, worse in ((125, []), (200, ["time"])):
+        found = compare(
+            "", "", [Pair(n, loaded(rng, 100, noise=0.15), loaded(rng, slowdown, noise=0.15)) for n in range(8)]
+        )
+        assert (found.worse, found.threshold) == (worse, pytest.approx(0.53, abs=0.08))
 
 
 def test_one_worse_route_fails_only_if_it_reproduces():
