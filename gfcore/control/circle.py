@@ -15,4 +15,4 @@ def navigator(level: Level) -> Navigator:
     terrain = FlightModel(level).terrain
     if not terrain.platforms():
         return Navigator()
-    return CircleNavigator(CircleGraph(terrain, level.circle, SPACING, SPEEDS, True))
+    return CircleNavigator(CircleGraph(terrain, level.circle, SPACING, SPEEDS, recoveries=True))

@@ -98,6 +98,7 @@ def build_circle_graph(
     gravity: float = GRAVITY,
     jump_speed: float = JUMP_SPEED,
     double_jumps: bool = True,
+    thorough: bool = False,
 ) -> Graph:
     """Build the circle's graph. Costs are seconds, with penalties for moves that may go wrong.
 
@@ -110,6 +111,7 @@ def build_circle_graph(
         gravity: In px/s², for a model fitted to another engine.
         jump_speed: In px/s, likewise.
         double_jumps: Whether to use them on a level that plain jumps do not finish safely.
+        thorough: Search every platform with the effort that is otherwise kept for such levels. It is ten times slower.
 
     Returns:
         A graph with `CIRCLE_NODE` and `CIRCLE_EDGE` records, whose `info` is a `FlightModel`.
@@ -128,7 +130,8 @@ def build_circle_graph(
     level.require_characters("circle")
     model = FlightModel(level, real_number("gravity", gravity, 1, 1e6), real_number("jump_speed", jump_speed, 0, 1e6))
     spacing, speeds = real_number("spacing", spacing, 1, 1e6), whole_number("speeds", speeds, 1, TOP_SPEED)
-    built = CircleGraph(model.terrain, level.circle, spacing, speeds, flag("double_jumps", double_jumps))
+    double_jumps, thorough = flag("double_jumps", double_jumps), flag("thorough", thorough)
+    built = CircleGraph(model.terrain, level.circle, spacing, speeds, double_jumps=double_jumps, thorough=thorough)
     nodes, edges = built.records()
     places = np.frombuffer(nodes, CIRCLE_NODE)
     start, drop = join(model.terrain, places, *level.circle, 0, 0)

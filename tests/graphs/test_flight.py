@@ -38,7 +38,7 @@ def test_a_box_on_the_floor_splits_it_and_adds_its_top():
     assert set(model_of((400, 600, 200, 160)).platforms) == {
         Platform(80, 360, 720, False, False),
         Platform(640, 1200, 720, False, False),
-        Platform(400, 600, 560, True, True),
+        Platform(400, 600, 560, True),
     }
 
 
@@ -105,7 +105,7 @@ def test_spin_changes_a_ceiling_bounce_as_in_the_simulator(rim):
     assert (vx, new_rim) == pytest.approx((state.circle.vx, state.circle.spin * RADIUS), abs=20)
 
 
-@pytest.mark.parametrize(("gap", "passes"), [(60, False), (78, False), (80, True), (120, True)])
+@pytest.mark.parametrize(("gap", "passes"), [(60, False), (78, False), (80), (120, True)])
 def test_the_circle_falls_only_through_gaps_that_fit_it(gap, passes):
     model = model_of((40, 400, 500, 40), (540 + gap, 200, 40, 240))
     ledge = model.terrain.platform_at(300, 360, 1)
@@ -123,9 +123,9 @@ def test_the_kernels_refuse_what_they_cannot_use():
         lambda: Terrain([], [], 0),
         lambda: terrain.fall(1, 20),
         lambda: terrain.jump(-1, 0, 0),
-        lambda: CircleGraph(None, (0, 0), 16, 5, True),
-        lambda: CircleGraph(terrain, (0, 0), math.nan, 5, True),
-        lambda: CircleGraph(terrain, (0, 0), 16, 0, True),
+        lambda: CircleGraph(None, (0, 0), 16, 5),
+        lambda: CircleGraph(terrain, (0, 0), math.nan, 5),
+        lambda: CircleGraph(terrain, (0, 0), 16, 0),
     ):
         with pytest.raises((TypeError, ValueError, IndexError)):
             call()

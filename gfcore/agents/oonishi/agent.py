@@ -40,6 +40,7 @@ class OonishiAgent:
             gravity=self._table.gravity,
             jump_speed=self._table.jump_speed,
             double_jumps=False,
+            thorough=True,
         )
         self._model: FlightModel = graph.info
         self._planner = Planner(graph)

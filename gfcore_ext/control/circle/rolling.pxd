@@ -96,7 +96,9 @@ cdef inline double seconds_to_pass(double distance, double speed) noexcept nogil
     return (top - speed) / ACCELERATION + (run_up(peak) - run_up(top)) / TOP_SPEED
 
 
-cdef inline double fastest_short_of(double mark, double wanted, double x, double hop, double low, double high) noexcept nogil:
+cdef inline double fastest_short_of(
+    double mark, double wanted, double x, double hop, double low, double high
+) noexcept nogil:
     """The highest speed from `low` to `high` from which the change to `wanted` ends short of the mark; else `low`."""
     cdef double middle = min(max(wanted, low), high)
     if high <= low or change_speed(x, high, hop, wanted).x <= mark:

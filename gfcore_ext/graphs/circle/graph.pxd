@@ -37,6 +37,10 @@ cdef inline const Node* node_at(CircleGraph graph, int index) noexcept nogil:
     return <const Node*>graph.nodes.items + index
 
 
+cdef inline int leap_of_edge(CircleGraph graph, int edge) noexcept nogil:
+    return (<const int32_t*>graph.edge_leaps.items)[edge]
+
+
 cdef inline int first_node(CircleGraph graph, int platform) noexcept nogil:
     return (<const int32_t*>graph.first_nodes.items)[platform]
 

@@ -6,7 +6,15 @@ IN_THE_AIR: int
 
 class CircleGraph:
     def __init__(
-        self, terrain: Terrain, start: tuple[float, float], spacing: float, speeds: int, double_jumps: bool
+        self,
+        terrain: Terrain,
+        start: tuple[float, float],
+        spacing: float,
+        speeds: int,
+        *,
+        double_jumps: bool = True,
+        thorough: bool = False,
+        recoveries: bool = False,
     ) -> None: ...
     @property
     def terrain(self) -> Terrain: ...

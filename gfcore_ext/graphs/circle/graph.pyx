@@ -11,31 +11,41 @@ from gfcore_ext.core.bits cimport bit
 from gfcore_ext.graphs.adjacency cimport Records, borrow_records
 from gfcore_ext.graphs.circle.flight cimport TOP_SPEED, Landing, Motion, Point, Scene, rolled_diamonds, trace_flight
 from gfcore_ext.graphs.circle.leaps cimport Departures, departures_of, fill_leaps, free_leaps, leap_at
-from gfcore_ext.graphs.circle.moves cimport FALL, ROLL, Lattice, Leap
+from gfcore_ext.graphs.circle.moves cimport FALL, QUICK, ROLL, THOROUGH, Lattice, Leap
 from gfcore_ext.graphs.circle.platforms cimport Platform
 
 cdef enum:
     DIAMOND_REACH = 76  # no circle further than this from a diamond's centre touches it
     TOUCH_STEP = 4
 
-cdef double WORTH_KEEPING = 1  # a leap must be able to save this many seconds over another with the same outcome
+# A leap must be able to save this many seconds, for each px of the lattice's spacing, over another with its outcome.
+cdef double WORTH_KEEPING = 0.05
 
 
 @cython.final
 cdef class CircleGraph:
     """The graph of a circle that is dropped at `start`, which has no node yet: `join` makes one."""
 
-    def __cinit__(self, Terrain terrain not None, start, double spacing, int speeds, bint double_jumps):
+    def __cinit__(
+        self, Terrain terrain not None, start, double spacing, int speeds, *, bint double_jumps=True,
+        bint thorough=False, bint recoveries=False,
+    ):
         if not (1 <= spacing <= 1e6 and 1 <= speeds <= TOP_SPEED):
             raise ValueError("spacing or speeds is out of range")
-        cdef Lattice lattice = Lattice(spacing=spacing, speeds=speeds, double_jumps=double_jumps)
+        cdef Lattice lattice = Lattice(
+            spacing=spacing,
+            speeds=speeds,
+            double_jumps=double_jumps,
+            least_effort=THOROUGH if thorough else QUICK,
+            recoveries=recoveries,
+        )
         cdef Point dropped = Point(start[0], start[1])
         cdef bint built
         self.terrain = terrain
         with nogil:
             built = (
                 fill_leaps(&self.table, &terrain.scene, &lattice, dropped)
-                and choose_leaps(self)
+                and choose_leaps(self, WORTH_KEEPING * spacing)
                 and place_nodes(self)
                 and write_edges(self)
             )
@@ -59,31 +69,33 @@ cdef class CircleGraph:
 
 # Leaps
 
-cdef inline bint dominates(const Leap* one, const Leap* other) noexcept nogil:
+cdef inline bint dominates(const Leap* one, const Leap* other, double slack) noexcept nogil:
     """Whether `one` achieves all that `other` does, about as cheaply even after rolling to and from its ends."""
     cdef const Landing* first = &one.flight.landing
     cdef const Landing* second = &other.flight.landing
     if first.platform != second.platform or second.diamonds & ~first.diamonds or one.cost > other.cost:
         return False
     cdef double detour = (fabs(one.start - other.start) + fabs(first.x - second.x)) / TOP_SPEED
-    return one.cost + detour <= other.cost + WORTH_KEEPING
+    return one.cost + detour <= other.cost + slack
 
 
-cdef inline int keep_unless_dominated(const LeapTable* table, int index, int32_t* kept, int count) noexcept nogil:
+cdef inline int keep_unless_dominated(
+    const LeapTable* table, int index, double slack, int32_t* kept, int count
+) noexcept nogil:
     """Add a leap to those kept, in place of any that it dominates. Returns how many there are."""
     cdef int i, survivors = 0
     for i in range(count - 1, -1, -1):  # the latest is the nearest, and so the likeliest
-        if dominates(leap_at(table, kept[i]), leap_at(table, index)):
+        if dominates(leap_at(table, kept[i]), leap_at(table, index), slack):
             return count
     for i in range(count):
-        if not dominates(leap_at(table, index), leap_at(table, kept[i])):
+        if not dominates(leap_at(table, index), leap_at(table, kept[i]), slack):
             kept[survivors] = kept[i]
             survivors += 1
     kept[survivors] = index
     return survivors + 1
 
 
-cdef bint choose_leaps(CircleGraph graph) noexcept nogil:
+cdef bint choose_leaps(CircleGraph graph, double slack) noexcept nogil:
     cdef const Departures* departures
     cdef int platform, i, count
     if not array_reserve(&graph.edge_leaps, graph.table.leaps.count + 1, sizeof(int32_t)):
@@ -92,14 +104,14 @@ cdef bint choose_leaps(CircleGraph graph) noexcept nogil:
         count, departures = 0, departures_of(&graph.table, platform)
         for i in range(departures.first, departures.end):
             count = keep_unless_dominated(
-                &graph.table, i, <int32_t*>graph.edge_leaps.items + graph.edge_leaps.count, count
+                &graph.table, i, slack, <int32_t*>graph.edge_leaps.items + graph.edge_leaps.count, count
             )
         graph.edge_leaps.count += count
     return True
 
 
 cdef inline const Leap* edge_leap(CircleGraph graph, int edge) noexcept nogil:
-    return leap_at(&graph.table, (<const int32_t*>graph.edge_leaps.items)[edge])
+    return leap_at(&graph.table, leap_of_edge(graph, edge))
 
 
 # Nodes

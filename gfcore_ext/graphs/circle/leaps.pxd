@@ -10,6 +10,8 @@ from gfcore_ext.graphs.circle.moves cimport Lattice, Leap
 cdef struct Departures:  # of one platform
     int first, end  # its leaps
     uint64_t on_foot  # the diamonds that can be taken by rolling along it
+    uint64_t reach  # and those that safe leaps lead to
+    uint64_t at_stake  # those that some lower platform cannot reach, so that a miss might strand them
 
 
 cdef struct LeapTable:  # all zeros is an empty one; free_leaps releases it
@@ -18,8 +20,8 @@ cdef struct LeapTable:  # all zeros is an empty one; free_leaps releases it
     int move_count
 
 
-# Searches quickly, and again thoroughly if that leaves a circle that is dropped at `start` without a safe way to all the
-# diamonds. False if memory ran out.
+# Searches every platform, and then one after another with more effort, until a circle that is dropped at `start` has a
+# safe way to all the diamonds. False if memory ran out.
 cdef bint fill_leaps(LeapTable* table, const Scene* scene, const Lattice* lattice, Point start) noexcept nogil
 cdef void free_leaps(LeapTable* table) noexcept nogil
 

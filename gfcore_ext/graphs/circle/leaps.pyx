@@ -1,19 +1,34 @@
 """Gathers the leaps of every platform, with as much effort as the level needs, and groups them into moves."""
 
+from libc.math cimport INFINITY
+
 from gfcore_ext.core.array cimport array_append, array_extend, array_free, array_reserve, empty_array
 from gfcore_ext.core.bits cimport low_bits, popcount
+from gfcore_ext.core.constants cimport ARENA_HEIGHT
 from gfcore_ext.graphs.circle.flight cimport Landing, Motion, rolled_diamonds, trace_flight
-from gfcore_ext.graphs.circle.moves cimport QUICK, THOROUGH, Effort, find_leaps, risk_for
+from gfcore_ext.graphs.circle.moves cimport CAREFUL, THOROUGH, Effort, find_leaps, risk_for
+from gfcore_ext.graphs.circle.platforms cimport Platform
 
 cdef enum:
     USUAL_LEAPS = 512
+    MOST_RECOVERIES = 6  # searches for them
+    PIT_WIDTH = 200  # px: between walls, so narrow a platform is cheap to search thoroughly, and likely to need it
 
 cdef double SAFE_RISK = 4  # seconds: a level that needs a riskier leap may have a better one among the thorough
 
 
 cdef struct Visit:
-    bint reached, searched
-    uint64_t taken  # by the richest walk found to the platform
+    int effort  # with which the platform has been searched
+    bint reached  # by the walks of `takes_all`
+    uint64_t taken  # by the richest of them
+
+
+cdef struct Builder:
+    LeapTable* table
+    const Scene* scene
+    const Lattice* lattice
+    Visit* visits  # for each platform
+    Array scratch
 
 
 cdef void free_leaps(LeapTable* table) noexcept nogil:
@@ -22,86 +37,158 @@ cdef void free_leaps(LeapTable* table) noexcept nogil:
 
 
 cdef bint fill_leaps(LeapTable* table, const Scene* scene, const Lattice* lattice, Point start) noexcept nogil:
-    cdef Array scratch = empty_array(), visits = empty_array()
-    cdef Landing drop
+    cdef Array visits = empty_array()
+    cdef Builder builder = Builder(table=table, scene=scene, lattice=lattice, visits=NULL, scratch=empty_array())
     cdef int platform
+    builder.visits = <Visit*>array_extend(&visits, scene.platform_count, sizeof(Visit))
     cdef bint filled = (
-        array_reserve(&table.leaps, USUAL_LEAPS, sizeof(Leap))
+        builder.visits != NULL
+        and array_reserve(&table.leaps, USUAL_LEAPS, sizeof(Leap))
         and array_extend(&table.departures, scene.platform_count, sizeof(Departures)) != NULL
-        and array_extend(&visits, scene.platform_count, sizeof(Visit)) != NULL
     )
     if filled:
         for platform in range(scene.platform_count):
-            search_platform(table, scene, lattice, platform, QUICK, &scratch)
-        if not trace_flight(scene, Motion(x=start.x, y=start.y, vx=0, vy=0, rim=0), &drop, 1):
-            drop.platform = -1
-        if not takes_all(table, scene, &drop, <Visit*>visits.items):
-            search_thoroughly(table, scene, lattice, <Visit*>visits.items, &scratch)
-        filled = not (scratch.failed or table.leaps.failed) and number_moves(table, scene.platform_count)
-    array_free(&scratch)
+            search_platform(&builder, platform, lattice.least_effort)
+        search_for_route(&builder, start)
+        find_reach(table, scene)
+        if lattice.recoveries:
+            search_for_recoveries(&builder)
+        filled = not (builder.scratch.failed or table.leaps.failed) and number_moves(table, scene.platform_count)
+    array_free(&builder.scratch)
     array_free(&visits)
     return filled
 
 
-cdef void search_platform(
-    LeapTable* table, const Scene* scene, const Lattice* lattice, int platform, Effort effort, Array* scratch
+cdef void search_platform(Builder* builder, int index, int effort) noexcept nogil:
+    cdef const Platform* platform = &builder.scene.platforms[index]
+    cdef Departures* departures = <Departures*>builder.table.departures.items + index
+    builder.visits[index].effort = effort
+    departures.on_foot = rolled_diamonds(builder.scene, platform.y, platform.left, platform.right)
+    departures.first = builder.table.leaps.count
+    find_leaps(builder.scene, index, builder.lattice, <Effort>effort, &builder.scratch, &builder.table.leaps)
+    departures.end = builder.table.leaps.count
+
+
+# A route from the start
+
+cdef void search_for_route(Builder* builder, Point start) noexcept nogil:
+    cdef Landing drop
+    cdef int platform
+    if not trace_flight(builder.scene, Motion(x=start.x, y=start.y, vx=0, vy=0, rim=0), &drop, 1):
+        drop.platform = -1
+    while not takes_all(builder.table, builder.scene, &drop, SAFE_RISK, builder.visits):
+        takes_all(builder.table, builder.scene, &drop, INFINITY, builder.visits)
+        platform = least_searched(builder.scene, builder.visits)
+        if platform < 0:
+            return
+        search_platform(builder, platform, builder.visits[platform].effort + 1)
+
+
+cdef bint takes_all(
+    const LeapTable* table, const Scene* scene, const Landing* drop, double most_risk, Visit* visits
 ) noexcept nogil:
-    cdef Departures* departures = <Departures*>table.departures.items + platform
-    departures.on_foot = rolled_diamonds(
-        scene, scene.platforms[platform].y, scene.platforms[platform].left, scene.platforms[platform].right
-    )
-    departures.first = table.leaps.count
-    find_leaps(scene, platform, lattice, effort, scratch, &table.leaps)
-    departures.end = table.leaps.count
-
-
-cdef bint takes_all(const LeapTable* table, const Scene* scene, const Landing* drop, Visit* visits) noexcept nogil:
-    """Whether safe leaps take every diamond. Each platform keeps only its richest walk, so it may say no wrongly."""
-    cdef const Leap* leap
-    cdef Visit* target
-    cdef uint64_t taken, every = low_bits(scene.diamond_count)
-    cdef bint changed = drop.platform >= 0
-    cdef int i
-    for i in range(scene.platform_count):
-        visits[i] = Visit(reached=drop.platform in (i, -1), searched=False, taken=0)
+    """Whether a walk takes every diamond. Each platform keeps only its richest walk, so it may say no wrongly."""
+    cdef uint64_t every = low_bits(scene.diamond_count)
+    cdef bint changed = drop.platform >= 0, complete = False
+    cdef int platform
+    for platform in range(scene.platform_count):
+        visits[platform].reached, visits[platform].taken = drop.platform in (platform, -1), 0
     if changed:
         visits[drop.platform].taken = drop.diamonds | departures_of(table, drop.platform).on_foot
-        if visits[drop.platform].taken == every:
-            return True
     while changed:
         changed = False
-        for i in range(table.leaps.count):
-            leap = leap_at(table, i)
-            target = &visits[leap.flight.landing.platform]
-            taken = leap.flight.landing.diamonds | departures_of(table, leap.flight.landing.platform).on_foot
-            taken |= visits[leap.source].taken
-            if not visits[leap.source].reached or (target.reached and not taken & ~target.taken):
-                continue
-            if risk_for(&leap.risk, ~visits[leap.source].taken, True) > SAFE_RISK:
-                continue
-            if taken == every:
-                return True
-            if not target.reached or popcount(taken) > popcount(target.taken):
+        for platform in range(scene.platform_count):
+            if visits[platform].reached:
+                changed |= walk_on(table, platform, most_risk, visits)
+                complete |= visits[platform].taken == every
+    return complete
+
+
+cdef inline bint walk_on(const LeapTable* table, int platform, double most_risk, Visit* visits) noexcept nogil:
+    """Extend the platform's walk by each of its leaps. True if some platform gains by it."""
+    cdef const Leap* leap
+    cdef Visit* target
+    cdef uint64_t taken
+    cdef bint changed = False
+    cdef int i
+    for i in range(departures_of(table, platform).first, departures_of(table, platform).end):
+        leap = leap_at(table, i)
+        target = &visits[leap.flight.landing.platform]
+        taken = visits[platform].taken | leap.flight.landing.diamonds
+        taken |= departures_of(table, leap.flight.landing.platform).on_foot
+        if not target.reached or (taken & ~target.taken and popcount(taken) > popcount(target.taken)):
+            if risk_for(&leap.risk, ~visits[platform].taken, True) <= most_risk:
                 target.reached, target.taken, changed = True, taken, True
-    return False
+    return changed
 
 
-cdef void search_thoroughly(
-    LeapTable* table, const Scene* scene, const Lattice* lattice, Visit* visits, Array* scratch
-) noexcept nogil:
-    """Search again from each platform that has been reached, and from those that this leads to."""
+cdef int least_searched(const Scene* scene, const Visit* visits) noexcept nogil:
+    """The reached platform to search again, or -1. What is out of reach is mostly high up, so high ones go first."""
+    cdef int platform, best = -1
+    cdef double rank, least = INFINITY
+    for platform in range(scene.platform_count):
+        rank = visits[platform].effort * ARENA_HEIGHT + scene.platforms[platform].y
+        if visits[platform].reached and visits[platform].effort < THOROUGH and rank < least:
+            least, best = rank, platform
+    return best
+
+
+# Ways back
+
+cdef void find_reach(LeapTable* table, const Scene* scene) noexcept nogil:
+    cdef Departures* departures = <Departures*>table.departures.items
+    cdef const Leap* leap
+    cdef uint64_t gain
+    cdef bint changed = True
+    cdef int i, platform
+    for platform in range(scene.platform_count):
+        departures[platform].reach, departures[platform].at_stake = departures[platform].on_foot, 0
+    while changed:
+        changed = False
+        for platform in range(scene.platform_count):
+            for i in range(departures[platform].first, departures[platform].end):
+                leap = leap_at(table, i)
+                gain = leap.flight.landing.diamonds | departures[leap.flight.landing.platform].reach
+                if gain & ~departures[platform].reach and risk_for(&leap.risk, gain, True) <= SAFE_RISK:
+                    departures[platform].reach |= gain
+                    changed = True
+    for platform in range(scene.platform_count):
+        for i in range(scene.platform_count):
+            if scene.platforms[i].y > scene.platforms[platform].y:
+                departures[platform].at_stake |= departures[platform].reach & ~departures[i].reach
+
+
+cdef void search_for_recoveries(Builder* builder) noexcept nogil:
+    """A low platform goes first, since a way back from it may serve those above it too."""
+    cdef const Scene* scene = builder.scene
     cdef const Departures* departures
-    cdef int i, platform = 0
-    while platform < scene.platform_count:
-        if visits[platform].searched or not visits[platform].reached:
-            platform += 1
-            continue
-        search_platform(table, scene, lattice, platform, THOROUGH, scratch)
-        visits[platform].searched, departures = True, departures_of(table, platform)
-        for i in range(departures.first, departures.end):
-            visits[leap_at(table, i).flight.landing.platform].reached = True
-        platform = 0
+    cdef uint64_t every = 0
+    cdef int platform, lowest
+    for platform in range(scene.platform_count):
+        every |= departures_of(builder.table, platform).reach if builder.visits[platform].reached else 0
+    for _ in range(MOST_RECOVERIES):
+        lowest = -1
+        for platform in range(scene.platform_count):
+            departures = departures_of(builder.table, platform)
+            if (
+                builder.visits[platform].reached
+                and every & ~departures.reach
+                and builder.visits[platform].effort < <int>(THOROUGH if is_pit(builder, platform) else CAREFUL)
+                and (lowest < 0 or scene.platforms[platform].y > scene.platforms[lowest].y)
+            ):
+                lowest = platform
+        if lowest < 0:
+            return
+        search_platform(builder, lowest, builder.visits[lowest].effort + 1)
+        find_reach(builder.table, scene)
 
+
+cdef inline bint is_pit(const Builder* builder, int index) noexcept nogil:
+    cdef const Platform* platform = &builder.scene.platforms[index]
+    return not (platform.open_left or platform.open_right) and platform.right - platform.left < PIT_WIDTH
+
+
+# Moves
 
 cdef inline bint are_alike(const Leap* one, const Leap* other) noexcept nogil:
     return (

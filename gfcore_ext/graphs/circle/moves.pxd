@@ -14,15 +14,21 @@ cpdef enum:  # the kinds of move
 cpdef enum:
     SECOND_JUMP_FRAMES = 17  # after the first; the game allows 18, which leaves one for a move that is lost
 
+cdef enum:
+    ANY_CORNERS = 99  # as a limit
+
 cdef enum Effort:
     QUICK     # flights that touch no corner, sampled coarsely wherever the outcome does not change
-    THOROUGH  # also flights off corners, more spins and double jumps
+    CAREFUL   # also narrow chances beside a corner, and double jumps
+    THOROUGH  # also flights off corners, and more spins
 
 
 cdef struct Lattice:  # the take-offs that may be tried
     double spacing  # between places, at most; 1 or more
     int speeds  # in each direction, evenly up to TOP_SPEED; 1 or more
     bint double_jumps
+    Effort least_effort  # for every platform
+    bint recoveries  # search harder from any platform that would strand a diamond, even one that no route visits
 
 
 cdef struct Risk:  # in seconds that are likely to be lost
@@ -50,14 +56,18 @@ cdef void find_leaps(
 ) noexcept nogil
 
 # Traces a leap of this kind from its first moment in the air. False if it does not land.
-cdef bint trace_leap(const Scene* scene, int kind, Motion motion, double rim, int max_corners, Flight* out) noexcept nogil
+cdef bint trace_leap(
+    const Scene* scene, int kind, Motion motion, double rim, int max_corners, Flight* out
+) noexcept nogil
 
 # The risks that a traced flight has in itself, with none for coming close to another outcome.
 cdef Risk own_risk(const Scene* scene, const Landing* landing) noexcept nogil
 
-# Adds the risk that the flight turns out like `other`, which takes an error worth `margin` pixels at take-off.
-# `lost` holds what nearer errors on this side have already been charged for, and starts as all zeros.
-cdef void add_near_miss(Risk* risk, const Landing* landing, const Landing* other, double margin, Risk* lost) noexcept nogil
+# All the risks of a leap that is on no lattice, found by tracing it again with errors.
+cdef Risk probe_risk(const Scene* scene, int kind, Motion motion, const Flight* flight) noexcept nogil
+
+# The seconds from the start of a flight until the circle can roll on.
+cdef double seconds_to_settle(const Landing* landing) noexcept nogil
 
 
 cdef inline double risk_for(const Risk* risk, uint64_t diamonds, bint must_land) noexcept nogil:

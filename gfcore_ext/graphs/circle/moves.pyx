@@ -25,19 +25,25 @@ cdef double COARSE_SPACING = 64  # px: less than anything that the circle can hi
 cdef double JUMP_SECONDS = 2, FALL_SECONDS = 1  # typical flights, over which an error of speed becomes one of place
 cdef double SAFE_ROOM = 25  # px of platform to spare, behind a run-up or beyond a stop
 cdef double WORST_SHORTFALL = 4  # in units of SAFE_ROOM
-cdef double SAFE_MARGIN = 44  # px of error at take-off that a leap should survive
-cdef double BOUNCE_SCATTER = 24  # and more for each bounce, as the circle is a polygon
+cdef double SAFE_MARGIN = 36  # px of error at take-off that a leap should survive
+cdef double BOUNCE_SCATTER = 16  # and more for each bounce, as the circle is a polygon
+cdef double SLIGHT_ERROR = 4, GROSS_ERROR = 12  # px/s at take-off, with which a single leap is probed
+cdef double ROUGHNESS = 5  # px/s of error in the rim's speed at a bounce, for each of those
 cdef double SETTLING = 0.0012  # seconds lost in hops, for each px/s of the landing
 
 # Penalties, in seconds.
-cdef double BOUNCE_RISK = 0.2, CORNER_RISK = 2.5, NEAR_MISS_RISK = 2.5, OVERRUN_RISK = 3, EDGE_RISK = 1
-cdef double DOUBLE_JUMP_RISK = 0.5, TIMING_RISK = 2
+cdef double BOUNCE_RISK = 0.1, CORNER_RISK = 2.5, NEAR_MISS_RISK = 1.5, OVERRUN_RISK = 3, EDGE_RISK = 0.5
+cdef double DOUBLE_JUMP_RISK = 0.5, TIMING_RISK = 12
 
 
 cdef enum Spin:  # until the first bounce
     BACKSPIN = -1
     HELD = 0
     TOPSPIN = 1
+
+
+cdef struct Charged:  # what nearer errors to one side have already been found to lose
+    bint landing, fringe
 
 
 cdef struct Sample:
@@ -58,7 +64,9 @@ cdef struct Row:
     Sample* samples  # from -1 to steps + 1: the outer two stand for errors beyond the row's ends
 
 
-cdef bint trace_leap(const Scene* scene, int kind, Motion motion, double rim, int max_corners, Flight* out) noexcept nogil:
+cdef bint trace_leap(
+    const Scene* scene, int kind, Motion motion, double rim, int max_corners, Flight* out
+) noexcept nogil:
     cdef double delay = SECOND_JUMP_FRAMES * FRAME_SECONDS
     if kind != DOUBLE_JUMP or not coast(scene, &motion, delay):
         return trace_steered(scene, motion, rim, max_corners, out)
@@ -88,15 +96,40 @@ cdef Risk own_risk(const Scene* scene, const Landing* landing) noexcept nogil:
     )
 
 
-cdef void add_near_miss(Risk* risk, const Landing* landing, const Landing* other, double margin, Risk* lost) noexcept nogil:
+cdef inline void add_near_miss(
+    Risk* risk, const Landing* landing, const Landing* other, double margin, Charged* charged
+) noexcept nogil:
+    """Add the risk that the flight turns out like `other`, which takes an error worth `margin` px at take-off."""
     cdef double nearness = max(1 - margin / safe_margin(landing), 0.0), seconds = NEAR_MISS_RISK * nearness * nearness
-    if other.platform != landing.platform and not lost.of_landing:
-        lost.of_landing = seconds
+    if other.platform != landing.platform and not charged.landing:
+        charged.landing = True
         risk.of_landing += seconds
-    if landing.diamonds & ~other.diamonds and not lost.of_fringe:
-        lost.of_fringe = seconds
+    if landing.diamonds & ~other.diamonds and not charged.fringe:
+        charged.fringe = True
         risk.of_fringe += seconds
         risk.fringe |= landing.diamonds & ~other.diamonds
+
+
+cdef Risk probe_risk(const Scene* scene, int kind, Motion motion, const Flight* flight) noexcept nogil:
+    cdef Risk risk = own_risk(scene, &flight.landing)
+    cdef const Landing* landing = &flight.landing
+    cdef double vx = motion.vx
+    cdef Flight far, near
+    cdef Charged charged
+    cdef int side
+    for side in range(-1, 2, 2):
+        motion.vx = vx + side * GROSS_ERROR
+        trace_leap(scene, kind, motion, flight.rim + side * GROSS_ERROR * ROUGHNESS, ANY_CORNERS, &far)
+        if far.landing.platform != landing.platform or landing.diamonds & ~far.landing.diamonds:
+            motion.vx, charged = vx + side * SLIGHT_ERROR, Charged(landing=False, fringe=False)
+            trace_leap(scene, kind, motion, flight.rim + side * SLIGHT_ERROR * ROUGHNESS, ANY_CORNERS, &near)
+            add_near_miss(&risk, landing, &near.landing, SLIGHT_ERROR / 2 * JUMP_SECONDS, &charged)
+            add_near_miss(&risk, landing, &far.landing, (SLIGHT_ERROR + GROSS_ERROR) / 2 * JUMP_SECONDS, &charged)
+    return risk
+
+
+cdef double seconds_to_settle(const Landing* landing) noexcept nogil:
+    return landing.seconds + SETTLING * landing.vy
 
 
 # Rows
@@ -134,7 +167,7 @@ cdef inline bint is_useful(const Row* row, const Landing* landing) noexcept nogi
 cdef inline bint may_hide_change(const Row* row, const Landing* one, const Landing* other) noexcept nogil:
     """Whether something of use may begin or end between two samples."""
     if one.platform != other.platform or one.diamonds != other.diamonds:
-        return row.effort == THOROUGH or is_useful(row, one) or is_useful(row, other)
+        return row.effort != QUICK or is_useful(row, one) or is_useful(row, other)
     if row.effort == THOROUGH:
         return one.corners or other.corners or one.bounces != other.bounces
     return one.platform < 0 and fabs(one.x - other.x) + fabs(one.vy - other.vy) > RADIUS  # two different corners
@@ -149,16 +182,17 @@ cdef void bisect(const Row* row, int low, int high) noexcept nogil:
 
 cdef inline Risk risk_at(const Row* row, int index) noexcept nogil:
     cdef const Landing* landing = &row.samples[index].flight.landing
-    cdef Risk risk = own_risk(row.scene, landing), lost
+    cdef Risk risk = own_risk(row.scene, landing)
+    cdef Charged charged
     cdef int side, other, reach = <int>(safe_margin(landing) / row.pitch + 0.5)
     for side in range(-1, 2, 2):
-        lost = Risk(of_flight=0, of_landing=0, of_fringe=0, fringe=0)
+        charged = Charged(landing=False, fringe=False)
         other = index + side
         while -1 <= other <= row.steps + 1 and side * (other - index) <= max(reach, 1):
             if row.samples[other].traced or other < 0 or other > row.steps:
                 add_near_miss(
                     &risk, landing, &sample_at(row, other).flight.landing, (side * (other - index) - 0.5) * row.pitch,
-                    &lost,
+                    &charged,
                 )
             other += side
     return risk
@@ -178,14 +212,15 @@ cdef inline void write_leap(const Row* row, int index, Leap* leap) noexcept nogi
     if row.kind == DOUBLE_JUMP:
         leap.risk.of_flight += DOUBLE_JUMP_RISK + TIMING_RISK * (speed > SMOOTH_SPEED)
     leap.cost = (
-        speed / ACCELERATION + run_up(TOP_SPEED - speed) / TOP_SPEED + leap.flight.landing.seconds
-        + SETTLING * leap.flight.landing.vy + risk_for(&leap.risk, leap.flight.landing.diamonds, True)
+        speed / ACCELERATION + run_up(TOP_SPEED - speed) / TOP_SPEED + seconds_to_settle(&leap.flight.landing)
+        + risk_for(&leap.risk, leap.flight.landing.diamonds, True)
     )
 
 
 cdef bint try_spin(const Row* row, Array* leaps) noexcept nogil:
     """Sample the row with its present spin, and keep what is new and of use. True if any flight bounces."""
-    cdef int index, parts = max(<int>ceil(row.steps * row.pitch / COARSE_SPACING * (1 + <int>row.effort)), 1)
+    cdef double stride = min(2 * row.pitch, COARSE_SPACING) if row.effort == THOROUGH else COARSE_SPACING
+    cdef int index, parts = max(<int>ceil(row.steps * row.pitch / stride), 1)
     cdef const Sample* sample
     cdef Leap* leap
     cdef bint bounces = False
@@ -211,7 +246,7 @@ cdef inline void respin(Row* row, Spin spin) noexcept nogil:
     for index in range(-1, row.steps + 2):
         sample = &row.samples[index]
         sample.traced = spin != HELD and sample.traced and sample.flight.landing.bounces <= (
-            sample.flight.landing.corners if row.effort == QUICK else 0
+            0 if row.effort == THOROUGH else sample.flight.landing.corners
         )
 
 
@@ -237,7 +272,7 @@ cdef void try_jumps(Row* row, const Lattice* lattice, double vx, Array* leaps) n
     row.pitch = max(row.x_step, lattice.spacing / 2) if row.steps else lattice.spacing
     row.kind = JUMP
     try_row(row, leaps)
-    if row.effort == THOROUGH and lattice.double_jumps:
+    if row.effort != QUICK and lattice.double_jumps:
         row.kind = DOUBLE_JUMP
         try_row(row, leaps)
 
