@@ -165,7 +165,7 @@ cdef int shake_if_stuck(RectangleModel model, Task* task, const Stance* stance, 
     reflexes.shaking = side * max(side * reflexes.shaking - stance.stride, 0)
     if is_turning_over(stance):
         return levelling_morph(&model.footing.field.grid, stance, heights_around(stance.height, TOP_HEIGHT))
-    return push(side)
+    return push(side_of(stance.vx) if reflexes.shakes > 2 and not stance.can_morph and fabs(stance.vx) > 4 else side)
 
 
 cdef LegStatus recover(RectangleModel model, Task* task, const Stance* stance, int* move) noexcept nogil:
@@ -284,7 +284,7 @@ cdef void plan(RectangleModel model, Task* task, const Stance* stance, uint64_t 
             task.height + (task.height >= TALL_HEIGHT) * 8, <double>nearest_place(model.footing.stretches + task.stretch, task.x).tallest
         ))
     elif task.kind == DROP_THROUGH:
-        heights = heights_around(min(width_at(width_at(task.height) + 2), task.height), TOP_HEIGHT)
+        heights = Heights(low=min(width_at(width_at(task.height) + 1), 186.0), high=grown(task.height, 2))
     task.low, task.high = heights.low, heights.high
 
 

@@ -8,7 +8,7 @@ ledge by its tail.
 from libc.math cimport M_PI_2, fabs, floor
 
 from gfcore_ext.core.constants cimport FRAME_SECONDS, MIN_SIDE, MORPH_STEP
-from gfcore_ext.graphs.grid cimport Box, Grid, box_is_free, pixel
+from gfcore_ext.graphs.grid cimport Box, Grid, Span, band_at, box_is_free, pixel, run_from
 from gfcore_ext.graphs.rectangle.dynamics cimport THRUST, clamp, width_at
 from gfcore_ext.graphs.rectangle.footing cimport TOP_HEIGHT
 from gfcore_ext.physics.types cimport FLATTER, NOTHING, RECTANGLE, SLIDE_LEFT, SLIDE_RIGHT, TALLER, Character, State
@@ -103,6 +103,9 @@ cdef inline bint can_grow(const Grid* grid, const Stance* stance) noexcept nogil
 
 cdef inline bint can_flatten(const Grid* grid, const Stance* stance) noexcept nogil:
     cdef double gain = width_at(max(stance.height - MORPH_STEP * stance.stride, <double>MIN_SIDE)) - stance.width
+    cdef const Span* slot = run_from(grid, band_at(grid, pixel(stance.bottom - 1)), pixel(stance.x))
+    if slot.left <= stance.x and -1.5 < slot.right + 1 - slot.left - stance.width < 2 * gain + 0.5:
+        return False  # its foot is in a gap that it only just fits
     return stance.height > SHORTEST_SIDE and (
         has_room(grid, stance, 0.5 * gain, 0.5 * gain, -MORPH_STEP)
         or has_room(grid, stance, gain + 1, -2, -MORPH_STEP)
