@@ -105,7 +105,7 @@ def test_spin_changes_a_ceiling_bounce_as_in_the_simulator(rim):
     assert (vx, new_rim) == pytest.approx((state.circle.vx, state.circle.spin * RADIUS), abs=20)
 
 
-@pytest.mark.parametrize(("gap", "passes"), [(60, False), (78, False), (80), (120, True)])
+@pytest.mark.parametrize(("gap", "passes"), [(60, False), (78, False), (80, True), (120, True)])
 def test_the_circle_falls_only_through_gaps_that_fit_it(gap, passes):
     model = model_of((40, 400, 500, 40), (540 + gap, 200, 40, 240))
     ledge = model.terrain.platform_at(300, 360, 1)
