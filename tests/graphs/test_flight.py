@@ -38,7 +38,7 @@ def test_a_box_on_the_floor_splits_it_and_adds_its_top():
     assert set(model_of((400, 600, 200, 160)).platforms) == {
         Platform(80, 360, 720, False, False),
         Platform(640, 1200, 720, False, False),
-        Platform(400, 600, 560, True),
+        Platform(400, 600, 560, True, True),
     }
 
 
