@@ -12,29 +12,33 @@ from gfcore.core.errors import (
     ArgumentError,
     FileError,
     GfcoreError,
+    GfcoreWarning,
     LevelError,
     MissingExtraError,
     UnsupportedLevelError,
 )
 from gfcore.core.include import get_include
-from gfcore.graphs import Graph, build_graph
-from gfcore.levels import Level, Obstacle, World, dumps, generate, load, loads, save
+from gfcore.graphs import Graph, Grid, build_graph
+from gfcore.levels import Elevator, Level, Obstacle, World, dumps, generate, load, loads, save
 from gfcore.physics import Move, Run, Sensors, Simulator, State, StateBatch, Status
+from gfcore.physics.goals import Collect, Reach
 from gfcore.search import Route, Workspace, find_path, find_route, find_routes
 
 if TYPE_CHECKING:
     from gfcore.agents import Agent, play
-    from gfcore.drawing import draw
+    from gfcore.drawing import draw, view
     from gfcore.evaluation import evaluate
     from gfcore.physics.pymunk_engine import PymunkEngine
     from gfcore.physics.pymunk_space import level_from_space, to_space
-    from gfcore.solver import solve
+    from gfcore.solver import Planner, solve
 
 __version__ = "0.1.0"
 
 # Loaded on first use: they bring in other libraries, or take far longer to run than to import.
 _LAZY = {
     "Agent": "agents",
+    "Planner": "solver",
+    "view": "drawing",
     "PymunkEngine": "physics.pymunk_engine",
     "draw": "drawing",
     "evaluate": "evaluation",
@@ -47,15 +51,21 @@ _LAZY = {
 __all__ = [
     "Agent",
     "ArgumentError",
+    "Collect",
+    "Elevator",
     "FileError",
     "GfcoreError",
+    "GfcoreWarning",
     "Graph",
+    "Grid",
     "Level",
     "LevelError",
     "MissingExtraError",
     "Move",
     "Obstacle",
+    "Planner",
     "PymunkEngine",
+    "Reach",
     "Route",
     "Run",
     "Sensors",
@@ -82,6 +92,7 @@ __all__ = [
     "save",
     "solve",
     "to_space",
+    "view",
 ]
 
 

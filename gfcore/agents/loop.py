@@ -1,23 +1,31 @@
 """The game loop: one decision a frame, from what the sensors give."""
 
+import inspect
 import numbers
+import random
 import traceback
+from collections.abc import Callable
 from pathlib import Path
 from time import perf_counter
 from typing import Any
 
-from gfcore.agents.conditions import Conditions, Lag, SensorFeed, random_nudges
+from gfcore.agents.conditions import Conditions, Lag, SensorFeed, WallClock, random_nudges
 from gfcore.agents.protocol import Agent
 from gfcore.agents.registry import AgentLike, agent_name, can_play, find_agent, make_agent
 from gfcore.core.checks import whole_number
 from gfcore.core.errors import ArgumentError
+from gfcore.core.jobs import Failure
 from gfcore.levels.model import Level
-from gfcore.physics import Move
+from gfcore.physics import Move, Status
 from gfcore.physics.engine import Engine, make_engine
-from gfcore.physics.run import FRAMES_PER_SECOND, Run
+from gfcore.physics.run import Run
 from gfcore.physics.run_parts import Nudge
+from gfcore_ext.core.constants import DEFAULT_MAX_SECONDS, FRAMES_PER_SECOND
 
-AGENT_FAILURES = (Exception, SystemExit)  # an agent that calls sys.exit() must not end a tournament
+SIMULATOR_FAILURES = {
+    Status.OVERFLOWED: "the simulator overflowed: a character touches too many shapes at once",
+    Status.DIVERGED: "the simulator diverged: a character's motion is no longer finite",
+}
 
 
 def play(
@@ -29,19 +37,48 @@ def play(
     lag: Lag = 1,
     nudges: float = 0.0,
     engine: str = "exact",
-    max_seconds: float = 120,
+    max_seconds: float = DEFAULT_MAX_SECONDS,
+    speed_noise: float = 0.0,
+    slip: float = 0.0,
+    realtime: bool = False,
 ) -> Run:
-    """Let an agent play a level, and return the run with the time that each decision took.
+    """Let an agent play a level.
 
-    `agent` is an `Agent`, its class, a built-in name or "module:Class". If it raises, the run ends there, scores
-    nothing, and says why in `error`.
+    Args:
+        level: The level to play.
+        agent: An `Agent`, its class, a built-in name or "module:Class".
+        seed: Fixes the noise, lag, nudges and slips, and is given to the agent.
+        noise: The most that a sensed position is off, in pixels.
+        lag: The age of a reading in frames: 1 (the freshest that the game gives) to 5, a `(least, most)` range to
+            draw from, or "game" for the official game's usual mix.
+        nudges: The mean number of sideways pushes a second.
+        engine: "exact" or "pymunk".
+        max_seconds: Ends a level that has no time limit.
+        speed_noise: The most that a sensed speed is off, in pixels a second.
+        slip: The chance, on each frame, that the last move is repeated in place of the agent's.
+        realtime: Run the world at 100 Hz by the wall clock. It holds the last move while the agent thinks.
 
-    `noise` is the most that a sensed position is off, in pixels. `lag` is the age of a reading in frames: 1 (the
-    freshest that the game gives) to 5, a `(least, most)` range to draw from, or "game" for the official game's usual
-    mix. `nudges` is the mean number of sideways pushes a second. `seed` fixes all three, and is given to the agent.
-    `engine` is "exact" or "pymunk". `max_seconds` ends a level that has no time limit.
+    Returns:
+        The run, with the moves that the world applied and the time that each decision took. If the agent raises, the
+        run ends there, scores nothing, and says why in `error`.
+
+    Raises:
+        ArgumentError: An argument is wrong, or the agent does not play this level's track.
+
+    Example:
+        >>> play(gfcore.load("rectangle")[1], "thesis", noise=1, lag="game").complete
+        True
     """
-    conditions = Conditions(noise=noise, lag=lag, nudges=nudges, engine=engine, max_seconds=max_seconds)
+    conditions = Conditions(
+        noise=noise,
+        lag=lag,
+        nudges=nudges,
+        engine=engine,
+        max_seconds=max_seconds,
+        speed_noise=speed_noise,
+        slip=slip,
+        realtime=realtime,
+    )
     seed = whole_number("seed", seed)
     world = make_engine(engine, level, max_seconds)
     found = find_agent(agent)
@@ -52,10 +89,10 @@ def play(
     match = _Match(world, conditions, seed)
     try:
         player = make_agent(found)
-    except ArgumentError:
+    except (ArgumentError, KeyboardInterrupt):
         raise  # a bad option is the caller's mistake, not the agent's
-    except AGENT_FAILURES as error:
-        match.error = describe_failure(error)
+    except BaseException as error:
+        match.fail(error)
     else:
         match.play(player)
     return match.record(agent_name(agent))
@@ -63,9 +100,8 @@ def play(
 
 def describe_failure(error: BaseException) -> str:
     """One line: the exception, and where it was raised."""
-    place = traceback.extract_tb(error.__traceback__)[-1]
-    message = " ".join(traceback.format_exception_only(error)[-1].split())
-    return message if place.filename == __file__ else f"{message} ({Path(place.filename).name}, line {place.lineno})"
+    place, cause = traceback.extract_tb(error.__traceback__)[-1], Failure.of(error).cause
+    return cause if place.filename == __file__ else f"{cause} ({Path(place.filename).name}, line {place.lineno})"
 
 
 class _Match:
@@ -77,41 +113,68 @@ class _Match:
         self.moves: list[tuple[int, int]] = []
         self.latencies: list[float] = []
         self.nudges: list[Nudge] = []
-        self.setup_seconds = 0.0
+        self.stats: dict[str, float | str] = {"seed": seed, "setup_seconds": 0.0}
         self.error: str | None = None
+        self._deliver = SensorFeed(world.level, conditions, seed).deliver
+        self._pushes = random_nudges(world.level, conditions, seed)
+        self._next_nudge = next(self._pushes, None)
+
+    def fail(self, error: BaseException) -> None:
+        if self.error is None:
+            self.error, self.stats["traceback"] = describe_failure(error), Failure.of(error).traceback
 
     def play(self, agent: Agent) -> None:
-        began = perf_counter()
         try:
-            agent.setup(self.world.level, self.world.frame_limit / FRAMES_PER_SECOND, self.seed)
-        except AGENT_FAILURES as error:
-            self.error = describe_failure(error)
-        else:
-            self.setup_seconds = perf_counter() - began
-            self._play_frames(agent)
-
-    def _play_frames(self, agent: Agent) -> None:
-        world, state, moves, level = self.world, self.state, self.moves, self.world.level
-        deliver = SensorFeed(level, self.conditions, self.seed).deliver
-        pushes = random_nudges(level, self.conditions, self.seed)
-        nudge = next(pushes, None)
-        while not state.done:
-            sensors = deliver(world.sense(state))
             try:
                 began = perf_counter()
-                decision = agent.act(sensors)
-                latency = perf_counter() - began
-                circle, rectangle = split_decision(decision)
-            except AGENT_FAILURES as error:
-                self.error = describe_failure(error)
-                return
-            if nudge and nudge.frame == len(moves):
-                world.nudge(state, circle=nudge.circle, rectangle=nudge.rectangle)
-                self.nudges.append(nudge)
-                nudge = next(pushes)
-            world.step(state, circle, rectangle)
-            moves.append((circle, rectangle))
+                agent.setup(self.world.level, self.world.frame_limit / FRAMES_PER_SECOND, self.seed)
+                self.stats["setup_seconds"] = perf_counter() - began
+                self._play_frames(agent)
+            finally:
+                getattr(agent, "end_run", lambda: None)()
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:  # an agent that exits, or is cancelled, must not end a tournament
+            self.fail(error)
+        if self.state.status in SIMULATOR_FAILURES and self.error is None:
+            self.error = SIMULATOR_FAILURES[self.state.status]
+
+    def _play_frames(self, agent: Agent) -> None:
+        state, moves, slip = self.state, self.moves, self.conditions.slip
+        draw, held = random.Random(f"slips {self.seed}").random, (0, 0)
+        counts_frames = self.conditions.realtime and "frame" in inspect.signature(agent.act).parameters
+        act: Callable[..., object] = agent.act
+        clock = WallClock() if self.conditions.realtime else None
+        while not state.done:
+            sensors = self._deliver(self.world.sense(state))
+            began = perf_counter()
+            decision = act(sensors, frame=len(moves)) if counts_frames else act(sensors)
+            latency = perf_counter() - began
+            chosen = split_decision(decision)
             self.latencies.append(latency)
+            if clock:
+                self._hold(held, clock.frame)
+            held = held if slip and draw() < slip else chosen
+            self._step(held)
+            if clock:
+                clock.wait_for(len(moves))
+                self._hold(held, clock.frame)
+
+    def _hold(self, moves: tuple[int, int], until: int) -> None:
+        """Play the frames that have passed by the wall clock."""
+        while len(self.moves) < until and not self.state.done:
+            self._step(moves)
+            self._deliver(self.world.sense(self.state))  # a late reading is of one of these frames
+
+    def _step(self, moves: tuple[int, int]) -> None:
+        if self.state.done:
+            return
+        if (nudge := self._next_nudge) and nudge.frame == len(self.moves):
+            self.world.nudge(self.state, circle=nudge.circle, rectangle=nudge.rectangle)
+            self.nudges.append(nudge)
+            self._next_nudge = next(self._pushes)
+        self.world.step(self.state, *moves)
+        self.moves.append(moves)
 
     def record(self, name: str) -> Run:
         return Run(
@@ -125,7 +188,7 @@ class _Match:
             agent=name,
             error=self.error,
             latencies=tuple(self.latencies),
-            stats={"seed": self.seed, "setup_seconds": self.setup_seconds},
+            stats=self.stats,
         )
 
 

@@ -14,6 +14,7 @@ class Agent(Protocol):
     """A player. Any class with these two methods is one.
 
     An agent may also name the tracks that it can play, as in `tracks = ("rectangle",)`; other levels are then refused.
+    If it has a method `end_run()`, `play` calls that when the run is over.
     """
 
     def setup(self, level: Level, time_limit: float, seed: int) -> None:
@@ -25,5 +26,6 @@ class Agent(Protocol):
     def act(self, sensors: Sensors) -> Decision:
         """Choose this frame's move. Called exactly once a frame, so counting calls gives the frame number.
 
-        The readings may be noisy and a few frames old, and do not say how old.
+        The readings may be noisy and a few frames old, and do not say how old. In real time, frames pass while the
+        agent thinks: an `act` that has a parameter `frame` is then given the world's count.
         """

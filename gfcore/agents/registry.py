@@ -1,16 +1,13 @@
 """Turns a name into an agent, importing its module only then."""
 
 import functools
-import importlib
 import inspect
-import json
-import sys
 from collections.abc import Callable
-from pathlib import Path
 from typing import cast
 
 from gfcore.agents.protocol import Agent
 from gfcore.core.errors import ArgumentError
+from gfcore.core.names import import_named, split_options
 from gfcore.levels.model import Level
 
 AgentFactory = Callable[[], Agent]
@@ -38,7 +35,7 @@ def find_agent(agent: AgentLike) -> Agent | AgentFactory:
     """Resolve a name without running the agent's constructor."""
     if not isinstance(agent, str):
         return _checked(agent) if inspect.isclass(agent) or not callable(agent) else agent
-    name, *options = (part.strip() for part in agent.split(","))
+    name, options = split_options("agent", agent)
     found = _import(BUILT_IN.get(name, name))
     if inspect.isclass(found) or not callable(found):
         _checked(found)
@@ -73,31 +70,14 @@ def _checked(agent: object) -> Agent:
 
 
 def _import(name: str) -> Agent | AgentFactory:
-    module, _, attribute = name.partition(":")
-    if not module or not attribute:
+    if not all(name.partition(":")):
         raise ArgumentError(f"unknown agent {name!r}: use {', '.join(BUILT_IN)} or module:Class")
-    # A console script, unlike `python -m`, does not look in the current folder, where a user's agent usually is.
-    if (here := str(Path.cwd())) not in sys.path:
-        sys.path.append(here)
-    try:
-        return cast(AgentFactory, getattr(importlib.import_module(module), attribute))
-    except Exception as error:
-        raise ArgumentError(f"cannot load agent {name!r}: {type(error).__name__}: {error}") from error
+    return cast(AgentFactory, import_named("agent", name))
 
 
-def _with_options(name: str, factory: AgentFactory, options: list[str]) -> AgentFactory:
-    if bad := [option for option in options if "=" not in option]:
-        raise ArgumentError(f"agent {name!r}: write options as name=value, not {bad[0]!r}")
-    arguments = {key: _value(text) for key, _, text in (option.partition("=") for option in options)}
+def _with_options(name: str, factory: AgentFactory, options: dict[str, object]) -> AgentFactory:
     try:
-        inspect.signature(factory).bind(**arguments)
+        inspect.signature(factory).bind(**options)
     except TypeError as error:
         raise ArgumentError(f"agent {name!r}: {error}") from error
-    return functools.partial(factory, **arguments)
-
-
-def _value(text: str) -> object:
-    try:
-        return json.loads(text.lower())
-    except ValueError:
-        return text
+    return functools.partial(factory, **options)

@@ -1,7 +1,5 @@
 """`gfcore play`: let an agent play a level."""
 
-import contextlib
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -10,8 +8,12 @@ import typer
 
 from gfcore.agents import play
 from gfcore.cli import common, conditions
+from gfcore.cli.outputs import SUFFIXES, save_outputs
+from gfcore.cli.streams import remark
+from gfcore.core.streams import stdout_to_stderr
 from gfcore.evaluation.terms import Terms
 from gfcore.physics.run import COMPLETION_BONUS, DIAMOND_BONUS, Run
+from gfcore_ext.core.constants import DEFAULT_MAX_SECONDS
 
 DEFAULT_AGENTS = {"rectangle": "thesis", "circle": "oonishi", "both": "ucm"}
 
@@ -27,17 +29,24 @@ def command(
     lag: conditions.LagOption = "1",
     nudges: conditions.NudgesOption = 0.0,
     engine: conditions.EngineOption = "exact",
-    max_seconds: common.MaxSecondsOption = 120,
+    speed_noise: conditions.SpeedNoiseOption = 0.0,
+    slip: conditions.SlipOption = 0.0,
+    realtime: conditions.RealtimeOption = False,
+    max_seconds: common.MaxSecondsOption = DEFAULT_MAX_SECONDS,
     completion_bonus: conditions.CompletionBonusOption = COMPLETION_BONUS,
     diamond_bonus: conditions.DiamondBonusOption = DIAMOND_BONUS,
-    out: Annotated[Path | None, typer.Option("--out", "-o", help="Save the run here, for `gfcore replay`.")] = None,
+    out: Annotated[
+        Path | None, typer.Option("--out", "-o", help="Save the run (.json), its trace or a picture.")
+    ] = None,
     as_json: common.JsonOption = False,
 ) -> None:
     """Let an agent play a level. Exits with status 1 if the agent raises."""
     chosen = common.load_level(world, level)
     common.check_writable(out)
+    if out and out.suffix.lower() not in SUFFIXES:
+        common.check_format(out, ".json")
     Terms(completion_bonus, diamond_bonus)  # refuse bad bonuses before the run, not after it
-    with contextlib.redirect_stdout(sys.stderr):  # an agent's prints must not end up in the results
+    with stdout_to_stderr():  # an agent's prints must not end up in the results
         run = play(
             chosen,
             DEFAULT_AGENTS[chosen.track] if agent is None else agent,
@@ -47,8 +56,13 @@ def command(
             nudges=nudges,
             engine=engine,
             max_seconds=max_seconds,
+            speed_noise=speed_noise,
+            slip=slip,
+            realtime=realtime,
         )
-    if out:
+    if out and out.suffix.lower() in SUFFIXES:
+        save_outputs(run, [out])
+    elif out:
         run.save(out)
     median, p99, longest = np.percentile(run.latencies or [0.0], [50, 99, 100]).tolist()
     if as_json:
@@ -61,7 +75,7 @@ def command(
             f"decisions: median {median * 1e3:.3f} ms, 99% under {p99 * 1e3:.3f} ms, longest {longest * 1e3:.3f} ms"
         )
     if run.error:
-        print(f"gfcore: {run.agent} failed at frame {run.frames}: {run.error}", file=sys.stderr)
+        remark(f"{run.agent} failed at frame {run.frames}: {run.error}")
         raise typer.Exit(1)
 
 

@@ -1,8 +1,6 @@
 """An evaluation's runs, their averages, and their files."""
 
-import csv
 import dataclasses
-import io
 import itertools
 import json
 import math
@@ -13,9 +11,9 @@ from statistics import fmean
 from typing import Any, Literal, Self, get_args
 
 from gfcore.agents.conditions import Conditions
+from gfcore.core.checks import one_of
 from gfcore.core.files import StrPath, write_atomically
 from gfcore.core.formats import FileFormat, Record, rebuild
-from gfcore.core.checks import one_of
 from gfcore.core.intervals import Interval, mean_interval, total_interval
 from gfcore.core.tables import write_csv
 

@@ -15,6 +15,7 @@ from gfcore.core.files import StrPath, write_atomically
 from gfcore.core.formats import FileFormat
 from gfcore.levels import Level, level_from_dict, level_to_dict, require_level
 from gfcore.physics.engine import ENGINES, Engine, EngineState, make_engine
+from gfcore.physics.goals import Collect, Goal, checked_goal, goal_from_dict, goal_to_dict, is_sandbox
 from gfcore.physics.moves import Moves, digits, paired_codes
 from gfcore.physics.run_parts import Checkpoint, Nudge
 from gfcore.physics.simulator import Simulator
@@ -58,6 +59,7 @@ class Run:
     max_seconds: float = DEFAULT_MAX_SECONDS
     start: Checkpoint | None = None  # None is the level's own start
     nudges: tuple[Nudge, ...] = ()
+    goal: Goal | None = None  # None is every diamond
     agent: str | None = None
     error: str | None = None  # why the agent stopped early
     latencies: tuple[float, ...] = field(default=(), compare=False)  # seconds taken by each decision
@@ -71,6 +73,7 @@ class Run:
             "rectangle": rectangle,
             "taken": whole_number("taken", self.taken, 0, 2 ** len(self.level.diamonds) - 1),
             "max_seconds": real_number("max_seconds", self.max_seconds, 0),
+            "goal": checked_goal(self.goal, self.level),
             "nudges": tuple(sorted(self.nudges, key=lambda nudge: nudge.frame)),
             "latencies": _durations(self.latencies),
             "stats": dict(self.stats),
@@ -143,6 +146,15 @@ class Run:
         return self.diamonds == len(self.level.diamonds)
 
     @property
+    def reached(self) -> bool:
+        """Whether the goal is met at the end; without one, the same as `complete`. For a `Reach` the run is replayed."""
+        if self.goal is None:
+            return self.complete
+        return (
+            not self.goal.mask & ~self.taken if isinstance(self.goal, Collect) else self.goal.is_met(self.final_state())
+        )
+
+    @property
     def official(self) -> bool:
         """Whether the moves alone, played from the level's start, give this result in the official game."""
         return self.engine == "exact" and self.start is None and not self.nudges
@@ -186,10 +198,11 @@ class Run:
         return np.concatenate([engine.trace(*moves, state=state) for moves in self._stretches(engine, state)])
 
     def _begin(self) -> tuple[Engine[Any], Any]:
+        endless = is_sandbox(self.level, self.goal)
         if self.start:
-            simulator = Simulator(self.level, max_seconds=self.max_seconds)
+            simulator = Simulator(self.level, self.max_seconds, endless=endless)
             return simulator, self.start.resume(simulator)
-        engine = make_engine(self.engine, self.level, self.max_seconds)
+        engine = make_engine(self.engine, self.level, self.max_seconds, endless=endless)
         return engine, engine.start()
 
     def _stretches(self, engine: Engine[Any], state: EngineState) -> Iterator[tuple[str, str]]:
@@ -210,6 +223,7 @@ class Run:
         stored |= {
             "level": level_to_dict(self.level),
             "start": self.start and dataclasses.asdict(self.start),
+            "goal": self.goal and goal_to_dict(self.goal),
             "nudges": [dataclasses.asdict(nudge) for nudge in self.nudges],
             "latencies": list(self.latencies),
         }
@@ -223,6 +237,7 @@ class Run:
         if missing := [key for key in ("level", "circle", "rectangle", "taken") if key not in data]:
             raise ArgumentError(f"the run has no {missing[0]!r}")
         stored = {item.name: data[item.name] for item in dataclasses.fields(cls) if item.name in data}
+        stored["goal"] = None if data.get("goal") is None else goal_from_dict(data["goal"])
         stored["level"] = level_from_dict(data["level"])
         try:
             stored["start"] = None if data.get("start") is None else Checkpoint(**data["start"])

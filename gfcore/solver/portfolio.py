@@ -1,92 +1,73 @@
-"""Runs one strategy on each thread, within a budget, and passes what each finds to the others."""
+"""Runs one strategy on each thread, within a budget."""
 
+import contextlib
 import math
-import queue
 import threading
-import time
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Sequence
+from time import perf_counter
 
-from gfcore.solver.solutions import ElitePool, Solution
-from gfcore.solver.strategy import Strategy
+from gfcore.core.errors import ArgumentError
+from gfcore.solver.problems import Problem
+from gfcore_ext.solver.portfolio import Portfolio
+from gfcore_ext.solver.strategy import Strategy, least_bytes
 
+UNLIMITED = 2**62  # frames
 ROUND = 16_384  # frames that each thread simulates between exchanges, when the search must be reproducible
-HEARTBEAT = 0.1  # seconds
+HEARTBEAT = 0.02  # seconds between looks at Ctrl-C, and at what there is to report
 
 
-class Portfolio:
-    """`report` gets the best line on the caller's thread, whenever that improves and every so often besides.
+def share_memory(problem: Problem, threads: int, memory: int) -> tuple[int, int]:
+    """As many of the threads as the memory allows, and the bytes for each."""
+    spare = memory
+    least = least_bytes(problem.targets, problem.level.track == "both")
+    if spare < least:
+        raise ArgumentError(f"memory must be at least {memory - spare + least} bytes for this level, not {memory}")
+    threads = min(threads, spare // least)
+    return threads, spare // threads
 
-    It returns True to stop the search.
-    """
 
-    def __init__(self, strategies: Sequence[Strategy], deadline: float, report: Callable[[Solution], bool]) -> None:
-        self.strategies, self._deadline, self._report = strategies, deadline, report
-        self.pool = ElitePool(strategies[0].pool.best)
-        self._works = [strategy.work() for strategy in strategies]
-        self._stopping, self._lock = threading.Event(), threading.Lock()
-        self._news: queue.SimpleQueue[Solution | None] = queue.SimpleQueue()
+def run_freely(portfolio: Portfolio, strategies: Sequence[Strategy], end: float, report: Callable[[], object]) -> None:
+    """Search until `end`, or until there is no more to do. The first strategy and `report` run on this thread."""
+    with _beside(portfolio, strategies[1:], lambda strategy: strategy.run(UNLIMITED, end - perf_counter(), True)):
+        while (left := end - perf_counter()) > 0 and strategies[0].run(UNLIMITED, min(left, HEARTBEAT), True, True):
+            report()
+        portfolio.cancel()
 
-    @property
-    def frames(self) -> int:
-        return sum(strategy.frames for strategy in self.strategies)
 
-    def search(self, frames: int | None) -> None:
-        """Search until the deadline or, in rounds whose results do not depend on timing, for so many frames."""
+def run_in_rounds(
+    portfolio: Portfolio, strategies: Sequence[Strategy], frames: int, end: float, report: Callable[[], object]
+) -> None:
+    """Search for so many frames, in rounds whose results do not depend on timing."""
+    going = True
+    while going and (left := frames - sum(strategy.frames for strategy in strategies)) > 0 and perf_counter() < end:
+        share = min(math.ceil(left / len(strategies)), ROUND)
+
+        def play_round(strategy: Strategy, share: int = share) -> bool:
+            return strategy.run(share, end - perf_counter(), False)
+
         try:
-            with ThreadPoolExecutor(len(self.strategies), "gfcore-solver") as threads:
-                try:
-                    if frames is None:
-                        self._run_freely(threads)
-                    else:
-                        self._run_in_rounds(threads, frames)
-                finally:
-                    self._stopping.set()
+            with _beside(portfolio, strategies[1:], play_round):
+                going = play_round(strategies[0])
         finally:
-            for strategy, work in zip(self.strategies, self._works, strict=True):
-                work.close()
-                self.pool.merge(strategy.pool)
+            for strategy in (*strategies, *strategies[:-1]):
+                strategy.share()
+        report()
 
-    def _run_freely(self, threads: ThreadPoolExecutor) -> None:
-        futures = [threads.submit(self._work, index, math.inf) for index in range(len(self.strategies))]
-        for future in futures:
-            future.add_done_callback(lambda _: self._news.put(None))
-        line: Solution | None = self.pool.best
-        while line and not self._report(line):
-            try:
-                line = self._news.get(timeout=HEARTBEAT)
-            except queue.Empty:
-                continue
-        self._stopping.set()
-        for future in futures:
-            future.result()
 
-    def _run_in_rounds(self, threads: ThreadPoolExecutor, frames: int) -> None:
-        count = len(self.strategies)
-        while not self._report(self.pool.best) and self.frames < frames and not self._is_over():
-            share = min(-(-(frames - self.frames) // count), ROUND)
-            list(threads.map(self._work, range(count), [share] * count))
-            for strategy in self.strategies:
-                self.pool.merge(strategy.pool)
-            for strategy in self.strategies:
-                strategy.pool.merge(self.pool)
-
-    def _is_over(self) -> bool:
-        return self._stopping.is_set() or time.perf_counter() >= self._deadline
-
-    def _work(self, index: int, frames: float) -> None:
-        """With no limit on `frames`, exchange lines as soon as there are new ones."""
-        own, seen = self.strategies[index].pool, None
-        while frames > 0 and not self._is_over():
-            frames -= next(self._works[index])
-            if frames == math.inf and seen != (own.changes, self.pool.changes):
-                seen = self._exchange(own)
-
-    def _exchange(self, own: ElitePool) -> tuple[int, int]:
-        with self._lock:
-            best = self.pool.best
-            self.pool.merge(own)
-            own.merge(self.pool)
-            if self.pool.best is not best:
-                self._news.put(self.pool.best)
-            return own.changes, self.pool.changes
+@contextlib.contextmanager
+def _beside(portfolio: Portfolio, strategies: Sequence[Strategy], work: Callable[[Strategy], object]) -> Iterator[None]:
+    """Each strategy works on a thread of its own, which has ended by the end of the block."""
+    threads = [threading.Thread(target=work, args=[strategy], name="gfcore-solver") for strategy in strategies]
+    try:
+        for thread in threads:
+            thread.start()
+        yield
+        for thread in threads:
+            thread.join()
+    except BaseException:
+        portfolio.cancel()
+        for thread in threads:
+            while thread.is_alive():
+                with contextlib.suppress(KeyboardInterrupt):  # a second one must not lose the best run
+                    thread.join()
+        raise

@@ -5,7 +5,7 @@
 
 from libc.math cimport fabs
 
-from gfcore_ext.control.distance cimport Pose, Snapshot, squared
+from gfcore_ext.control.snapshot cimport Pose, Snapshot, squared
 from gfcore_ext.core.constants cimport FRAME_SECONDS, GRAVITY, JUMP_SPEED, RECTANGLE_MASS, ROLL_SPEED, SLIDE_FORCE
 from gfcore_ext.physics.types cimport CIRCLE, RECTANGLE, Body, State, World
 
@@ -14,11 +14,15 @@ cdef enum:
     SHIFT_TOLERANCE = 14    # px: how far a morph against a wall may shift the rectangle
 
 
+cdef inline double drive_in(double seconds) noexcept nogil:
+    """The most speed that sliding adds. Rolling adds less."""
+    return <double>SLIDE_FORCE / <double>RECTANGLE_MASS * seconds
+
+
 cdef inline double gained_speed(const Pose* before, const Body* after, double seconds, double launch) noexcept nogil:
     """How much faster a character has become than its fall and its own moves explain, given a jump of `launch`."""
-    cdef double drive = <double>SLIDE_FORCE / <double>RECTANGLE_MASS * seconds  # the circle's is less
     cdef double fall = 2 * GRAVITY * max(<double>after.y - before.y, 0.0)
-    cdef double explained = squared(fabs(before.vx) + drive) + squared(max(fabs(before.vy), launch)) + fall
+    cdef double explained = squared(fabs(before.vx) + drive_in(seconds)) + squared(max(fabs(before.vy), launch)) + fall
     return (squared(after.vx) + squared(after.vy)) ** 0.5 - explained ** 0.5
 
 
@@ -38,6 +42,10 @@ cdef inline bint is_quirk(const World* world, const Snapshot* before, const Stat
     if not world.plays[RECTANGLE]:
         return False
     if gained_distance(rectangle, box, seconds) > SHIFT_TOLERANCE:
+        return True
+    if after.characters[RECTANGLE].shape.height != rectangle.height and (
+        fabs(box.vx) > fabs(rectangle.vx) + drive_in(seconds) + SPEED_TOLERANCE / 2.0
+    ):
         return True
     if gained_speed(rectangle, box, seconds, fabs(rectangle.spin) * rectangle.height / 2) > SPEED_TOLERANCE + (
         fabs(circle.vy) / 2 + fabs(circle.vx) / 2 if world.plays[CIRCLE] else 0

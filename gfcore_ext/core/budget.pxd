@@ -9,9 +9,11 @@ cdef extern from * nogil:
     """
     #define gfcore_read_flag(flag) __atomic_load_n(flag, __ATOMIC_ACQUIRE)
     #define gfcore_write_flag(flag, value) __atomic_store_n(flag, value, __ATOMIC_RELEASE)
+    #define gfcore_swap_flag(flag, value) __atomic_exchange_n(flag, value, __ATOMIC_ACQ_REL)
     """
     int read_flag "gfcore_read_flag" (const int* flag)
     void write_flag "gfcore_write_flag" (int* flag, int value)
+    int swap_flag "gfcore_swap_flag" (int* flag, int value)
 
 
 cdef struct Budget:  # with no `end`, the work done is the same on every machine

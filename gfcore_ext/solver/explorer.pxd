@@ -1,14 +1,16 @@
-# The search that finds a first way: see explorer.pyx.
+# The search that finds a way: see explorer.pyx.
 
-from libc.stdint cimport int32_t, uint64_t
+from libc.stdint cimport int32_t
 
+from gfcore_ext.core.array cimport Array
 from gfcore_ext.core.heap cimport Heap
-from gfcore_ext.solver.search cimport PhysicsSearch, Candidate
+from gfcore_ext.physics.types cimport State
 from gfcore_ext.solver.count_table cimport CountTable
+from gfcore_ext.solver.search cimport Candidate, PhysicsSearch, SearchContext, SearchOptions
 
 cdef enum:
     MAX_WALKERS = 64
-    MAX_GROUPS = 2048
+    MAX_GROUPS = 1024
 
 cdef struct Cell:
     Candidate earliest
@@ -16,25 +18,28 @@ cdef struct Cell:
     int32_t ticket       # of its one valid entry in its group's queue
 
 cdef struct Group:
-    # The cells with one set of diamonds taken.
+    # The cells with one set of targets achieved.
     Heap queue
     int tries
 
+cdef struct Walk:
+    int strides_left
+    bint is_run_up       # it mostly holds its course
+
 
 cdef class Explorer(PhysicsSearch):
-    cdef double g_weight, visit_penalty
-    cdef char* states                # the cells', then the walkers'
-    cdef Cell* cells
-    cdef int cell_count, capacity
+    cdef Array states                # the walkers', then the cells'
+    cdef Array cells
+    cdef int capacity
     cdef Group groups[MAX_GROUPS]
     cdef int group_count
     cdef CountTable cell_numbers, group_numbers, visits
-    cdef int walker_count
     cdef Candidate walkers[MAX_WALKERS]
-    cdef int strides_left[MAX_WALKERS]
-    cdef bint steady[MAX_WALKERS]
+    cdef Walk walks[MAX_WALKERS]
 
+    cdef bint start(self, const SearchContext* context, const SearchOptions* options, const State* state) noexcept nogil
     cdef double priority(self, const Cell* cell) noexcept nogil
     cdef void enqueue(self, Group* group, int number) noexcept nogil
-    cdef bint file(self, const Candidate* candidate) noexcept nogil
+    cdef void archive(self, const Candidate* candidate) noexcept nogil
+    cdef Group* best_group(self) noexcept nogil
     cdef Cell* choose(self) noexcept nogil

@@ -1,13 +1,14 @@
 # Following a route on the simulator: see rehearsal.pyx.
 
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint64_t
 
-from gfcore_ext.control.distance cimport Snapshot
+from gfcore_ext.control.snapshot cimport Snapshot
 from gfcore_ext.control.navigator cimport Leg, LegStatus, Navigator, Request
 from gfcore_ext.control.problem cimport Problem
 from gfcore_ext.core.array cimport Array
 from gfcore_ext.core.budget cimport Budget
 from gfcore_ext.physics.types cimport State
+from gfcore_ext.solver.effort cimport Effort
 
 cdef enum RehearsalStatus:
     REHEARSING
@@ -47,12 +48,14 @@ cdef class Rehearsal:
 
     cdef Array moves             # from the start to the present
     cdef int best_progress, best_moves   # the most targets achieved on the way, and after how many of those moves
+    cdef uint64_t best_taken     # the diamonds gone by then
     cdef int frontier            # after how many moves a leg first had to be given up for good, or NO_FRONTIER
     cdef int prospects           # at the start
     cdef Leg first_leg           # the variant of the first leg that worked, not yet begun
     cdef bint resumed            # that is the leg that `start` was given
     cdef int legs, failures
     cdef int64_t frames          # simulated, over all starts
+    cdef Effort* effort          # NULL, or where to count them
 
     # `current` is NULL, or a leg under way that is tried before any other.
     cdef void start(

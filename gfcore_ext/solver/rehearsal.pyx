@@ -7,11 +7,11 @@ only the moves on the best route are ever checked against the physics.
 """
 
 from libc.math cimport INFINITY
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint8_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memset
 
-from gfcore_ext.control.distance cimport snapshot_of
+from gfcore_ext.control.snapshot cimport snapshot_of
 from gfcore_ext.control.navigator cimport ARRIVED, FAILED, UNDER_WAY
 from gfcore_ext.control.problem cimport CompiledProblem, is_reached, move_of, pack, progress_of, with_partner
 from gfcore_ext.control.quirks cimport is_quirk
@@ -21,6 +21,7 @@ from gfcore_ext.core.budget cimport budget_of, is_spent
 from gfcore_ext.physics.frame cimport advance
 from gfcore_ext.physics.states cimport CompiledState
 from gfcore_ext.physics.types cimport CIRCLE, RECTANGLE, RUNNING
+from gfcore_ext.solver.effort cimport add_effort
 
 cdef enum:
     WATCHED_FRAMES = 12     # between looks at the clock, and for quirks
@@ -131,7 +132,7 @@ cdef class Rehearsal:
             self.frames += 1
             if is_reached(problem, state):
                 self.best_progress, self.best_moves = popcount(problem.targets), self.moves.count
-                self.status = GOAL_REACHED
+                self.status, self.best_taken = GOAL_REACHED, state.taken
                 return ARRIVED
             if state.status != RUNNING or self.moves.count - self.checkpoint_moves > LONGEST_LEG:
                 return FAILED
@@ -139,6 +140,8 @@ cdef class Rehearsal:
                 if problem.margin > 0 and is_quirk(problem.world, &self.watched, state, WATCHED_FRAMES):
                     self.thrown = True
                     return FAILED
+                if self.effort != NULL:
+                    add_effort(self.effort, problem.world, state, WATCHED_FRAMES)
                 self.watched = snapshot_of(state)
                 break
         return UNDER_WAY
@@ -175,7 +178,7 @@ cdef class Rehearsal:
         self.legs, self.idle_legs, self.reroutes = self.legs + 1, self.idle_legs + 1, 0
         if outlook.progress > self.best_progress:
             self.best_progress, self.best_moves = outlook.progress, self.moves.count
-            self.idle_legs = self.recoveries = 0
+            self.best_taken, self.idle_legs, self.recoveries = self.state.taken, 0, 0
         if self.idle_legs > MOST_IDLE_LEGS // 4:
             penalise(self.penalties, &self.leg, REROUTE_PENALTY)
         self.outlook, self.checkpoint_moves = outlook[0], self.moves.count

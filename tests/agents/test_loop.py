@@ -1,5 +1,8 @@
+import asyncio
+import itertools
 import json
 import sys
+import time
 
 import numpy as np
 import pytest
@@ -7,7 +10,7 @@ import pytest
 from gfcore.agents import make_agent, play
 from gfcore.cli import run as cli
 from gfcore.core.errors import ArgumentError, UnsupportedLevelError
-from gfcore.levels import Level
+from gfcore.levels import Level, Obstacle
 from gfcore.physics import Move, Simulator
 from gfcore.physics.run import Run
 
@@ -163,3 +166,58 @@ def test_the_command_plays_a_class_from_the_current_folder(own_module, capsys):
 def test_the_command_shows_an_agents_error(own_module, capsys):
     assert cli(["play", "rectangle", "-a", "mine:Pusher,move=99"]) == 1
     assert "not 99" in capsys.readouterr().err
+
+
+class Alternating:
+    def __init__(self, pause=0.0):
+        self.pause, self.seen, self.told, self.ended = pause, [], [], False
+
+    def setup(self, level, time_limit, seed):
+        pass
+
+    def act(self, sensors, frame=None):
+        time.sleep(self.pause)
+        self.seen.append(sensors)
+        self.told.append(frame)
+        return Move.ROLL_LEFT if len(self.seen) % 2 else Move.ROLL_RIGHT
+
+    def end_run(self):
+        self.ended = True
+
+
+NEVER_ENDING = Level(circle=(640, 720), diamonds=[(640, 60)])
+
+
+def test_a_slip_repeats_the_last_move_and_the_run_holds_what_was_applied():
+    run = play(NEVER_ENDING, agent := Alternating(), slip=0.3, max_seconds=10)
+    slips = [frame for frame, move in enumerate(run.circle) if move != "12"[frame % 2]]
+    assert 150 < len(slips) < 300 and all(run.circle[frame] == ("0" + run.circle)[frame] for frame in slips)
+    assert agent.ended and set(agent.told) == {None}
+
+
+def test_speed_noise_is_bounded_and_leaves_the_positions_alone():
+    play(NEVER_ENDING, clean := Alternating(), max_seconds=1)
+    play(NEVER_ENDING, noisy := Alternating(), max_seconds=1, speed_noise=2)
+    pairs = [(true.circle, seen.circle) for true, seen in zip(clean.seen, noisy.seen, strict=True)]
+    assert all(true[:2] == seen[:2] for true, seen in pairs)
+    assert 1.5 < max(abs(true.vx - seen.vx) for true, seen in pairs) <= 2
+
+
+def test_in_real_time_the_world_holds_the_last_move_while_the_agent_thinks():
+    run = play(NEVER_ENDING, agent := Alternating(pause=0.035), realtime=True, max_seconds=0.4)
+    assert run.frames == 40 and len(run.latencies) == len(agent.told) <= 11
+    assert run.circle.startswith("000") and all(later - frame >= 4 for frame, later in itertools.pairwise(agent.told))
+
+
+def test_a_run_that_the_simulator_cannot_finish_says_so():
+    pile = Level(circle=(200, 700), diamonds=[(900, 90)], obstacles=[Obstacle(100, 720, 200, 40)] * 100)
+    assert "overflowed" in play(pile, Alternating()).error
+
+
+def test_a_cancelled_agent_is_named_with_its_traceback():
+    class Cancelled(Alternating):
+        def act(self, sensors):
+            raise asyncio.CancelledError("too slow")
+
+    run = play(NEVER_ENDING, Cancelled())
+    assert run.error.startswith("CancelledError: too slow") and "in act" in run.stats["traceback"]

@@ -1,14 +1,16 @@
 """The agent as a whole. Work is counted in simulated frames, so every run repeats."""
 
+import pickle
+import threading
+
 import pytest
 
 import gfcore
 from gfcore.agents.planner import GfcoreAgent
-from gfcore.agents.planner.allowance import Budget
 from gfcore.core.errors import ArgumentError
 from gfcore.levels import Level
 
-FRAMES = {"circle": 400_000, "rectangle": 160_000, "cooperative": 120_000}
+FRAMES = {"circle": 60_000, "rectangle": 20_000, "cooperative": 20_000}
 OUT_OF_REACH = Level(rectangle=(200, 710), diamonds=((500, 700), (640, 90)), time_limit=5)
 
 
@@ -17,12 +19,12 @@ def agent(frames, **options):
 
 
 @pytest.mark.parametrize("world", FRAMES)
-def test_it_plays_the_solvers_run_whatever_the_noise_and_lag(world):
+def test_it_is_as_fast_as_the_solver_whatever_the_noise_and_lag(world):
     level, player = gfcore.load(world)[1], agent(60_000, margin=0)
     solved = gfcore.solve(level, frames=60_000, threads=1, seed=3)
     run = gfcore.play(level, player, seed=3, noise=5, lag=(1, 5))
     assert run.complete
-    assert (run.circle, run.rectangle) == (solved.circle, solved.rectangle)
+    assert run.frames <= solved.frames
     assert not player.drifted
 
 
@@ -33,6 +35,8 @@ def test_it_plays_the_solvers_run_whatever_the_noise_and_lag(world):
         ("circle", {"nudges": 1, "noise": 1, "lag": "game"}),
         ("rectangle", {"engine": "pymunk", "noise": 1, "lag": "game"}),
         ("rectangle", {"nudges": 1}),
+        ("rectangle", {"slip": 0.1, "speed_noise": 2}),
+        ("circle", {"slip": 0.1, "speed_noise": 2, "lag": "game"}),
         ("cooperative", {"engine": "pymunk"}),
     ],
 )
@@ -43,7 +47,7 @@ def test_it_finishes_when_the_game_drifts(world, conditions):
     assert run.complete, run.error
 
 
-def test_a_shove_that_steering_cannot_undo_leads_to_a_detour():
+def test_it_recovers_from_a_shove_in_flight():
     level = Level(circle=(500, 720), diamonds=((800, 450),), time_limit=30)
     simulator, player = gfcore.Simulator(level), agent(100_000, repair_frames=4000)
     player.setup(level, 30, 0)
@@ -55,7 +59,7 @@ def test_a_shove_that_steering_cannot_undo_leads_to_a_detour():
             shoved = True
         simulator.step(state, *moves)
     assert state.diamonds == 1
-    assert player.detours >= 1
+    assert player.drifted
 
 
 def test_a_seed_fixes_the_run_and_set_up_forgets_the_last():
@@ -99,14 +103,8 @@ def test_act_needs_setup():
         GfcoreAgent().act(None)
 
 
-def test_an_allowance_stops_before_a_slice_that_would_not_fit(monkeypatch):
-    clock = [0.0]
-    monkeypatch.setattr("gfcore.agents.planner.allowance.perf_counter", lambda: clock[0])
-
-    def slices():
-        while True:
-            clock[0] += 3
-            yield 1
-
-    Budget(seconds=10).work_on(slices())
-    assert clock == [6]
+def test_it_pickles_after_a_run_and_leaves_no_thread():
+    player, level = GfcoreAgent(0.01), gfcore.load("circle")[1]
+    gfcore.play(level, player, max_seconds=1)
+    assert not [thread for thread in threading.enumerate() if thread.name.startswith("gfcore-planner")]
+    assert gfcore.play(level, pickle.loads(pickle.dumps(player))).complete

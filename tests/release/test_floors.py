@@ -2,14 +2,14 @@
 
 import sys
 
+import numpy as np
 import pytest
 
 import gfcore
 from gfcore.agents import make_agent
-from gfcore.agents.planner.allowance import Budget
 
 REPAIR_FRAMES = 600
-LONGEST_SLICE = 4800  # frames; a slice of search, once begun, is finished
+LONGEST_SLICE = 150  # frames; a few strides of a search, once begun, are finished
 GFCORE_AGENT = f"gfcore,frames=40000,threads=1,repair_frames={REPAIR_FRAMES}"
 DRIFT = {"engine": "pymunk", "nudges": 0.5}
 
@@ -43,17 +43,16 @@ class Counted:
 
     def act(self, sensors):
         self.calls.append(0)
-        self.frames.append(0)
         sys.setprofile(self.count)
         try:
             return self.agent.act(sensors)
         finally:
             sys.setprofile(None)
+            self.frames.append(getattr(getattr(self.agent, "_planner", None), "frames", 0))
 
     def count(self, frame, event, _):
         if event == "call":
             self.calls[-1] += 1
-            self.frames[-1] += frame.f_locals["frames"] if frame.f_code is Budget.spend.__code__ else 0
 
 
 @pytest.mark.parametrize(
@@ -70,5 +69,5 @@ def test_a_decision_makes_few_calls(agent, world, most_calls):
 def test_the_gfcore_agent_scores_under_drift_and_keeps_to_its_frames(world, floor):
     counted = Counted(GFCORE_AGENT)
     assert gfcore.play(gfcore.load(world)[1], counted, **DRIFT).score() >= floor
-    assert 0 < max(counted.frames) <= REPAIR_FRAMES + LONGEST_SLICE
-    assert max(counted.calls) <= 1000
+    assert 0 < max(np.diff(counted.frames)) <= REPAIR_FRAMES + LONGEST_SLICE
+    assert max(counted.calls) <= 20

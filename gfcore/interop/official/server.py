@@ -13,7 +13,7 @@ from time import perf_counter
 from typing import Any, TextIO
 
 from gfcore.agents import Agent, make_agent
-from gfcore.agents.loop import AGENT_FAILURES, describe_failure, split_decision
+from gfcore.agents.loop import describe_failure, split_decision
 from gfcore.interop.official.journal import note
 from gfcore.levels import Level, Obstacle
 from gfcore.physics import CircleReading, RectangleReading, Sensors
@@ -86,7 +86,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             sys.path.append(str(Path.cwd()))
             agent = make_agent(pickle.loads(pickled) if pickled else options.agent)
             AgentServer(agent, options.seed, options.max_seconds).serve(requests, answers, journal)
-        except AGENT_FAILURES as error:
+        except BaseException as error:
             traceback.print_exc()
             note(journal, "error", describe_failure(error))
             return 1

@@ -3,10 +3,12 @@
 from libc.math cimport fabs, sqrt
 from libc.stdint cimport int16_t, uint8_t, uint16_t
 
+from gfcore_ext.core.constants cimport FRAME_SECONDS
+from gfcore_ext.core.heap cimport Heap
 from gfcore_ext.solver.heuristic.lattice cimport COLUMNS, NO_POINT, POINTS, ROWS, SPACING, Lattice, along
 
 cdef enum:
-    FRAMES_PER_SECOND = 95   # of physics: a frame runs for 0.0105 s
+    CLIFF = 10               # frames: neighbouring points that differ by more lie on different ways
     UNREACHED = 1000000
 
 cdef struct Pace:
@@ -29,6 +31,14 @@ cdef struct Way:
 cdef struct CostField:
     Way ways[POINTS]
 
+cdef struct Wavefront:
+    # Dijkstra's algorithm in progress. All zeros is an idle one; release its heap with heap_free.
+    Heap heap
+    const Lattice* lattice
+    const Pace* pace
+    CostField* field   # NULL when idle
+    float farthest
+
 
 cdef inline Way way_at(int end, float frames) noexcept nogil:
     return Way(frames, 0, end, NO_POINT, False, False, [0, 0], 0)
@@ -36,8 +46,10 @@ cdef inline Way way_at(int end, float frames) noexcept nogil:
 
 cdef void clear_field(CostField* field) noexcept nogil
 
-# Work out every way, given those at the goals. False if memory ran out.
-cdef bint spread(const Lattice* lattice, const Pace* pace, CostField* field) noexcept nogil
+# Work out every way, given those at the goals: begin, and then go on until that returns True.
+# If memory runs out, the points not yet reached count as walled off.
+cdef void begin_field(Wavefront* front, const Lattice* lattice, const Pace* pace, CostField* field) noexcept nogil
+cdef bint continue_field(Wavefront* front) noexcept nogil
 
 
 cdef inline double run_seconds(const Pace* pace, double length, double speed, bint stops) noexcept nogil:
@@ -57,8 +69,8 @@ cdef inline float delay(const Pace* pace, double run, double velocity, bint stop
     """The frames lost on a run of so many pixels, by starting at `velocity` and not at top speed."""
     cdef double speed = -velocity if run < 0 else velocity
     if run == 0:
-        return stops * fabs(speed) / pace.braking * FRAMES_PER_SECOND
-    return (run_seconds(pace, fabs(run), speed, stops) - fabs(run) / pace.top_speed) * FRAMES_PER_SECOND
+        return stops * fabs(speed) / pace.braking / FRAME_SECONDS
+    return (run_seconds(pace, fabs(run), speed, stops) - fabs(run) / pace.top_speed) / FRAME_SECONDS
 
 
 cdef inline float frames_from(const Pace* pace, const Way* way, float velocity) noexcept nogil:
@@ -74,7 +86,7 @@ cdef inline float frames_at(const Pace* pace, const CostField* field, float x, f
         frames[corner] = frames_from(pace, &field.ways[(row + corner // 2) * COLUMNS + column + corner % 2], velocity)
         least = min(least, frames[corner])
     for corner in range(4):  # one across a cliff says nothing about this place
-        frames[corner] = min(frames[corner], least + 10)
+        frames[corner] = min(frames[corner], least + CLIFF)
     across, down = across - column, down - row
     frames[0] += (frames[1] - frames[0]) * across
     frames[2] += (frames[3] - frames[2]) * across

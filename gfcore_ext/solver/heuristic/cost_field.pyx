@@ -1,8 +1,8 @@
-"""Dijkstra's algorithm backwards over a lattice. A step that seems impossible is only dear: physics may allow it."""
+"""Dijkstra's algorithm backwards over a lattice. A step that seems impossible is costly, not forbidden."""
 
 from libc.stdlib cimport abs
 
-from gfcore_ext.core.heap cimport Heap, HeapEntry, empty_heap, heap_free, heap_pop, heap_push
+from gfcore_ext.core.heap cimport HeapEntry, heap_clear, heap_pop, heap_push
 from gfcore_ext.solver.heuristic.lattice cimport FREE, GLIDES, GROUND, LOOSE, RISES, SLOT
 
 cdef enum:                # in frames
@@ -16,6 +16,7 @@ cdef enum:                # in frames
 
 cdef enum:
     NARROW = 160          # pixels
+    POINTS_PER_STEP = 2048
 
 
 cdef void clear_field(CostField* field) noexcept nogil:
@@ -25,7 +26,7 @@ cdef void clear_field(CostField* field) noexcept nogil:
 
 
 cdef inline float plain_step(const Pace* pace, int across, int down) noexcept nogil:
-    cdef float sideways = abs(across) * SPACING * FRAMES_PER_SECOND / pace.top_speed
+    cdef float sideways = abs(across) * SPACING / <float>FRAME_SECONDS / pace.top_speed
     cdef float upright = pace.up if down < 0 else pace.down * down
     return max(sideways, upright) + <float>0.25 * min(sideways, upright)
 
@@ -63,32 +64,43 @@ cdef inline Way way_through(
     return way
 
 
-cdef bint spread(const Lattice* lattice, const Pace* pace, CostField* field) noexcept nogil:
-    cdef Heap heap = empty_heap()
-    cdef HeapEntry entry
-    cdef Way way
-    cdef const Way* onward
-    cdef float restart, farthest = 0
-    cdef int point, across, down
-    cdef bint fits = True
+cdef void begin_field(Wavefront* front, const Lattice* lattice, const Pace* pace, CostField* field) noexcept nogil:
+    cdef int point
+    front.lattice, front.pace, front.field, front.farthest = lattice, pace, field, 0
+    heap_clear(&front.heap)
     for point in range(POINTS):
         if field.ways[point].frames < UNREACHED and lattice.flags[point]:
-            fits &= heap_push(&heap, field.ways[point].frames, point)
-    while heap.size:
-        entry = heap_pop(&heap)
-        onward = &field.ways[entry.item]
-        if entry.key > onward.frames:
-            continue
-        restart, farthest = delay(pace, onward.run * SPACING, 0, onward.stops), onward.frames
-        for down in range(-1, 2):
-            for across in range(-1, 2):
-                point = entry.item - down * COLUMNS - across
-                if lattice.flags[point] & LOOSE and field.ways[point].frames > onward.frames + 1:
-                    way = way_through(lattice, pace, onward, restart, point, across, down)
-                    if way.frames < field.ways[point].frames:
-                        field.ways[point] = way
-                        fits &= heap_push(&heap, way.frames, point)
-    heap_free(&heap)
-    for point in range(POINTS):
-        field.ways[point].frames = min(field.ways[point].frames, farthest + BEHIND_A_WALL)
-    return fits
+            heap_push(&front.heap, field.ways[point].frames, point)
+
+
+cdef inline void relax_neighbours(Wavefront* front, int settled) noexcept nogil:
+    cdef Way* ways = front.field.ways
+    cdef const Way* onward = &ways[settled]
+    cdef float restart = delay(front.pace, onward.run * SPACING, 0, onward.stops)
+    cdef int point, across, down
+    cdef Way way
+    for down in range(-1, 2):
+        for across in range(-1, 2):
+            point = settled - down * COLUMNS - across
+            if front.lattice.flags[point] & LOOSE and ways[point].frames > onward.frames + 1:
+                way = way_through(front.lattice, front.pace, onward, restart, point, across, down)
+                if way.frames < ways[point].frames:
+                    ways[point] = way
+                    heap_push(&front.heap, way.frames, point)
+
+
+cdef bint continue_field(Wavefront* front) noexcept nogil:
+    cdef Way* ways = front.field.ways
+    cdef HeapEntry entry
+    cdef int point
+    for _ in range(POINTS_PER_STEP):
+        if front.heap.size == 0:
+            for point in range(POINTS):
+                ways[point].frames = min(ways[point].frames, front.farthest + BEHIND_A_WALL)
+            front.field = NULL
+            return True
+        entry = heap_pop(&front.heap)
+        if entry.key <= ways[entry.item].frames:
+            front.farthest = entry.key
+            relax_neighbours(front, entry.item)
+    return False

@@ -2,13 +2,14 @@
 
 from libc.stdint cimport uint8_t, uint16_t
 
+from gfcore_ext.core.constants cimport ARENA_BOTTOM, ARENA_RIGHT, WALL
 from gfcore_ext.physics.types cimport World
 
 cdef enum:
     SPACING = 8            # pixels between points
-    ORIGIN = 40            # the first point is the inner corner of the frame
-    COLUMNS = 151
-    ROWS = 91
+    ORIGIN = WALL          # the first point is the inner corner of the frame
+    COLUMNS = (ARENA_RIGHT - ORIGIN) // SPACING + 1
+    ROWS = (ARENA_BOTTOM - ORIGIN) // SPACING + 1
     POINTS = COLUMNS * ROWS
     SLOT = 112             # pixels: a narrower gap takes care to drop through
     NO_POINT = 0           # a corner, where no centre can be
@@ -31,7 +32,7 @@ cdef struct Lattice:
     uint16_t lift[POINTS]  # for the circle: where the rectangle must stand to get it here, or NO_POINT
 
 
-cdef void survey(const World* world, int who, Abilities abilities, Lattice* lattice) noexcept nogil
+cdef void mark_lattice(const World* world, int who, Abilities abilities, Lattice* lattice) noexcept nogil
 
 # Note where the circle can go from the top of a rectangle that stands at this point of its own lattice.
 cdef void add_lift(Lattice* circle, int stand, float climb) noexcept nogil

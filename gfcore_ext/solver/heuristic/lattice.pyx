@@ -3,12 +3,13 @@
 from libc.math cimport fabs, hypot
 from libc.string cimport memset
 
-from gfcore_ext.physics.types cimport CIRCLE, FIRST_WALL, Shape, is_diamond
+from gfcore_ext.physics.types cimport CIRCLE, FIRST_WALL, Shape, first_elevator, is_diamond
 
 cdef enum:
     SQUEEZE = 9           # pixels by which a LOOSE point may fall short; a point next to a FREE one always is
     LOWEST_SEAT = 8       # in points above the centre of a flat rectangle: the circle's centre on top of it,
     HIGHEST_SEAT = 25     # and on top of a tall one
+    FARTHEST_SIDE = 48    # pixels: as far from an obstacle as a point's room is recorded
 
 cdef struct Room:
     uint8_t sides[2][2]   # whole pixels to the nearest obstacle, each way along each axis
@@ -77,18 +78,19 @@ cdef void mark_spans(Lattice* lattice, const Room* rooms, int axis) noexcept nog
             while lattice.flags[last + step] & FREE:
                 last += step
             span = (last - first) // step * SPACING
-            span += min(rooms[first].sides[axis][1], 48) + min(rooms[last].sides[axis][0], 48)
+            span += min(rooms[first].sides[axis][1], <int>FARTHEST_SIDE)
+            span += min(rooms[last].sides[axis][0], <int>FARTHEST_SIDE)
             while last >= first:
                 lattice.spans[last][axis] = min(span, 255)
                 last -= step
 
 
-cdef void survey(const World* world, int who, Abilities abilities, Lattice* lattice) noexcept nogil:
+cdef void mark_lattice(const World* world, int who, Abilities abilities, Lattice* lattice) noexcept nogil:
     cdef Room rooms[POINTS]
     cdef int number, row, column
     memset(lattice, 0, sizeof(Lattice))
     memset(rooms, 255, sizeof(rooms))
-    for number in range(FIRST_WALL, world.shape_count):
+    for number in range(FIRST_WALL, first_elevator(world)):
         if not is_diamond(world, number) and world.shapes[number].blocks >> who & 1:
             note_room(&world.shapes[number], who == CIRCLE, abilities.radius, rooms)
     for row in range(1, ROWS - 1):
