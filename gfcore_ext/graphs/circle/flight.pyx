@@ -47,13 +47,15 @@ cdef inline double time_to_close(double gap, double speed, double acceleration) 
     return 2 * gap / (sqrt(discriminant) - speed) if speed < 0 else (speed + sqrt(discriminant)) / -acceleration
 
 
-cdef inline bint meets(const Arc* arc, const Box* box, double radius, bint hollow, Contact* first) noexcept nogil:
-    """Replace `first` if the circle meets the box sooner. Overlapping a `hollow` box counts even when leaving it.
+cdef inline bint meets(
+    const Arc* arc, double time, const Box* box, double radius, bint hollow, Contact* first
+) noexcept nogil:
+    """Replace `first` if the circle meets the box sooner, from `time` on. A `hollow` box counts even when left.
 
     The box lies wholly behind the tangent at its nearest point, so the circle can safely be advanced to that line.
     That is exact for a side, and converges like Newton's method for a corner.
     """
-    cdef double time = 0, x, y, nx, ny, distance, wait
+    cdef double x, y, nx, ny, distance, wait
     for _ in range(MAX_ADVANCES):
         x = arc.x + (arc.vx + 0.5 * arc.ax * time) * time
         y = arc.y + (arc.vy + 0.5 * arc.ay * time) * time
@@ -88,13 +90,34 @@ cdef inline double height_at(const Arc* arc, double time) noexcept nogil:
     return arc.y + (arc.vy + 0.5 * arc.ay * time) * time
 
 
-cdef inline bint may_reach(const Arc* arc, double pace, double end, const Box* box, double reach) noexcept nogil:
-    """A cheap test that rules out most boxes: the heights passed while level with the box. `pace` is 1 / vx."""
+cdef inline double time_to_enter(const Arc* arc, double pace, double end, const Box* box, double reach) noexcept nogil:
+    """When the arc enters the box widened by `reach`, if it does before `end`; else infinity. `pace` is 1 / vx."""
     cdef double enter = (box.left - reach - arc.x) * pace, leave = (box.right + reach - arc.x) * pace
+    cdef double top = box.top - reach, bottom = box.bottom + reach, y, squared_speed
     enter, leave = max(min(enter, leave), 0.0), min(max(enter, leave), end)
-    if enter > leave or max(height_at(arc, enter), height_at(arc, leave)) < box.top - reach:
-        return False
-    return height_at(arc, min(max(-arc.vy / arc.ay, enter), leave)) <= box.bottom + reach
+    y = height_at(arc, enter)
+    if not enter <= leave or (y < top and height_at(arc, leave) < top):
+        return INFINITY
+    if y < top:
+        return (sqrt(arc.vy * arc.vy + 2 * arc.ay * (top - arc.y)) - arc.vy) / arc.ay
+    if y <= bottom:
+        return enter
+    squared_speed = arc.vy * arc.vy + 2 * arc.ay * (bottom - arc.y)
+    if squared_speed < 0 or arc.vy + arc.ay * enter >= 0:
+        return INFINITY
+    enter = -(sqrt(squared_speed) + arc.vy) / arc.ay
+    return enter if enter <= leave else INFINITY
+
+
+cdef inline void meet_box(const Arc* arc, double time, const Box* box, Contact* first) noexcept nogil:
+    """The circle's bounds reach the box at `time`. That is the contact itself, unless it is beside a corner."""
+    cdef double x = arc.x + arc.vx * time, y = height_at(arc, time)
+    if time > 0 and box.left <= x <= box.right:
+        first[0] = Contact(time, 0, -1 if y < box.top else 1)
+    elif time > 0 and box.top <= y <= box.bottom:
+        first[0] = Contact(time, -1 if x < box.left else 1, 0)
+    else:
+        meets(arc, time, box, RADIUS, False, first)
 
 
 cdef inline double pace_of(const Arc* arc) noexcept nogil:
@@ -112,19 +135,22 @@ cdef inline Contact first_contact(const Scene* scene, const Arc* arc) noexcept n
     if time < first.time and arc.vx != 0:
         first = Contact(time, -copysign(1, pace), 0)
     for i in range(scene.box_count):
-        if may_reach(arc, pace, first.time, &scene.boxes[i], RADIUS):
-            meets(arc, &scene.boxes[i], RADIUS, False, &first)
+        time = time_to_enter(arc, pace, first.time, &scene.boxes[i], RADIUS)
+        if time < first.time:
+            meet_box(arc, time, &scene.boxes[i], &first)
     return first
 
 
-cdef inline double first_touch(const Scene* scene, const Arc* arc, double end, Point diamond) noexcept nogil:
+cdef inline double first_touch(
+    const Scene* scene, const Arc* arc, double start, double end, Point diamond
+) noexcept nogil:
     """When the circle takes the diamond, or infinity."""
     cdef double c = DIAMOND_COS, s = DIAMOND_SIN, x = arc.x - diamond.x, y = arc.y - diamond.y
     cdef Arc turned = Arc(
         x * c + y * s, y * c - x * s, arc.vx * c + arc.vy * s, arc.vy * c - arc.vx * s, arc.ay * s, arc.ay * c
     )
     cdef Contact first = Contact(end, 0, 0)
-    return first.time if meets(&turned, &DIAMOND, RADIUS - scene.graze, True, &first) else INFINITY
+    return first.time if meets(&turned, start, &DIAMOND, RADIUS - scene.graze, True, &first) else INFINITY
 
 
 cdef inline uint64_t swept_diamonds(
@@ -138,8 +164,9 @@ cdef inline uint64_t swept_diamonds(
     for i in range(scene.diamond_count):
         diamond = scene.diamonds[i]
         spot = Box(diamond.x, diamond.y, diamond.x, diamond.y)
-        if may_reach(arc, pace, end, &spot, RADIUS + DIAMOND_REACH) and not taken & bit(i):
-            time = first_touch(scene, arc, end, diamond)
+        time = time_to_enter(arc, pace, end, &spot, RADIUS + DIAMOND_REACH)
+        if time < INFINITY and not taken & bit(i):
+            time = first_touch(scene, arc, time, end, diamond)
             if time < INFINITY:
                 taken |= bit(i)
                 latest[0] = max(latest[0], time)

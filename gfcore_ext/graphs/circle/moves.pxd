@@ -19,8 +19,8 @@ cdef enum:
 
 cdef enum Effort:
     QUICK     # flights that touch no corner, sampled coarsely wherever the outcome does not change
-    CAREFUL   # also narrow chances beside a corner, and double jumps
-    THOROUGH  # also flights off corners, and more spins
+    CAREFUL   # also narrow chances beside a corner, and slow double jumps
+    THOROUGH  # also flights off corners, more spins, and fast double jumps
 
 
 cdef struct Lattice:  # the take-offs that may be tried

@@ -21,7 +21,7 @@ cdef double SLOWEST_FALL = 20
 # Near TOP_SPEED the circle skips along on its corners and gains speed slowly, so run-ups grow longer.
 cdef double EASY_SPEED = 170, FASTEST = 190, EXCESS_RUN_UP = 0.07
 cdef double SMOOTH_SPEED = 60  # above this it is mostly in the air, so that a double jump needs timing
-cdef double COARSE_SPACING = 64  # px: less than anything that the circle can hit is wide
+cdef double COARSE_SPACING = 2 * RADIUS  # anything that the circle can hit is wider than this to its centre
 cdef double JUMP_SECONDS = 2, FALL_SECONDS = 1  # typical flights, over which an error of speed becomes one of place
 cdef double SAFE_ROOM = 25  # px of platform to spare, behind a run-up or beyond a stop
 cdef double WORST_SHORTFALL = 4  # in units of SAFE_ROOM
@@ -272,7 +272,7 @@ cdef void try_jumps(Row* row, const Lattice* lattice, double vx, Array* leaps) n
     row.pitch = max(row.x_step, lattice.spacing / 2) if row.steps else lattice.spacing
     row.kind = JUMP
     try_row(row, leaps)
-    if row.effort != QUICK and lattice.double_jumps:
+    if lattice.double_jumps and row.effort >= (CAREFUL if fabs(vx) <= SMOOTH_SPEED else THOROUGH):
         row.kind = DOUBLE_JUMP
         try_row(row, leaps)
 
