@@ -29,6 +29,7 @@ COMMANDS = (
     "profile",
     "bench",
     "view",
+    "check",
     "generate",
     "official",
     "territory",

@@ -147,7 +147,7 @@ def captions(title: str, note: str = "") -> Iterator[Shape]:
 def footnote(text: str) -> Iterator[Shape]:
     """A warning, on the floor."""
     if text := _shortened(text, CAPTION_LETTERS):
-        yield Label((WALL, ARENA_HEIGHT - 14), text, TEXT_SIZE, palette.ORANGE, "start")
+        yield Label((WALL, ARENA_HEIGHT - 11), text, TEXT_SIZE, palette.ORANGE, "start")
 
 
 def _shortened(text: str, letters: int) -> str:

@@ -211,6 +211,7 @@ def test_the_solver_is_measured_charted_and_drawn():
     row = profile_level(level, ["solver"], repeats=1, solver_budget=0.5).searches[0]
     assert (row.name, row.seconds.repeats, row.stopped, row.gap) == ("solver", 1, "time", None)
     assert row.counters["frames"] > 0
+    assert list(row.split) == ["physics", "heuristic", "bookkeeping"] and sum(row.split.values()) == pytest.approx(1)
     assert ("first_finish_ms" in row.counters) == (row.diamonds == len(level.diamonds))
     points = effort_points(level, "solver", budget=0.5)
     assert len(points)
