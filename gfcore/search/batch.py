@@ -1,13 +1,12 @@
 """Plans many levels at once, across threads."""
 
 import functools
-import warnings
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from gfcore.core.checks import flag, thread_count
-from gfcore.core.errors import ArgumentError, GfcoreError
+from gfcore.core.errors import ArgumentError, GfcoreError, warn
 from gfcore.graphs.build import build_graph, build_graphs
 from gfcore.graphs.graph import Graph
 from gfcore.levels.model import Character, Level
@@ -47,7 +46,7 @@ def find_routes(
         raise ArgumentError(f"expected levels or graphs, not {type(problems).__name__}")
     listed = list(problems.values() if isinstance(problems, Mapping) else problems)
     if (character is not None or flag("extended", extended)) and listed and all(isinstance(it, Graph) for it in listed):
-        warnings.warn("`character` and `extended` are for levels, and these are all graphs", stacklevel=2)
+        warn("`character` and `extended` are for levels, and these are all graphs")
     count = thread_count(threads)
     size = max(1, min(LARGEST_SHARE, len(listed) // (SHARES_PER_THREAD * count)))
     shares = [range(first, min(first + size, len(listed))) for first in range(0, len(listed), size)]

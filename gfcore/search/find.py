@@ -108,8 +108,9 @@ def find_route(
         start = as_node("start", start, graph)
     else:
         start, links = OWN_START, graph.links_from(start)
-    outcome = _search(graph, settings, start, as_word("taken", taken), NO_TARGET, links, workspace, effort)
-    return route_from(outcome, method, graph, links)
+    if type(taken) is not int or taken:
+        taken = as_word("taken", taken)
+    return route_from(_search(graph, settings, start, taken, NO_TARGET, links, workspace, effort), method, graph, links)
 
 
 def find_path(

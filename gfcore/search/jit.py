@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import types
+from numba import config, types
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
@@ -119,4 +119,8 @@ def _type_interrupt(typing_context: Any) -> tuple[Any, Any]:
     return types.none(), generate
 
 
-_interrupt: Any = intrinsic(_type_interrupt)
+def _interrupt_python() -> None:
+    raise KeyboardInterrupt
+
+
+_interrupt: Any = _interrupt_python if config.DISABLE_JIT else intrinsic(_type_interrupt)  # type: ignore[attr-defined]

@@ -18,7 +18,8 @@ from gfcore_ext.search.binding import STOP_CODES
 
 Links = tuple[Records, Records]
 
-_STOPS = {code: Stop(name) for name, code in STOP_CODES.items()}
+_STOPS = {code: (Stop(name),) for name, code in STOP_CODES.items()}
+_new_tuple = tuple.__new__  # a NamedTuple's own constructor takes a tenth of a small search's time
 _NO_STATS = SearchStats(Stop.FINISHED, expanded=0, generated=0, reopened=0, iterations=0, memory=0, seconds=0.0)
 
 
@@ -163,7 +164,7 @@ def _in_order_taken(masks: list[int], taken: int) -> tuple[int, ...]:
 def route_from(outcome: tuple[Any, ...], method: str, graph: Graph, links: Links | None = None) -> Route:
     """Wrap what a kernel returned."""
     nodes, edges, diamonds, cost, optimal, lower_bound, stop, counters, counts, rows = outcome
-    stats = tuple.__new__(SearchStats, (_STOPS[stop], *counters))
+    stats = _new_tuple(SearchStats, _STOPS[stop] + counters)
     effort = None if counts is None else np.frombuffer(counts, np.int64)
     trace = None if rows is None else np.frombuffer(rows, TRACE)
     return Route(nodes, edges, diamonds, cost, optimal, lower_bound, method, stats, effort, graph, links, trace)

@@ -35,10 +35,14 @@ cdef struct Estimate:
     double cost
 
 
-# Tunes the multipliers for the start, towards a known route's cost. False if the search had to stop.
-cdef bint prepare_bounds(
-    Search* search, Bounds* bounds, const DistanceTable* table, double known_cost, int rounds,
-) noexcept nogil
+# With multipliers of 0, and the links not yet priced. False if memory ran out.
+cdef bint open_bounds(Search* search, Bounds* bounds, const DistanceTable* table) noexcept nogil
+cdef void price_links(Bounds* bounds) noexcept nogil
+
+# The bound from the start, and how many times too often its tree enters and leaves each diamond. It prices the links.
+cdef double measure(Search* search, Bounds* bounds, uint64_t needed, double* entries, double* exits) noexcept nogil
+
+cdef void find_chain(const DistanceTable* table, uint64_t diamonds, Tail* tail) noexcept nogil  # all but the cost
 cdef void compute_tail(Search* search, const Bounds* bounds, uint64_t diamonds, Tail* tail) noexcept nogil
 
 

@@ -2,11 +2,11 @@
 
 from libc.math cimport fabs
 from libc.stdint cimport uint8_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memset
 
 from gfcore_ext.core.bits cimport bit, popcount
 from gfcore_ext.core.constants cimport MAX_DIAMONDS
-from gfcore_ext.search.context cimport demand, spend
+from gfcore_ext.search.context cimport demand
 from gfcore_ext.search.distance_table cimport from_diamond
 from gfcore_ext.search.types cimport MATRICES, TAILS
 
@@ -14,8 +14,6 @@ cdef enum:
     MIN_CACHE_BITS = 4
     MAX_CACHE_BITS = 14
     CACHE_SHARE = 8  # the cache takes at most one part in this many of the memory budget
-
-cdef double FIRST_PACE = 1.5, MOMENTUM = 0.5  # of the subgradient ascent
 
 
 cdef struct Tree:
@@ -25,11 +23,8 @@ cdef struct Tree:
     int last                       # the diamond that is cheapest to finish on
 
 
-cdef bint prepare_bounds(
-    Search* search, Bounds* bounds, const DistanceTable* table, double known_cost, int rounds,
-) noexcept nogil:
+cdef bint open_bounds(Search* search, Bounds* bounds, const DistanceTable* table) noexcept nogil:
     cdef int bits = min(popcount(table.wanted), MAX_CACHE_BITS)
-    cdef Tail root
     while bits > MIN_CACHE_BITS and bit(bits) * sizeof(Tail) > <uint64_t>search.query.memory // CACHE_SHARE:
         bits -= 1
     bounds.table, bounds.tail_mask = table, bit(bits) - 1
@@ -40,10 +35,6 @@ cdef bint prepare_bounds(
     memset(bounds.tails, 0, bit(bits) * sizeof(Tail))
     memset(bounds.entering, 0, sizeof(bounds.entering))
     memset(bounds.leaving, 0, sizeof(bounds.leaving))
-    find_chain(table, table.wanted, &root)
-    if popcount(root.needed) > 1 and known_cost < INFINITY:
-        tune(search, bounds, root.needed, known_cost, rounds)
-    price_links(bounds)
     return True
 
 
@@ -53,7 +44,7 @@ cdef void compute_tail(Search* search, const Bounds* bounds, uint64_t diamonds, 
     tail.cost = span(bounds, tail.needed, &tree) if tail.needed else 0
     if tail.cost == INFINITY:  # the chain was too hopeful, which the search will find out
         tail.needed = 0
-    search.work_left -= tail.count * tail.count // 2
+    search.work_left -= tail.count * tail.count
 
 
 cdef inline void keep_longer(int* count, uint64_t* needed, int other_count, uint64_t other_needed) noexcept nogil:
@@ -132,7 +123,6 @@ cdef double span(const Bounds* bounds, uint64_t diamonds, Tree* tree) noexcept n
 
 
 cdef double measure(Search* search, Bounds* bounds, uint64_t needed, double* entries, double* exits) noexcept nogil:
-    """The bound from the start, and how many times too often its tree enters and leaves each diamond."""
     cdef const double* distances = from_node(bounds.table, search.query.start)
     cdef Tree tree
     cdef int i, a, b, first = lowest_bit(needed)
@@ -152,35 +142,3 @@ cdef double measure(Search* search, Bounds* bounds, uint64_t needed, double* ent
     entries[first] += 1
     exits[tree.last] += 1
     return bound + distances[first] + bounds.entering[first]
-
-
-cdef void tune(Search* search, Bounds* bounds, uint64_t needed, double known_cost, int rounds) noexcept nogil:
-    """Subgradient ascent, after Held and Karp (1971). Momentum damps the zigzag that ties between trees cause."""
-    cdef double excess[2][MAX_DIAMONDS]
-    cdef double heading[2][MAX_DIAMONDS]
-    cdef Bounds best = bounds[0]
-    cdef double bound, best_bound = -INFINITY, pace = FIRST_PACE, norm, step
-    cdef int side, i, stride = bounds.table.stride, stalled = 0, patience = 3 + rounds // 16
-    memset(excess, 0, sizeof(excess))
-    memset(heading, 0, sizeof(heading))
-    for _ in range(rounds):
-        bound = measure(search, bounds, needed, excess[0], excess[1])
-        stalled += 1
-        if best_bound < bound < INFINITY:
-            best_bound, stalled = bound, 0
-            memcpy(best.entering, bounds.entering, stride * sizeof(double))
-            memcpy(best.leaving, bounds.leaving, stride * sizeof(double))
-        if stalled >= patience:
-            pace, stalled = pace / 2, 0
-        norm = 0
-        for side in range(2):
-            for i in range(stride):
-                heading[side][i] = excess[side][i] + MOMENTUM * heading[side][i]
-                norm += heading[side][i] * heading[side][i]
-        if bound >= known_cost * (1 - 1e-12) or norm < 0.5 or spend(search, stride * stride):
-            break
-        step = pace * (known_cost - bound) / norm
-        for i in range(stride):
-            bounds.entering[i] += step * heading[0][i]
-            bounds.leaving[i] += step * heading[1][i]
-    bounds[0] = best

@@ -6,7 +6,7 @@ from libc.stdlib cimport free, realloc
 from libc.string cimport memset
 
 from gfcore_ext.core.bits cimport popcount
-from gfcore_ext.core.clock cimport Deadline, deadline_after, deadline_passed
+from gfcore_ext.core.clock cimport Deadline, deadline_after, deadline_passed, now
 from gfcore_ext.core.heap cimport Heap, HeapEntry, heap_push_ranked
 from gfcore_ext.graphs.adjacency cimport Digraph, Edge
 from gfcore_ext.search.types cimport (
@@ -39,7 +39,7 @@ cdef struct Trace:
 
 cdef struct Limits:  # the budgets, as they stood before they were lifted
     double end
-    int64_t expansions, work
+    int64_t expansions_left, work
     Stop stop
 
 
@@ -108,11 +108,16 @@ cdef inline bint spend(Search* search, int64_t work) noexcept nogil:
     return search.stop != FINISHED
 
 
-cdef inline Limits lift_limits(Search* search) noexcept nogil:
-    """Let a step that must be done run whatever the budgets. An interruption still stops it."""
-    cdef Limits limits = Limits(
-        end=search.deadline.end, expansions=search.expansion_limit, work=search.work_limit, stop=search.stop,
+cdef inline Limits present_limits(const Search* search) noexcept nogil:
+    return Limits(
+        end=search.deadline.end, expansions_left=max(search.expansion_limit - search.counters.expanded, 0),
+        work=search.work_limit, stop=search.stop,
     )
+
+
+cdef inline Limits lift_limits(Search* search) noexcept nogil:
+    """Let a step run whatever the budgets, and use up no iterations. An interruption still stops it."""
+    cdef Limits limits = present_limits(search)
     search.deadline.end, search.expansion_limit, search.work_limit = INFINITY, INT64_MAX, INT64_MAX
     if search.stop < INTERRUPTED:
         search.stop = FINISHED
@@ -120,9 +125,26 @@ cdef inline Limits lift_limits(Search* search) noexcept nogil:
 
 
 cdef inline void restore_limits(Search* search, Limits limits) noexcept nogil:
-    search.deadline.end, search.expansion_limit, search.work_limit = limits.end, limits.expansions, limits.work
+    search.deadline.end, search.work_limit = limits.end, limits.work
+    cdef int64_t expanded = search.counters.expanded
+    search.expansion_limit = expanded + min(limits.expansions_left, INT64_MAX - expanded)
     if search.stop == FINISHED:
         search.stop = limits.stop
+
+
+cdef inline void begin_stage(Search* search, double share, int64_t work) noexcept nogil:
+    """Stop once this share of the time is gone, or after this much more work. Stages do not nest."""
+    search.deadline.end = search.deadline.started + share * search.query.seconds
+    search.work_limit = search.work + WORK_PER_POLL - search.work_left + work
+
+
+cdef inline bint end_stage(Search* search) noexcept nogil:
+    """Forget whatever stopped a stage, unless the whole search is over. True if it goes on."""
+    search.deadline.end, search.work_limit = search.deadline.started + search.query.seconds, INT64_MAX
+    if (search.stop == OUT_OF_TIME and now() >= search.deadline.end) or search.stop >= INTERRUPTED:
+        return False
+    search.stop = FINISHED
+    return not search.optimal
 
 
 cdef inline void count_expansion(Search* search, int32_t node, int64_t successors) noexcept nogil:

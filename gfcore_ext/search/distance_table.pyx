@@ -1,54 +1,58 @@
 """What the exact searches learn first: how far each node is from each diamond, and which diamond can follow which."""
 
 from libc.math cimport INFINITY
+from libc.stdint cimport int64_t
 from libc.string cimport memset
 
-from gfcore_ext.core.bits cimport bit, leading_zeros, low_bits, lowest_bit, popcount
+from gfcore_ext.core.bits cimport bit, leading_zeros, lowest_bit, popcount
 from gfcore_ext.core.constants cimport MAX_DIAMONDS
 from gfcore_ext.graphs.adjacency cimport Arc, Digraph
 from gfcore_ext.search.context cimport claim, cost_to_end, demand, offer_draft, spend, taken_at_start
-from gfcore_ext.search.lanes cimport Quad, quad_differs, quad_load, quad_relax, quad_store
-from gfcore_ext.search.legs cimport Goal, add_leg, flood_to_diamond
-from gfcore_ext.search.types cimport DISTANCES, NODE_LIST, NODE_MARKS, USER_HEURISTIC
+from gfcore_ext.search.lanes cimport (
+    LANES, Quad, quad_any_less, quad_load, quad_of, quad_relax, quad_store, relax_row, whole_quads,
+)
+from gfcore_ext.search.legs cimport Goal, add_leg, flood
+from gfcore_ext.search.types cimport DISTANCES, FINISHED, NODE_LIST, NODE_MARKS
 
 cdef enum:
-    LANES = 4
-    MAX_SWEEPS = 24  # by then Dijkstra's algorithm would have been quicker
+    MAX_SWEEPS = 16  # of every edge: by then Dijkstra's algorithm would have been quicker
 
 
-cdef struct Nodes:
-    int32_t* list
-    int32_t count
+cdef struct Sweep:
+    const Digraph* graph
+    double* columns
+    Py_ssize_t stride
+    int width
+    bint backwards
+    int32_t* changed  # since its arcs were last relaxed
+    int64_t arcs      # how many the last sweep relaxed
 
 
 cdef bint build_table(Search* search, DistanceTable* table) noexcept nogil:
-    cdef Nodes reached
     cdef int lane
-    if not explore(search, table, &reached):
+    if not explore(search, table):
         return False
     table.n_components = 0
     if not table.wanted:
         return True
-    table.stride = (MAX_DIAMONDS - leading_zeros(table.wanted) + LANES - 1) // LANES * LANES
-    cdef size_t cell, rows = search.graph.n_nodes + table.stride
+    table.stride = whole_quads(MAX_DIAMONDS - leading_zeros(table.wanted))
+    cdef size_t rows = search.graph.n_nodes + table.stride
     table.distances = <double*>claim(search, DISTANCES, rows * table.stride * sizeof(double))
     if table.distances == NULL:
         return False
     table.between = table.distances + <size_t>search.graph.n_nodes * table.stride
-    if search.options.heuristic == USER_HEURISTIC:  # which may read the row of a node that the start does not reach
-        for cell in range(rows * table.stride):
-            table.distances[cell] = INFINITY
-    if not seed_distances(search, table, reached):
+    if not seed_distances(search, table):
         return False
-    for lane in range(0, table.stride, 4):
-        if (table.wanted >> lane) & low_bits(LANES) and not settle(search, table, reached, lane):
+    for lane in range(0, table.stride, 16):
+        if not settle(search, table.distances + lane, table.stride, min(table.stride - lane, <int>SETTLED_AT_ONCE)):
             return False
-    measure_between(search, table, reached)
+    if not measure_between(search, table):
+        return False
     form_components(table)
     return True
 
 
-cdef bint explore(Search* search, DistanceTable* table, Nodes* reached) noexcept nogil:
+cdef bint explore(Search* search, DistanceTable* table) noexcept nogil:
     """List the nodes that the start reaches, breadth first, and see where their diamonds lie."""
     cdef const Digraph* graph = search.graph
     cdef int32_t* queue = <int32_t*>demand(search, NODE_LIST, (graph.n_nodes + 1) * sizeof(int32_t))
@@ -79,7 +83,7 @@ cdef bint explore(Search* search, DistanceTable* table, Nodes* reached) noexcept
             held &= held - 1
     table.wanted = (on_nodes | scattered) & ~taken_at_start(search)
     table.on_one_node = not table.wanted & scattered
-    reached[0] = Nodes(queue, count)
+    table.reached, table.n_reached = queue, count
     return True
 
 
@@ -89,93 +93,152 @@ cdef inline void lower(double* row, uint64_t diamonds, double cost) noexcept nog
         diamonds &= diamonds - 1
 
 
-cdef bint seed_distances(Search* search, DistanceTable* table, Nodes reached) noexcept nogil:
+cdef bint seed_distances(Search* search, DistanceTable* table) noexcept nogil:
     cdef const Digraph* graph = search.graph
     cdef const Arc* arc
     cdef double* row
-    cdef int32_t node, column
-    for node in reached.list[:reached.count]:
+    cdef int32_t node, quad
+    for node in range(graph.n_nodes):
         row = <double*>from_node(table, node)
-        for column in range(table.stride):
-            row[column] = INFINITY
+        for quad in range(0, table.stride, 4):
+            quad_store(row + quad, quad_of(INFINITY))
         lower(row, graph.nodes[node].diamonds & table.wanted, 0)
-        if not table.on_one_node:
+        if graph.edge_diamonds & table.wanted:
             for arc in graph.out[graph.first_out[node]:graph.first_out[node + 1]]:
                 lower(row, arc.gain & table.wanted, arc.cost)
-        if spend(search, table.stride // LANES):
+        if spend(search, table.stride):
             return False
     return True
 
 
-cdef bint settle(Search* search, DistanceTable* table, Nodes reached, int lane) noexcept nogil:
-    """Find the distances to four diamonds at once.
+cdef bint settle(Search* search, double* columns, Py_ssize_t stride, int width) noexcept nogil:
+    """Bellman-Ford sweeps, to and fro as Yen's are, over only the nodes that have changed.
 
-    On a level's graph, a few Bellman-Ford sweeps, to and fro and with no queue, beat one Dijkstra search a diamond.
+    Builders number nodes along their platforms or rows, so a few sweeps with no queue beat a Dijkstra search a column.
     """
     cdef const Digraph* graph = search.graph
-    cdef double* columns = table.distances + lane
-    cdef Py_ssize_t stride = table.stride
-    cdef int32_t sweep, i, node
-    cdef const Arc* arc
-    cdef Quad old, new
-    cdef bint changed
-    for sweep in range(MAX_SWEEPS):
-        changed = False
-        for i in range(reached.count):
-            node = reached.list[i if sweep & 1 else reached.count - 1 - i]
-            old = new = quad_load(columns + node * stride)
-            for arc in graph.out[graph.first_out[node]:graph.first_out[node + 1]]:
-                new = quad_relax(new, columns + arc.node * stride, arc.cost)
-            quad_store(columns + node * stride, new)
-            changed |= quad_differs(old, new)
-        if not changed:
-            return True
-        if spend(search, graph.n_edges // LANES):
-            return False
-    return settle_by_dijkstra(search, table, reached, table.wanted & (low_bits(LANES) << lane))
-
-
-cdef bint settle_by_dijkstra(Search* search, DistanceTable* table, Nodes reached, uint64_t diamonds) noexcept nogil:
-    cdef double* costs = <double*>demand(search, NODE_MARKS, search.graph.n_nodes * sizeof(double))
+    cdef Sweep sweep = Sweep(
+        graph=graph, columns=columns, stride=stride, width=width, backwards=False, arcs=0,
+        changed=<int32_t*>demand(search, NODE_MARKS, graph.n_nodes * sizeof(int32_t)),
+    )
+    cdef int64_t arcs_left = MAX_SWEEPS * (<int64_t>graph.n_edges + graph.n_nodes)
     cdef Py_ssize_t node
-    while diamonds:
-        if costs == NULL or not flood_to_diamond(search, costs, lowest_bit(diamonds)):
+    cdef int lane
+    if sweep.changed == NULL:
+        return False
+    for node in range(graph.n_nodes):
+        sweep.changed[node] = False
+        for lane in range(0, width, 4):
+            sweep.changed[node] |= quad_any_less(quad_load(columns + node * stride + lane), quad_of(INFINITY))
+    while arcs_left > 0:
+        sweep_once(&sweep)
+        if spend(search, sweep.arcs * width // LANES + graph.n_nodes) or not sweep.arcs:
+            return search.stop == FINISHED
+        sweep.backwards = not sweep.backwards
+        arcs_left -= sweep.arcs + graph.n_nodes // LANES
+    return settle_by_dijkstra(search, columns, stride, width)
+
+
+cdef inline void sweep_once(Sweep* sweep) noexcept nogil:
+    # A constant width lets the compiler keep a row in registers.
+    if sweep.width == LANES:
+        sweep_rows(sweep, 1)
+    elif sweep.width == 2 * LANES:
+        sweep_rows(sweep, 2)
+    elif sweep.width == 3 * LANES:
+        sweep_rows(sweep, 3)
+    else:
+        sweep_rows(sweep, 4)
+
+
+cdef inline void sweep_rows(Sweep* sweep, int n_quads) noexcept nogil:
+    cdef Sweep own = sweep[0]
+    cdef const int32_t* first_in = own.graph.first_in
+    cdef const Arc* into = own.graph.into
+    cdef Py_ssize_t i, node, n_nodes = own.graph.n_nodes, arcs = 0
+    cdef Quad here[QUADS_AT_ONCE]
+    cdef Quad old, new
+    cdef double* row
+    cdef int quad, fell
+    cdef const Arc* arc
+    for i in range(n_nodes):
+        node = n_nodes - 1 - i if own.backwards else i
+        if own.changed[node]:
+            own.changed[node] = False
+            for quad in range(n_quads):
+                here[quad] = quad_load(own.columns + node * own.stride + quad * LANES)
+            arcs += 1 + first_in[node + 1] - first_in[node]
+            for arc in into[first_in[node]:first_in[node + 1]]:
+                row, fell = own.columns + arc.node * own.stride, False
+                for quad in range(n_quads):
+                    old = quad_load(row + quad * LANES)
+                    new = quad_relax(old, here[quad], arc.cost)
+                    quad_store(row + quad * LANES, new)
+                    fell |= quad_any_less(new, old)
+                own.changed[arc.node] |= fell
+    sweep.arcs = arcs
+
+
+cdef bint settle_by_dijkstra(Search* search, double* columns, Py_ssize_t stride, int width) noexcept nogil:
+    cdef double* costs = <double*>demand(search, NODE_MARKS, search.graph.n_nodes * sizeof(double))
+    cdef Py_ssize_t node, lane
+    if costs == NULL:
+        return False
+    for lane in range(width):
+        for node in range(search.graph.n_nodes):
+            costs[node] = columns[node * stride + lane]
+        if not flood(search, costs, True, 0, NULL):
             return False
-        for node in reached.list[:reached.count]:
-            table.distances[node * table.stride + lowest_bit(diamonds)] = costs[node]
-        diamonds &= diamonds - 1
+        for node in range(search.graph.n_nodes):
+            columns[node * stride + lane] = costs[node]
     return True
 
 
 cdef void note_taking(const Search* search, DistanceTable* table, uint64_t diamonds, int32_t node) noexcept nogil:
-    """These diamonds can all be taken at once, on arriving at `node`."""
-    cdef uint64_t left = diamonds
-    cdef double* row
-    cdef int lane
-    while left:
-        row = <double*>from_diamond(table, lowest_bit(left))
-        for lane in range(0, table.stride, 4):
-            quad_store(row + lane, quad_relax(quad_load(row + lane), from_node(table, node) + lane, 0))
-        lower(row, diamonds, 0)
-        left &= left - 1
+    """Each of these diamonds can be taken on arriving at `node`."""
     lower(table.finishing, diamonds, cost_to_end(search, node))
+    while diamonds:
+        relax_row(<double*>from_diamond(table, lowest_bit(diamonds)), from_node(table, node), 0, table.stride)
+        diamonds &= diamonds - 1
 
 
-cdef void measure_between(const Search* search, DistanceTable* table, Nodes reached) noexcept nogil:
-    cdef const Digraph* graph = search.graph
-    cdef const Arc* arc
+cdef bint measure_between(Search* search, DistanceTable* table) noexcept nogil:
     cdef int32_t i, node
     for i in range(table.stride * table.stride):
         table.between[i] = INFINITY
     for i in range(table.stride):
         table.finishing[i] = INFINITY
-    for node in reached.list[:reached.count]:
-        if graph.nodes[node].diamonds & table.wanted:
-            note_taking(search, table, graph.nodes[node].diamonds & table.wanted, node)
-        if not table.on_one_node:
-            for arc in graph.out[graph.first_out[node]:graph.first_out[node + 1]]:
-                if arc.gain & graph.edge_diamonds & table.wanted:
-                    note_taking(search, table, arc.gain & table.wanted, arc.node)
+    for node in table.reached[:table.n_reached]:
+        if search.graph.nodes[node].diamonds & table.wanted:
+            note_taking(search, table, search.graph.nodes[node].diamonds & table.wanted, node)
+    return not search.graph.edge_diamonds & table.wanted or note_edges(search, table)
+
+
+cdef bint note_edges(Search* search, DistanceTable* table) noexcept nogil:
+    """Many edges may bring one diamond to one node, so they are gathered first."""
+    cdef const Digraph* graph = search.graph
+    cdef uint64_t* arriving = <uint64_t*>demand(search, NODE_MARKS, graph.n_nodes * sizeof(uint64_t))
+    cdef uint64_t companions[MAX_DIAMONDS]  # the diamonds that some edge takes along with each
+    cdef uint64_t left
+    cdef const Arc* arc
+    cdef int32_t i, node
+    if arriving == NULL:
+        return False
+    memset(arriving, 0, graph.n_nodes * sizeof(uint64_t))
+    memset(companions, 0, table.stride * sizeof(uint64_t))
+    for node in table.reached[:table.n_reached]:
+        for arc in graph.out[graph.first_out[node]:graph.first_out[node + 1]]:
+            left = arc.gain & table.wanted
+            arriving[arc.node] |= left
+            while left:
+                companions[lowest_bit(left)] |= arc.gain & table.wanted
+                left &= left - 1
+    for node in table.reached[:table.n_reached]:
+        if arriving[node]:
+            note_taking(search, table, arriving[node], node)
+    for i in range(table.stride):
+        lower(<double*>from_diamond(table, i), companions[i], 0)
+    return not spend(search, graph.n_edges)
 
 
 cdef void form_components(DistanceTable* table) noexcept nogil:
@@ -204,10 +267,53 @@ cdef void form_components(DistanceTable* table) noexcept nogil:
         table.n_components += 1
 
 
+cdef void rank_by_prospects(const DistanceTable* table, int* prospects) noexcept nogil:
+    """For each diamond, how many can be taken from its component on."""
+    cdef int component, most
+    cdef uint64_t left
+    for component in reversed(range(table.n_components)):
+        most, left = 0, table.components[component].onward & ~table.components[component].members
+        while left:
+            most = max(most, prospects[lowest_bit(left)])
+            left &= left - 1
+        left = table.components[component].members
+        while left:
+            prospects[lowest_bit(left)] = most + popcount(table.components[component].members)
+            left &= left - 1
+
+
+cdef Order first_order(const Search* search, const DistanceTable* table) noexcept nogil:
+    """Always the nearest of the diamonds that leave the most within reach."""
+    cdef int prospects[MAX_DIAMONDS]
+    cdef const double* distances = from_node(table, search.query.start)
+    cdef uint64_t left = table.wanted, candidates
+    cdef int best, diamond
+    cdef Order order
+    rank_by_prospects(table, prospects)
+    order.length, order.cost = 0, 0
+    while True:
+        best, candidates = -1, left
+        while candidates:
+            diamond = lowest_bit(candidates)
+            candidates &= candidates - 1
+            if distances[diamond] < INFINITY and (
+                best < 0
+                or prospects[diamond] > prospects[best]
+                or (prospects[diamond] == prospects[best] and distances[diamond] < distances[best])
+            ):
+                best = diamond
+        if best < 0:
+            order.cost += table.finishing[order.diamonds[order.length - 1]]
+            return order
+        order.diamonds[order.length] = best
+        order.length += 1
+        order.cost += distances[best]
+        left, distances = left & ~bit(best), from_diamond(table, best)
+
+
 cdef void offer_order(Search* search, const DistanceTable* table, const Order* order) noexcept nogil:
     cdef int i, diamond
     for i in range(order.length):
         diamond = order.diamonds[i]
-        if not search.draft.taken & bit(diamond):
-            add_leg(search, Goal(-1, bit(diamond), table.distances + diamond, table.stride))
+        add_leg(search, Goal(node=-1, diamonds=bit(diamond), distance=table.distances + diamond, stride=table.stride))
     offer_draft(search)

@@ -11,7 +11,7 @@ from gfcore_ext.core.bits cimport bit, lowest_bit, popcount
 from gfcore_ext.core.constants cimport MAX_DIAMONDS
 from gfcore_ext.search.context cimport claim, halt, spend
 from gfcore_ext.search.distance_table cimport Order, from_diamond, from_node, offer_order
-from gfcore_ext.search.lanes cimport Quad, quad_of, quad_relax, quad_store
+from gfcore_ext.search.lanes cimport Quad, quad_load, quad_of, quad_relax, quad_store, whole_quads
 from gfcore_ext.search.types cimport OUT_OF_ITERATIONS, STATES
 
 cdef enum:
@@ -39,16 +39,12 @@ cdef struct Plan:
     uint64_t finished
 
 
-cdef inline int padded(int size) noexcept nogil:
-    return (size + 3) & ~3
-
-
 cdef double held_karp_bytes(const DistanceTable* table) noexcept nogil:
     cdef double total = 0
     cdef int component, size
     for component in range(table.n_components):
         size = popcount(table.components[component].members)
-        total += bit(size) * padded(size) * sizeof(double) if size <= MAX_COMPONENT else INFINITY
+        total += bit(size) * whole_quads(size) * sizeof(double) if size <= MAX_COMPONENT else INFINITY
     return total
 
 
@@ -84,7 +80,7 @@ cdef void open_subsets(Subsets* subsets, uint64_t members, double* memory) noexc
         subsets.members[subsets.size] = lowest_bit(members)
         subsets.size += 1
         members &= members - 1
-    subsets.width = padded(subsets.size)
+    subsets.width = whole_quads(subsets.size)
 
 
 cdef inline double taking(const Subsets* subsets, uint32_t taken, int last) noexcept nogil:
@@ -132,7 +128,7 @@ cdef bint fill(Search* search, const DistanceTable* table, Subsets* subsets) noe
         for j in range(0, subsets.width, 4):
             best = quad_of(INFINITY)
             for i in range(count):
-                best = quad_relax(best, rows[i] + j, costs[i])
+                best = quad_relax(best, quad_load(rows[i] + j), costs[i])
             quad_store(subsets.arrivals + <size_t>taken * subsets.width + j, best)
         if search.counters.expanded >= search.expansion_limit:
             halt(search, OUT_OF_ITERATIONS)

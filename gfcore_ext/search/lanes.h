@@ -6,17 +6,24 @@
 #include <stdint.h>
 
 typedef double Pair __attribute__((vector_size(16), aligned(8), may_alias));
-typedef int64_t PairMask __attribute__((vector_size(16)));
 typedef struct { Pair low, high; } Quad;
 
-static inline Pair pair_min(Pair a, Pair b) {
+/* pair_less gives a bit for each lane. GCC makes slow code of generic vector comparisons on SSE2. */
 #ifdef __SSE2__
-    return __builtin_ia32_minpd(a, b);
+#include <emmintrin.h>
+
+static inline Pair pair_min(Pair a, Pair b) { return _mm_min_pd(a, b); }
+static inline int pair_less(Pair a, Pair b) { return _mm_movemask_pd(_mm_cmplt_pd(a, b)); }
 #else
+typedef int64_t PairMask __attribute__((vector_size(16)));
+
+static inline Pair pair_min(Pair a, Pair b) {
     PairMask less = (PairMask)(a < b);
     return (Pair)(((PairMask)a & less) | ((PairMask)b & ~less));
-#endif
 }
+
+static inline int pair_less(Pair a, Pair b) { return (a[0] < b[0]) | (a[1] < b[1]) << 1; }
+#endif
 
 static inline Quad quad_of(double value) { return (Quad){{value, value}, {value, value}}; }
 
@@ -27,15 +34,12 @@ static inline void quad_store(double *to, Quad quad) {
     *(Pair *)(to + 2) = quad.high;
 }
 
-/* The least of `best` and `from + cost`, lane by lane. */
-static inline Quad quad_relax(Quad best, const double *from, double cost) {
-    Quad quad = quad_load(from);
+/* The least of `best` and `quad + cost`, lane by lane. */
+static inline Quad quad_relax(Quad best, Quad quad, double cost) {
     return (Quad){pair_min(best.low, quad.low + cost), pair_min(best.high, quad.high + cost)};
 }
 
-static inline int quad_differs(Quad a, Quad b) {
-    PairMask differs = (PairMask)(a.low != b.low) | (PairMask)(a.high != b.high);
-    return (differs[0] | differs[1]) != 0;
-}
+/* Whether any lane of `a` is less than that of `b`. */
+static inline int quad_any_less(Quad a, Quad b) { return pair_less(a.low, b.low) | pair_less(a.high, b.high); }
 
 #endif

@@ -45,12 +45,12 @@ cdef inline double estimate(const Digraph* graph, const Goal* goal, int32_t node
     return graph.cost_per_pixel * sqrt(squared_distance(graph, goal.node, node)) if goal.node >= 0 else 0
 
 
-cdef void trace_leg(Search* search, const Goal* goal, const Label* labels, int32_t node) noexcept nogil:
+cdef void trace_leg(Search* search, const Goal* goal, int32_t node, Label label) noexcept nogil:
     """A leg's first expansion is the child of the last on the leg before."""
     cdef const Walk* walk = &search.draft
-    cdef int32_t edge = labels[node].edge
+    cdef int32_t edge = label.edge
     cdef Expansion row = Expansion(
-        node=node, parent=-1, diamonds=walk.taken, g=walk.cost + labels[node].cost,
+        node=node, parent=-1, diamonds=walk.taken, g=walk.cost + label.cost,
         h=estimate(search.graph, goal, node),
     )
     if edge < 0 and walk.length:
@@ -59,6 +59,33 @@ cdef void trace_leg(Search* search, const Goal* goal, const Label* labels, int32
 
 
 cdef bint add_leg(Search* search, Goal goal) noexcept nogil:
+    return (goal.distance != NULL and descend(search, &goal)) or search_leg(search, goal)
+
+
+cdef inline bint descend(Search* search, const Goal* goal) noexcept nogil:
+    """Follow known distances down, by the longest steps. False at a free edge, which could lead in circles."""
+    cdef const Digraph* graph = search.graph
+    cdef const Arc* arc
+    cdef int32_t node, edge
+    cdef double left, rest, least_rest
+    while not search.draft.taken & goal.diamonds:
+        node, edge = search.draft.node, -1
+        left = least_rest = goal.distance[node * goal.stride]
+        for arc in graph.out[graph.first_out[node]:graph.first_out[node + 1]]:
+            rest = 0 if arc.gain & goal.diamonds else goal.distance[arc.node * goal.stride]
+            if arc.cost + rest <= left and rest < least_rest:
+                edge, least_rest = arc.edge, rest
+        if edge < 0 or left == INFINITY:
+            return False
+        count_expansion(search, node, graph.first_out[node + 1] - graph.first_out[node])
+        if search.options.traced:
+            trace_leg(search, goal, node, Label(cost=0, edge=-1, stamp=0))
+        if not add_edge(search, edge):
+            return False
+    return True
+
+
+cdef bint search_leg(Search* search, Goal goal) noexcept nogil:
     cdef const Digraph* graph = search.graph
     cdef int32_t source = search.draft.node, node, nearest = source, last_edge = -1
     if source == goal.node or graph.nodes[source].diamonds & goal.diamonds:
@@ -86,7 +113,7 @@ cdef bint add_leg(Search* search, Goal goal) noexcept nogil:
         elif not may_expand(search, node, graph.first_out[node + 1] - graph.first_out[node]):
             break
         if search.options.traced:
-            trace_leg(search, &goal, labels, node)
+            trace_leg(search, &goal, node, labels[node])
         if goal.node >= 0:
             gap = squared_distance(graph, goal.node, node)
             if gap < least_gap or (gap == least_gap and labels[node].cost < labels[nearest].cost):

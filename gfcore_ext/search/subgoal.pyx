@@ -24,6 +24,7 @@ from gfcore_ext.search.types cimport FINISHED, INDEX, NODE_MARKS, OUT_OF_MEMORY,
 
 cdef enum:
     NONE = -1
+    WORK_PER_STATE = 16
     FIRST_CAPACITY = 256
     MAX_STATES = 1 << 30
 
@@ -54,6 +55,7 @@ cdef struct Frontier:
     int32_t best_state   # the way to this state, or NONE for the search's best walk
     bint whole_costs     # so an estimate may be rounded up
     uint64_t* passed     # at [a * stride + b], the diamonds that lie on a shortest way from a to b
+    uint64_t earlier_twins[MAX_DIAMONDS]  # the diamonds of lower index that are interchangeable with each
 
 
 cdef inline State new_state(uint64_t taken, double cost, int32_t node, int32_t parent, int32_t step) noexcept nogil:
@@ -168,6 +170,8 @@ cdef void leap_to_diamonds(Frontier* frontier, int32_t parent) noexcept nogil:
         left &= left - 1
         if here.step != NONE and frontier.passed[here.step * table.stride + diamond] & tail.diamonds:
             continue
+        if frontier.earlier_twins[diamond] & tail.diamonds:
+            continue
         cost = here.cost + from_node(table, here.node)[diamond]
         # This state's own tree rules out most leaps, which saves growing a tree for each.
         bound = cost + frontier.bounds.entering[diamond] + tail.cost if tail.needed & bit(diamond) else cost
@@ -197,7 +201,23 @@ cdef bint study_leaps(Frontier* frontier) noexcept nogil:
             for b in range(stride):
                 if row[by] < row[b] and row[by] + from_diamond(table, by)[b] <= row[b]:
                     frontier.passed[a * stride + b] |= bit(by)
+            if by < a and are_twins(table, from_start, a, by):
+                frontier.earlier_twins[a] |= bit(by)
     return True
+
+
+cdef bint are_twins(const DistanceTable* table, const double* from_start, int a, int b) noexcept nogil:
+    """Whether two diamonds can change places in any order at no cost, so that one of the two orders will do."""
+    cdef int other
+    if from_start[a] != from_start[b] or table.finishing[a] != table.finishing[b]:
+        return False
+    for other in range(table.stride):
+        if other != a and other != b and (
+            from_diamond(table, a)[other] != from_diamond(table, b)[other]
+            or from_diamond(table, other)[a] != from_diamond(table, other)[b]
+        ):
+            return False
+    return from_diamond(table, a)[b] == from_diamond(table, b)[a]
 
 
 cdef inline double rounded(const Frontier* frontier, double bound) noexcept nogil:
@@ -214,7 +234,7 @@ cdef inline void reach(Frontier* frontier, State state) noexcept nogil:
     cdef Estimate estimate = chosen_estimate(frontier.search, frontier.bounds, state.node, state.taken)
     estimate.cost = rounded(frontier, estimate.cost)
     state.ceiling = count + estimate.count
-    frontier.search.work_left -= estimate.count
+    frontier.search.work_left -= WORK_PER_STATE + 2 * estimate.count
     if is_dominated(state.ceiling, state.cost + estimate.cost, frontier.best_count, frontier.best_cost):
         return
     if i == NONE:

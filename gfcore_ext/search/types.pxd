@@ -138,6 +138,7 @@ cdef enum Slot:
     SITES
     SITE_LISTS
     SITE_DISTANCES
+    SITE_WORK
     N_SLOTS
 
 

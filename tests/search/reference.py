@@ -28,13 +28,14 @@ def random_graph(seed, nodes=12, edges=30, diamonds=5, scattered=False, whole=Tr
     )
 
 
-def complete_graph(seed, diamonds, skew=0.0):
-    """A start and `diamonds` points in a plane, all joined. `skew` makes the costs lopsided."""
+def complete_graph(seed, diamonds, skew=0.0, places=1):
+    """A start and `places` points in a plane for each diamond, all joined. `skew` makes the costs lopsided."""
     random = np.random.default_rng(seed)
-    points = random.random((diamonds + 1, 2)) * 1000
-    sources, targets = np.nonzero(~np.eye(diamonds + 1, dtype=bool))
+    points = random.random((diamonds * places + 1, 2)) * 1000
+    sources, targets = np.nonzero(~np.eye(len(points), dtype=bool))
     costs = np.hypot(*(points[sources] - points[targets]).T) + skew * random.random(len(sources))
-    return Graph.from_arrays(sources, targets, costs, positions=points, diamond_nodes=range(1, diamonds + 1))
+    held = [0, *(1 << place // places for place in range(diamonds * places))]
+    return Graph.from_arrays(sources, targets, costs, positions=points, node_diamonds=held)
 
 
 def lattice(side, blocked=None, **diamonds):

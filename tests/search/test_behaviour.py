@@ -16,6 +16,8 @@ from gfcore.search import METHODS, Workspace, cost_to_go, distances, find_path, 
 from gfcore_ext.search import binding, fields
 from tests.search.reference import complete_graph, lattice, optimum, outcome, random_graph
 
+LONG_METHODS = ("auto", "subgoal", "permutation", "mcts", "mcts-astar")
+
 
 @pytest.fixture(scope="module")
 def hard():
@@ -86,9 +88,10 @@ def test_mcts_goes_on_when_its_tree_is_full():
 @pytest.mark.parametrize(
     "search",
     [
-        *(lambda g, m=m: find_route(g, m, iterations=10**15, memory=10**9) for m in ("auto", "permutation", "mcts")),
+        *(lambda g, m=m: find_route(g, m, iterations=10**15, memory=10**9) for m in LONG_METHODS),
         lambda graph: find_routes([graph] * 4, "mcts", iterations=10**15, threads=2),
         lambda graph: find_routes([graph] * 40, "mcts", iterations=10**15, threads=1),
+        lambda graph: find_routes([graph] * 8000, "mcts", budget=0.02, threads=1),  # each too short to look itself
     ],
 )
 def test_ctrl_c_ends_a_search(hard, search):

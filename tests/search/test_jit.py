@@ -3,6 +3,7 @@ import os
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import numba
 import numpy as np
@@ -12,7 +13,7 @@ from gfcore.core.errors import ArgumentError
 from gfcore.graphs import Graph
 from gfcore.search import ROLLOUT_POLICY, find_route
 from gfcore.search.jit import plan_route, route_planner
-from tests.search.reference import lattice, outcome, random_graph
+from tests.search.reference import complete_graph, lattice, outcome, random_graph
 
 USER_MODULE = """
 from numba import njit
@@ -25,6 +26,26 @@ def cost_from(planner, node):
 
 planner = route_planner(Graph.from_arrays([0, 1], [1, 2], [3, 4], diamond_nodes=[2]))
 print(cost_from(planner, 0), sum(cost_from.stats.cache_hits.values()))
+"""
+
+PRANGE = """
+import numba, numpy as np
+from gfcore import ArgumentError, find_route
+from gfcore.search.jit import plan_route, route_planner
+from tests.search.reference import complete_graph
+
+@numba.njit(parallel=True)
+def fill(planner, costs):
+    for i in numba.prange(len(costs)):
+        costs[i] = plan_route(planner, np.int64(i) % 14, 0).cost
+
+graph, costs = complete_graph(0, 13), np.zeros(140)
+fill(route_planner(graph), costs)
+print(costs.tolist() == [find_route(graph, start=node).cost for node in range(14)] * 10)
+try:
+    plan_route(route_planner(graph), 14, 0)
+except ArgumentError:
+    print("refused")
 """
 
 
@@ -90,3 +111,17 @@ def test_a_wrong_signature_or_choice_is_refused():
         find_route(graph, "mcts", policy=numba.cfunc("int64(int64)")(lambda node: 0))
     with pytest.raises(ArgumentError, match="index from 0"):
         find_route(graph, "mcts", policy=numba.cfunc(ROLLOUT_POLICY)(lambda n, t, count, a, b, c, r: count))
+
+
+def test_threads_may_share_a_planner():
+    graph = complete_graph(0, 13)
+    planner, expected = route_planner(graph), [find_route(graph, start=node).cost for node in range(14)]
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(lambda node: plan_route(planner, node % 14, 0).cost, range(56))) == expected * 4
+
+
+@pytest.mark.parametrize("setting", [{"NUMBA_NUM_THREADS": "4"}, {"NUMBA_DISABLE_JIT": "1"}], ids=str)
+def test_a_prange_writes_every_result_with_or_without_the_jit(setting):
+    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path), **setting}
+    run = subprocess.run([sys.executable, "-c", PRANGE], env=environment, capture_output=True, text=True)
+    assert (run.stdout.split(), run.stderr) == (["True", "refused"], "")

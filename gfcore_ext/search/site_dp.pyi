@@ -1,0 +1,1 @@
+# Only for other kernels: see site_dp.pxd.
