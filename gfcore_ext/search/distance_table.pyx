@@ -15,7 +15,7 @@ from gfcore_ext.search.legs cimport Goal, add_leg, flood
 from gfcore_ext.search.types cimport DISTANCES, FINISHED, NODE_LIST, NODE_MARKS
 
 cdef enum:
-    MAX_SWEEPS = 16  # of every edge: by then Dijkstra's algorithm would have been quicker
+    SWEEPS_PER_COLUMN = 4  # of every edge: by then Dijkstra's algorithm would have been quicker
 
 
 cdef struct Sweep:
@@ -121,7 +121,7 @@ cdef bint settle(Search* search, double* columns, Py_ssize_t stride, int width) 
         graph=graph, columns=columns, stride=stride, width=width, backwards=False, arcs=0,
         changed=<int32_t*>demand(search, NODE_MARKS, graph.n_nodes * sizeof(int32_t)),
     )
-    cdef int64_t arcs_left = MAX_SWEEPS * (<int64_t>graph.n_edges + graph.n_nodes)
+    cdef int64_t arcs_left = SWEEPS_PER_COLUMN * width * (<int64_t>graph.n_edges + graph.n_nodes)
     cdef Py_ssize_t node
     cdef int lane
     if sweep.changed == NULL:
