@@ -31,6 +31,9 @@ def evaluate(
     nudges: float = 0.0,
     engine: str = "exact",
     max_seconds: float = DEFAULT_MAX_SECONDS,
+    speed_noise: float = 0.0,
+    slip: float = 0.0,
+    realtime: bool = False,
     completion_bonus: float = COMPLETION_BONUS,
     diamond_bonus: float = DIAMOND_BONUS,
     time_limit: int | None = None,
@@ -49,7 +52,8 @@ def evaluate(
         worlds: The same for worlds. Each is a path, a bundled name or a mapping of levels; a file goes by its stem.
         levels: The numbers of the levels to play in each world. By default, all.
         seeds: The seeds, or how many to count from 0.
-        noise: As in `play`, and so are `lag`, `nudges`, `engine` and `max_seconds`.
+        noise: As in `play`, and so are `lag`, `nudges`, `engine`, `max_seconds`, `speed_noise`, `slip` and
+            `realtime`.
         completion_bonus: The score for finishing, which is multiplied by the share of the time that is left.
         diamond_bonus: The score for each diamond.
         time_limit: Seconds, in place of every level's own limit.
@@ -74,7 +78,16 @@ def evaluate(
         >>> evaluate(["thesis", "kim"], "rectangle", levels=[1], seeds=2).totals[0].completed
         2
     """
-    conditions = Conditions(noise=noise, lag=lag, nudges=nudges, engine=engine, max_seconds=max_seconds)
+    conditions = Conditions(
+        noise=noise,
+        lag=lag,
+        nudges=nudges,
+        engine=engine,
+        max_seconds=max_seconds,
+        speed_noise=speed_noise,
+        slip=slip,
+        realtime=realtime,
+    )
     defaults = Terms(completion_bonus, diamond_bonus, time_limit)
     venue = Venue(workers, scheduler, timeout)
     tournament = Tournament(agents, worlds, levels, seeds, conditions, defaults, terms or {}, venue)

@@ -139,3 +139,10 @@ def test_paired_differences_cancel_what_the_agents_share():
     assert evaluation.intervals("levels")["one", "world"].high > high
     assert [difference.score for difference in evaluation.differences()] == [(0, 0, 0)]
     assert evaluation.to_dict()["totals"][0]["over_seeds"] == [low, high]
+
+
+def test_later_conditions_reach_the_runs_and_the_journal():
+    plain, slipping = (quick(levels=[1], journal="journal", slip=slip, speed_noise=slip) for slip in (0, 0.9))
+    assert (slipping.resumed, slipping.conditions.slip) == (0, 0.9)
+    assert slipping.runs[1].seconds == play(WORLD[1], PUSHER, seed=1, slip=0.9, speed_noise=0.9).seconds
+    assert slipping.totals[0].seconds > plain.totals[0].seconds

@@ -7,7 +7,7 @@ import pytest
 
 import gfcore
 from gfcore.core.errors import ArgumentError, GfcoreWarning
-from gfcore.interop.rl import CharacterEnv, PairEnv, PolicyAgent
+from gfcore.interop.rl import ACTIONS, CharacterEnv, PairEnv, PolicyAgent
 
 
 def test_clones_of_a_new_pair_draw_their_own_levels():
@@ -72,3 +72,15 @@ def test_an_agent_sees_from_the_sensors_what_its_policy_saw_in_training(observat
 def test_an_agent_refuses_a_policy_that_sees_more_than_the_game_shows():
     with pytest.raises(ArgumentError, match="sensors_only"):
         PolicyAgent(Recorder(), sensors_only=False)
+
+
+@pytest.mark.parametrize("world", ["circle", "rectangle", "cooperative"])
+def test_the_solvers_runs_replay_as_demonstrations(world):
+    env = PairEnv(level=1) if world == "cooperative" else CharacterEnv(world, level=1)
+    env.reset()
+    run = gfcore.solve(env.level, frames=100_000, threads=1, frame_skip=4, polish=False)
+    for frame in range(0, run.frames, 4):
+        actions = {name: moves.index(int(getattr(run, name)[frame])) for name, moves in ACTIONS.items()}
+        *_, info = env.step(actions.get(world, actions))
+    assert run.complete
+    assert info.get("circle", info) == {"level": 1, "diamonds": run.diamonds, "frame": run.frames}
