@@ -32,6 +32,7 @@ COMMANDS = (
     "check",
     "generate",
     "official",
+    "serve",
     "territory",
     "train",
 )

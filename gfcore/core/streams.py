@@ -4,8 +4,11 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
+from typing import BinaryIO
 
-STDOUT, STDERR = 1, 2
+from gfcore.core.errors import FileError
+
+STDIN, STDOUT, STDERR = 0, 1, 2
 
 
 @contextmanager
@@ -21,6 +24,18 @@ def stdout_to_stderr() -> Iterator[None]:
             undo.callback(flush_c_streams)
         undo.enter_context(redirect_stdout(sys.stderr))
         yield
+
+
+def take_standard_streams() -> tuple[BinaryIO, BinaryIO]:
+    """Standard input and output, for a protocol's sole use. From now on, prints go to standard error."""
+    try:
+        requests, replies = os.fdopen(os.dup(STDIN), "rb"), os.fdopen(os.dup(STDOUT), "wb")
+    except OSError as error:
+        raise FileError(f"cannot use standard input and output: {error.strerror}") from error
+    os.dup2(os.open(os.devnull, os.O_RDONLY), STDIN)
+    os.dup2(STDERR, STDOUT)
+    sys.stdout = sys.stderr
+    return requests, replies
 
 
 def flush_c_streams() -> None:

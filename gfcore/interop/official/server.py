@@ -1,6 +1,7 @@
 """Answers the requests of GfcoreAgent.cs with an `Agent`'s decisions."""
 
 import argparse
+import io
 import json
 import math
 import os
@@ -14,6 +15,7 @@ from typing import Any, TextIO
 
 from gfcore.agents import Agent, make_agent
 from gfcore.agents.loop import describe_failure, split_decision
+from gfcore.core.streams import take_standard_streams
 from gfcore.interop.official.journal import note
 from gfcore.levels import Level, Obstacle
 from gfcore.physics import CircleReading, RectangleReading, Sensors
@@ -43,9 +45,11 @@ class AgentServer:
         self.agent, self.seed, self.max_seconds = agent, seed, max_seconds
         self.level = Level()
         self.taken = self.frame = 0
+        self._is_playing = False
 
     def setup(self, request: dict[str, Any]) -> str:
-        self.level, self.taken, self.frame = level_of(request), 0, 0
+        self.end_run()
+        self.level, self.taken, self.frame, self._is_playing = level_of(request), 0, 0, True
         self.agent.setup(self.level, float(self.level.time_limit or self.max_seconds), self.seed)
         return "ready"
 
@@ -56,6 +60,7 @@ class AgentServer:
         self.taken |= sum(1 << index for index, diamond in enumerate(self.level.diamonds) if diamond not in left)
         self.frame += 1
         if self._has_ended():
+            self.end_run()
             return "00"
         circle, rectangle = CircleReading(*map(float, seen["circle"])), RectangleReading(*map(float, seen["rectangle"]))
         return "{}{}".format(*split_decision(self.agent.act(Sensors(circle, rectangle, self.taken))))
@@ -66,19 +71,26 @@ class AgentServer:
         return is_late or (self.frame > 1 and self.taken.bit_count() == len(self.level.diamonds))
 
     def serve(self, requests: Iterable[str], answers: TextIO, journal: TextIO) -> None:
-        for request in map(json.loads, requests):
+        for line in requests:
+            request = json.loads(line.removeprefix("\ufeff"))  # Mono may begin with a byte order mark
             is_setup = "obstacles" in request
             note(journal, "setup" if is_setup else "act")
             began = perf_counter()
             answer = self.setup(request) if is_setup else self.act(request)
             note(journal, "answer", answer, perf_counter() - began)
             print(answer, file=answers, flush=True)
+        self.end_run()
+
+    def end_run(self) -> None:
+        if self._is_playing:
+            self._is_playing = False
+            getattr(self.agent, "end_run", lambda: None)()
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Serve on standard input and output until the game closes them, and return the exit status."""
     options = _parser().parse_args(arguments)
-    requests, answers = _take_standard_streams()
+    requests, answers = (io.TextIOWrapper(pipe, "utf-8") for pipe in take_standard_streams())
     with options.journal.open("a", encoding="utf-8") as journal:
         try:
             pickled = options.pickle and options.pickle.read_bytes()
@@ -105,13 +117,3 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--journal", type=Path, default=Path(os.devnull), help="a file to note each decision in")
     return parser
-
-
-def _take_standard_streams() -> tuple[TextIO, TextIO]:
-    """Keep the pipes to the game for ourselves, so that an agent may print without corrupting them."""
-    requests = os.fdopen(os.dup(0), encoding="utf-8-sig")  # Mono may begin with a byte order mark
-    answers = os.fdopen(os.dup(1), "w")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-    sys.stdout = sys.stderr
-    return requests, answers
