@@ -241,10 +241,10 @@ def _reading(name: str, given: object, at_rest: Reading, plays: bool) -> Reading
         return at_rest
     if not isinstance(given, dict):
         raise ArgumentError(f"{name} must be an object with {', '.join(at_rest._fields)}")
-    values = [given.get(key) for key in at_rest._fields]
+    values: list[Any] = [given.get(key) for key in at_rest._fields]
     if not all(type(value) is float for value in values):
         values = [real_number(f"the {name}'s {key}", value) for key, value in zip(at_rest._fields, values, strict=True)]
-    return at_rest._make(values)
+    return type(at_rest)(*values)
 
 
 def _goal(given: object) -> Goal | None:
