@@ -2,6 +2,7 @@
 
 from gfcore.physics.engine import Engine, make_engine
 from gfcore.physics.moves import Move
+from gfcore.physics.multi import MultiSimulator
 from gfcore.physics.run import Run
 from gfcore.physics.run_parts import Nudge
 from gfcore.physics.sensors import CircleReading, RectangleReading, Sensors
@@ -13,6 +14,7 @@ __all__ = [
     "CircleState",
     "Engine",
     "Move",
+    "MultiSimulator",
     "Nudge",
     "RectangleReading",
     "RectangleState",

@@ -1,19 +1,78 @@
-"""Shares the stepping of a batch between threads."""
+"""Checks the moves for a batch, and shares its stepping between threads."""
 
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import numpy as np
 
-from gfcore.core.checks import whole_number
+from gfcore.core.checks import thread_count, whole_number
 from gfcore.core.errors import ArgumentError
 from gfcore.physics.moves import BatchMoves, Codes, move_codes, padded
-from gfcore.physics.state import Rows, StateBatch
+from gfcore.physics.state import REFUSALS, ROW_SIZE, Rows, StateBatch, output_array
 from gfcore_ext.physics import stepping
+from gfcore_ext.physics.rollouts import CompiledWorlds
 from gfcore_ext.physics.world import CompiledWorld
 
 MAX_FRAMES = 2**31 - 1
-SHARE_FRAMES = 100_000  # the work in one kernel call: little enough to notice Ctrl-C and to balance the threads
-LEAST_SHARE = 64  # states: fewer would leave vector lanes empty
+SHARE_FRAMES = 100_000  # the work that a thread takes at a time: little enough to balance the threads
+LEAST_SHARE = 64  # states: fewer would leave SIMD lanes empty
+POLL_SECONDS = 0.02  # on Windows, a thread that waits with no timeout does not hear Ctrl-C
+
+
+def run_batch(
+    worlds: CompiledWorld | CompiledWorlds,
+    batch: StateBatch,
+    circle: BatchMoves,
+    rectangle: BatchMoves,
+    frames: int | None,
+    out: Rows | None,
+    trace: Rows | None,
+    threads: int | None,
+) -> Rows:
+    """Do `Simulator.run_batch`, in one world or in a world for each state."""
+    if not isinstance(batch, StateBatch):
+        raise ArgumentError(f"batch must be a StateBatch, not {type(batch).__name__}")
+    count = len(batch)
+    first, second, frames = batch_codes(circle, rectangle, count, frames)
+    out = output_array("out", out, (count, ROW_SIZE))
+    if trace is not None:
+        output_array("trace", trace, (count, frames, ROW_SIZE))
+    threads = min(thread_count(threads), count)
+    try:
+        if threads <= 1:
+            stepping.run_batch(worlds, batch, 0, count, first, second, frames, trace)
+        else:
+            _run_on_threads(worlds, batch, first, second, frames, trace, threads)
+    except REFUSALS as error:
+        raise ArgumentError(f"cannot step the batch: {error}") from None
+    return batch.rows(out)
+
+
+def _run_on_threads(
+    worlds: CompiledWorld | CompiledWorlds,
+    batch: StateBatch,
+    circle: Codes,
+    rectangle: Codes,
+    frames: int,
+    trace: Rows | None,
+    threads: int,
+) -> None:
+    count, stop = len(batch), np.zeros(1, np.uint8)
+    shares = threads * -(-count // (threads * max(SHARE_FRAMES // max(frames, 1), LEAST_SHARE)))
+    stepping.check_batch(worlds, batch)  # so that a refusal finds no share already stepped
+
+    def step_share(share: int) -> None:
+        first, last = share * count // shares, (share + 1) * count // shares
+        stepping.run_batch(worlds, batch, first, last, circle, rectangle, frames, trace, stop=stop)
+
+    pool = ThreadPoolExecutor(threads)
+    try:
+        for future in [pool.submit(step_share, share) for share in range(shares)]:
+            while not future.done():
+                wait([future], POLL_SECONDS)
+            future.result()
+    finally:
+        stop[0] = True
+        pool.shutdown(cancel_futures=True)
 
 
 def batch_codes(circle: BatchMoves, rectangle: BatchMoves, count: int, frames: int | None) -> tuple[Codes, Codes, int]:
@@ -39,27 +98,3 @@ def _per_state(name: str, moves: BatchMoves, count: int) -> Codes:
     if codes.ndim > 2 or len(codes) != count:
         raise ArgumentError(f"{name} must have one move or one sequence for each of {count} states, not {codes.shape}")
     return codes
-
-
-def step_batch(
-    world: CompiledWorld,
-    batch: StateBatch,
-    circle: Codes,
-    rectangle: Codes,
-    frames: int,
-    trace: Rows | None,
-    threads: int,
-) -> None:
-    count = len(batch)
-    shares = threads * -(-count // (threads * max(SHARE_FRAMES // max(frames, 1), LEAST_SHARE)))
-
-    def step_share(share: int) -> None:
-        first, last = share * count // shares, (share + 1) * count // shares
-        stepping.run_batch(world, batch, first, last, circle, rectangle, frames, trace)
-
-    if threads == 1:
-        for share in range(shares):
-            step_share(share)
-    else:
-        with ThreadPoolExecutor(threads) as pool:
-            list(pool.map(step_share, range(shares)))

@@ -1,4 +1,4 @@
-"""How Numba holds a `Simulator` and a `State`: opaque pointers, and a reference that keeps their memory alive.
+"""How Numba holds simulators, states and batches: opaque pointers, and a reference that keeps their memory alive.
 
 They are not arrays, so compiled code can neither forge one nor write into one.
 """
@@ -23,8 +23,9 @@ from numba.extending import (
 )
 
 from gfcore.core.jit import kernel_function
+from gfcore.physics.multi import MultiSimulator
 from gfcore.physics.simulator import Simulator
-from gfcore.physics.state import State
+from gfcore.physics.state import State, StateBatch
 from gfcore_ext.physics import numba as kernel
 
 _FLAG_BYTES = 16  # a state made by compiled code follows its busy flag, and stays aligned
@@ -44,16 +45,32 @@ class StateType(types.Type):
         super().__init__("gfcore.State")
 
 
+class MultiSimulatorType(types.Type):
+    pointers = ("worlds",)
+
+    def __init__(self) -> None:
+        super().__init__("gfcore.MultiSimulator")
+
+
+class BatchType(types.Type):
+    pointers = ("batch",)
+
+    def __init__(self) -> None:
+        super().__init__("gfcore.StateBatch")
+
+
+Opaque = SimulatorType | StateType | MultiSimulatorType | BatchType
 simulator_type, state_type = SimulatorType(), StateType()
+multi_simulator_type, batch_type = MultiSimulatorType(), BatchType()
 
 
 class _Model(models.StructModel):
-    def __init__(self, manager: Any, numba_type: SimulatorType | StateType) -> None:
+    def __init__(self, manager: Any, numba_type: Opaque) -> None:
         pointers = [(name, types.voidptr) for name in numba_type.pointers]
         super().__init__(manager, numba_type, [("owner", types.MemInfoPointer(types.voidptr)), *pointers])
 
 
-def _register(python_class: type, numba_type: SimulatorType | StateType) -> None:
+def _register(python_class: type, numba_type: Opaque) -> None:
     register_model(type(numba_type))(_Model)
     typeof_impl.register(python_class)(lambda value, context: numba_type)
     for name in numba_type.pointers:
@@ -62,9 +79,11 @@ def _register(python_class: type, numba_type: SimulatorType | StateType) -> None
 
 _register(Simulator, simulator_type)
 _register(State, state_type)
+_register(MultiSimulator, multi_simulator_type)
+_register(StateBatch, batch_type)
 
-_open_world, _open_state, _fill_state = (
-    kernel_function(kernel, name) for name in ("open_world", "open_state", "fill_state")
+_open_world, _open_worlds, _open_state, _open_batch, _fill_state = (
+    kernel_function(kernel, name) for name in ("open_world", "open_worlds", "open_state", "open_batch", "fill_state")
 )
 
 
@@ -86,17 +105,31 @@ def _open(numba_type: Any, function: Any, owner: Any, c: Any) -> NativeValue:
     return NativeValue(value._getvalue(), is_error=cgutils.is_null(c.builder, value.owner))
 
 
+def _open_attribute(numba_type: Any, function: Any, owner: Any, name: str, c: Any) -> NativeValue:
+    compiled = c.pyapi.object_getattr_string(owner, name)
+    native = _open(numba_type, function, compiled, c)
+    c.pyapi.decref(compiled)
+    return native
+
+
 @unbox(SimulatorType)
 def _unbox_simulator(numba_type: Any, simulator: Any, c: Any) -> NativeValue:
-    world = c.pyapi.object_getattr_string(simulator, "world")
-    native = _open(numba_type, _open_world, world, c)
-    c.pyapi.decref(world)
-    return native
+    return _open_attribute(numba_type, _open_world, simulator, "world", c)
+
+
+@unbox(MultiSimulatorType)
+def _unbox_multi_simulator(numba_type: Any, simulator: Any, c: Any) -> NativeValue:
+    return _open_attribute(numba_type, _open_worlds, simulator, "worlds", c)
 
 
 @unbox(StateType)
 def _unbox_state(numba_type: Any, state: Any, c: Any) -> NativeValue:
     return _open(numba_type, _open_state, state, c)
+
+
+@unbox(BatchType)
+def _unbox_batch(numba_type: Any, batch: Any, c: Any) -> NativeValue:
+    return _open(numba_type, _open_batch, batch, c)
 
 
 @box(StateType)

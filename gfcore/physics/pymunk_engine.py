@@ -1,6 +1,9 @@
 """A second physics for the same levels and moves. It is close to the game's, and never the same."""
 
 import math
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, Self
 
 import numpy as np
@@ -19,6 +22,7 @@ from gfcore.physics.state import ROW_SIZE, CircleState, RectangleState, Rows, St
 from gfcore_ext.core.constants import CIRCLE_RADIUS, DEFAULT_MAX_SECONDS, RECTANGLE_SIDE, SUBSTEPS
 
 AT_REST = (0.0, 0.0, math.tau, 0.0)  # vx, vy, angle and spin of a character that does not play
+BUSY = "the state is being stepped by another thread"
 ROW_MASK = 2**24 - 1  # the bits of `taken` that a float32 holds
 
 
@@ -34,6 +38,7 @@ class PymunkState:
         self.space = to_space(level)
         self.frame = self.taken = 0
         self.status = Status.RUNNING
+        self._lock = threading.Lock()  # held while it changes
         self._circle = next(map(Circle, find_shapes(self.space, Part.CIRCLE)), None)
         self._rectangle = next(map(Rectangle, find_shapes(self.space, Part.RECTANGLE)), None)
         self._diamond_bits = {shape: 1 << index for index, shape in enumerate(find_shapes(self.space, Part.DIAMOND))}
@@ -51,12 +56,14 @@ class PymunkState:
 
     @property
     def circle(self) -> CircleState:
+        self._require_idle()
         if self._circle is None:
             return CircleState(*self.level.circle, *AT_REST, CIRCLE_RADIUS)
         return CircleState(*self._circle.motion(), self._circle.radius)
 
     @property
     def rectangle(self) -> RectangleState:
+        self._require_idle()
         if self._rectangle is None:
             return RectangleState(*self.level.rectangle, *AT_REST, RECTANGLE_SIDE, RECTANGLE_SIDE)
         return RectangleState(*self._rectangle.motion(), self._rectangle.width, self._rectangle.height)
@@ -73,12 +80,26 @@ class PymunkState:
         return type(self), (self.level,), self.__getstate__()
 
     def __getstate__(self) -> tuple[Any, ...]:
+        self._require_idle()
         return self.frame, self.taken, self.status, [character.save() for character in self._players]
 
     def __setstate__(self, saved: tuple[Any, ...]) -> None:
         self.frame, self.taken, self.status, players = saved
         for character, values in zip(self._players, players, strict=True):
             character.load(values)
+
+    def _require_idle(self) -> None:
+        if self._lock.locked():
+            raise ArgumentError(BUSY)
+
+    @contextmanager
+    def _claimed(self) -> Iterator[None]:
+        if not self._lock.acquire(blocking=False):
+            raise ArgumentError(BUSY)
+        try:
+            yield
+        finally:
+            self._lock.release()
 
     def _advance(self, circle: int, rectangle: int, last_frame: int, endless: bool) -> None:
         step = self.space.step
@@ -126,16 +147,18 @@ class PymunkEngine:
         first = self.check(state).frame
         circle, rectangle = whole_number("circle", circle, 0, 8), whole_number("rectangle", rectangle, 0, 8)
         last = first + whole_number("frames", frames)
-        while state.frame < last and not state.done:
-            state._advance(circle, rectangle, self.frame_limit, self.endless)
+        with state._claimed():
+            while state.frame < last and not state.done:
+                state._advance(circle, rectangle, self.frame_limit, self.endless)
         return state.frame - first
 
     def run(self, state: PymunkState, circle: Moves = "", rectangle: Moves = "") -> int:
         first = self.check(state).frame
-        for circle_move, rectangle_move in _pairs(circle, rectangle):
-            if state.done:
-                break
-            state._advance(circle_move, rectangle_move, self.frame_limit, self.endless)
+        with state._claimed():
+            for circle_move, rectangle_move in _pairs(circle, rectangle):
+                if state.done:
+                    break
+                state._advance(circle_move, rectangle_move, self.frame_limit, self.endless)
         return state.frame - first
 
     def trace(self, circle: Moves = "", rectangle: Moves = "", *, state: PymunkState | None = None) -> Rows:
@@ -152,7 +175,8 @@ class PymunkEngine:
     def nudge(
         self, state: PymunkState, circle: tuple[float, float] = (0.0, 0.0), rectangle: tuple[float, float] = (0.0, 0.0)
     ) -> None:
-        self.check(state)._nudge(Nudge(state.frame, circle, rectangle))
+        with self.check(state)._claimed():
+            state._nudge(Nudge(state.frame, circle, rectangle))
 
     def check(self, state: PymunkState) -> PymunkState:
         """Return `state`, if it is one of this level."""

@@ -1,12 +1,14 @@
 """Levels as pymunk spaces, and back."""
 
 import math
+from collections.abc import Iterator
 from enum import IntEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 import pymunk
 
-from gfcore.core.errors import ArgumentError, LevelError
+from gfcore.core.checks import flag, real_number
+from gfcore.core.errors import ArgumentError, LevelError, warn
 from gfcore.levels.model import FRAME, HEIGHT, WIDTH, Character, Level, Obstacle, Point, require_level
 from gfcore_ext.core.constants import (
     ALLOWED_DEPTH,
@@ -30,6 +32,7 @@ from gfcore_ext.core.constants import (
 from gfcore_ext.core.constants import SUBSTEPS as SUBSTEPS
 
 DT = SUBSTEP_SECONDS
+MAX_SCALE = 1e6
 
 
 class Part(IntEnum):
@@ -139,16 +142,32 @@ def level_from_space(
     time_limit: int | None = None,
     y_up: bool = False,
     skip_other_shapes: bool = False,
+    scale: float = 1,
 ) -> Level:
     """Return a level whose obstacles are the space's static boxes, with sizes rounded to whole pixels.
 
-    A box is an upright four-cornered polygon, or a horizontal or vertical segment. Any other solid static shape is an
-    error, unless `skip_other_shapes`. Characters and diamonds that are not given are taken from the shapes marked with
-    their `Part`, so this undoes `to_space`. With `y_up`, the space and the points given have y growing upwards from
-    the bottom of the screen.
+    A box is an upright four-cornered polygon, or a horizontal or vertical segment. It blocks the characters that its
+    `ShapeFilter` lets it meet. Characters and diamonds that are not given are taken from the shapes marked with their
+    `Part`, so this undoes `to_space`. Whatever falls outside the screen is kept, with a warning.
+
+    Args:
+        space: The space to read.
+        circle: The circle's start, in the space's units.
+        rectangle: The rectangle's.
+        diamonds: Their centres.
+        time_limit: In seconds.
+        y_up: Whether y grows upwards from the bottom of the screen, in the space and in the points given.
+        skip_other_shapes: Whether to leave out solid static shapes that are no boxes.
+        scale: Pixels for each of the space's units.
+
+    Raises:
+        ArgumentError: There is no character, or an argument is wrong.
+        LevelError: A solid static shape is no box.
     """
     if not isinstance(space, pymunk.Space):
         raise ArgumentError(f"space must be a pymunk.Space, not {type(space).__name__}")
+    screen = _Screen(real_number("scale", scale, 1 / MAX_SCALE, MAX_SCALE), flag("y_up", y_up))
+    skip_other_shapes = flag("skip_other_shapes", skip_other_shapes)
     places: dict[str, Any] = {"diamonds": diamonds, "circle": circle, "rectangle": rectangle}
     for name, part in (("diamonds", Part.DIAMOND), ("circle", Part.CIRCLE), ("rectangle", Part.RECTANGLE)):
         found = [_center(shape) for shape in find_shapes(space, part)]
@@ -157,28 +176,79 @@ def level_from_space(
     places = {name: place for name, place in places.items() if place is not None}
     if not places.keys() & {"circle", "rectangle"}:
         raise ArgumentError("the space has no character: give circle= or rectangle= a starting position")
+    try:
+        starts = {name: screen.point(place) for name, place in places.items() if name != "diamonds"}
+        centers = tuple(map(screen.point, places["diamonds"]))
+    except (TypeError, ValueError) as error:
+        raise LevelError(f"each position must be a pair of numbers: {error}") from None
 
-    obstacles = []
+    obstacles = tuple(_obstacles(space, screen, skip_other_shapes))
+    level = Level(**starts, diamonds=centers, obstacles=obstacles, time_limit=time_limit)  # type: ignore[arg-type]
+    _warn_of_misfits([*starts.values(), *centers], obstacles)
+    return level
+
+
+class _Screen(NamedTuple):
+    """From a space's units to the game's."""
+
+    scale: float
+    y_up: bool
+
+    def point(self, place: Point) -> Point:
+        x, y = (real_number("a coordinate", value) * self.scale for value in place)
+        return x, HEIGHT - y if self.y_up else y
+
+
+def _obstacles(space: pymunk.Space, screen: _Screen, skip_other_shapes: bool) -> Iterator[Obstacle]:
+    circle, rectangle = (
+        next((shape.filter for shape in find_shapes(space, part)), pymunk.ShapeFilter())
+        for part in (Part.CIRCLE, Part.RECTANGLE)
+    )
     for shape in space.shapes:
         fixed = shape.body is not None and shape.body.body_type == pymunk.Body.STATIC
-        if not fixed or shape.sensor or shape.collision_type == Part.FRAME:
+        blocks = _blocks(shape, circle, rectangle)
+        if not fixed or blocks is None or shape.sensor or shape.collision_type == Part.FRAME:
             continue
-        if _is_box(shape):
-            obstacles.append(_obstacle(shape, y_up))
+        if _is_box(shape, screen.scale):
+            bounds = shape.cache_bb()
+            sides = bounds.right - bounds.left, bounds.top - bounds.bottom
+            width, height = (max(round(side * screen.scale), 1) for side in sides)
+            x, y = screen.point(_center(shape))
+            yield Obstacle(x - width // 2, y - height // 2, width, height, blocks)
         elif not skip_other_shapes:
             raise LevelError(
                 f"the static {type(shape).__name__} at {_center(shape)} is not an upright box; "
                 "skip_other_shapes=True leaves such shapes out"
             )
-    if y_up:
-        given = Level(**places)  # checks the points before they are flipped
-        places = {name: _flip(getattr(given, name)) for name in places if name != "diamonds"}
-        places["diamonds"] = tuple(map(_flip, given.diamonds))
-    return Level(**places, obstacles=tuple(obstacles), time_limit=time_limit)
 
 
-def _flip(point: Point) -> Point:
-    return point[0], HEIGHT - point[1]
+def _blocks(shape: pymunk.Shape, circle: pymunk.ShapeFilter, rectangle: pymunk.ShapeFilter) -> Character | None:
+    marked = next((name for name, part in _OBSTACLE_PARTS.items() if part == shape.collision_type), "both")
+    stops_circle = marked != "rectangle" and _meet(shape.filter, circle)
+    stops_rectangle = marked != "circle" and _meet(shape.filter, rectangle)
+    if stops_circle:
+        return "both" if stops_rectangle else "circle"
+    return "rectangle" if stops_rectangle else None
+
+
+def _meet(first: pymunk.ShapeFilter, second: pymunk.ShapeFilter) -> bool:
+    grouped = first.group != 0 and first.group == second.group
+    return bool(first.categories & second.mask and second.categories & first.mask) and not grouped
+
+
+def _warn_of_misfits(points: list[Point], obstacles: tuple[Obstacle, ...]) -> None:
+    boxes = [(x, y, x, y) for x, y in points] + [obstacle.bounds for obstacle in obstacles]
+    # The frame fills the screen's rim, so a part may overhang by that much unseen.
+    outside = sum(
+        left < -FRAME or top < -FRAME or right > WIDTH + FRAME or bottom > HEIGHT + FRAME
+        for left, top, right, bottom in boxes
+    )
+    hidden = sum(not (FRAME < x < WIDTH - FRAME and FRAME < y < HEIGHT - FRAME) for x, y in points)
+    if outside or hidden:
+        warn(
+            f"parts of the space fall outside the {WIDTH} x {HEIGHT} px screen, or in its {FRAME} px frame: "
+            "scale= gives the pixels for each of its units"
+        )
 
 
 def _center(shape: pymunk.Shape) -> Point:
@@ -186,7 +256,7 @@ def _center(shape: pymunk.Shape) -> Point:
     return round(x, 6), round(y, 6)  # turning a shape leaves rounding errors in its bounds
 
 
-def _is_box(shape: pymunk.Shape) -> bool:
+def _is_box(shape: pymunk.Shape, scale: float) -> bool:
     if isinstance(shape, pymunk.Segment):
         corners = [shape.a, shape.b]
     elif isinstance(shape, pymunk.Poly) and len(shape.get_vertices()) == 4:
@@ -195,12 +265,4 @@ def _is_box(shape: pymunk.Shape) -> bool:
         return False
     angle = shape.body.angle if shape.body else 0
     sides = ((corner - corners[index - 1]).rotated(angle) for index, corner in enumerate(corners))
-    return all(min(abs(side.x), abs(side.y)) < 0.01 for side in sides)
-
-
-def _obstacle(shape: pymunk.Shape, y_up: bool) -> Obstacle:
-    bounds = shape.cache_bb()
-    width, height = max(round(bounds.right - bounds.left), 1), max(round(bounds.top - bounds.bottom), 1)
-    x, y = _flip(_center(shape)) if y_up else _center(shape)
-    blocks = next((name for name, part in _OBSTACLE_PARTS.items() if part == shape.collision_type), None)
-    return Obstacle(x - width // 2, y - height // 2, width, height, blocks or "both")
+    return all(min(abs(side.x), abs(side.y)) * scale < 0.01 for side in sides)

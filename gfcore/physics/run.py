@@ -19,13 +19,14 @@ from gfcore.physics.goals import Collect, Goal, checked_goal, goal_from_dict, go
 from gfcore.physics.moves import Moves, digits, paired_codes
 from gfcore.physics.run_parts import Checkpoint, Nudge
 from gfcore.physics.simulator import Simulator
-from gfcore.physics.state import State
+from gfcore.physics.state import ELEVATOR_COLUMNS, State, Status
 from gfcore_ext.core.constants import DEFAULT_MAX_SECONDS, FRAMES_PER_SECOND
 
 __all__ = ["COMPLETION_BONUS", "DIAMOND_BONUS", "FRAMES_PER_SECOND", "Run", "score"]
 
 RUN_FILE = FileFormat("gfcore-run", "gfcore run")
 COMPLETION_BONUS, DIAMOND_BONUS = 1000, 100
+OVERFLOW_ERROR = "the simulator overflowed: the characters touch more shapes at once than a state has room for"
 
 
 def score(
@@ -61,7 +62,7 @@ class Run:
     nudges: tuple[Nudge, ...] = ()
     goal: Goal | None = None  # None is every diamond
     agent: str | None = None
-    error: str | None = None  # why the agent stopped early
+    error: str | None = None  # why the agent or the simulator stopped early
     latencies: tuple[float, ...] = field(default=(), compare=False)  # seconds taken by each decision
     stats: Mapping[str, float | str | None] = field(default_factory=dict, compare=False)
 
@@ -157,7 +158,7 @@ class Run:
     @property
     def official(self) -> bool:
         """Whether the moves alone, played from the level's start, give this result in the official game."""
-        return self.engine == "exact" and self.start is None and not self.nudges
+        return self.engine == "exact" and self.start is None and not self.nudges and self.error != OVERFLOW_ERROR
 
     def score(self, completion_bonus: float = COMPLETION_BONUS, diamond_bonus: float = DIAMOND_BONUS) -> float:
         """The run's score, or 0 if its agent failed. The default bonuses are those of the 2014 competition."""
@@ -183,6 +184,8 @@ class Run:
         run = self if engine is None else dataclasses.replace(self, engine=engine)
         end = run.final_state()
         played = end.frame - run.first_frame
+        if end.status is Status.OVERFLOWED and run.error is None:
+            run = dataclasses.replace(run, error=OVERFLOW_ERROR)
         return dataclasses.replace(run, circle=run.circle[:played], rectangle=run.rectangle[:played], taken=end.taken)
 
     def final_state(self) -> Any:
@@ -196,6 +199,19 @@ class Run:
         """Play the moves again and return a row for the end of each frame, as `Simulator.trace` does."""
         engine, state = self._begin()
         return np.concatenate([engine.trace(*moves, state=state) for moves in self._stretches(engine, state)])
+
+    def elevator_trace(self) -> NDArray[np.float32]:
+        """Play the moves again and return `State.elevators` for each row of `trace`: (frames, elevators, 6)."""
+        if not self.level.elevators:
+            return np.empty((len(self.trace()), 0, ELEVATOR_COLUMNS), np.float32)
+        engine, state = self._begin()
+        frames = [
+            state.elevators
+            for stretch in self._stretches(engine, state)
+            for circle, rectangle in zip(*stretch, strict=True)
+            if engine.step(state, int(circle), int(rectangle))
+        ]
+        return np.array(frames, np.float32).reshape(-1, len(self.level.elevators), ELEVATOR_COLUMNS)
 
     def _begin(self) -> tuple[Engine[Any], Any]:
         endless = is_sandbox(self.level, self.goal)
@@ -236,12 +252,12 @@ class Run:
         data = RUN_FILE.upgrade(data)
         if missing := [key for key in ("level", "circle", "rectangle", "taken") if key not in data]:
             raise ArgumentError(f"the run has no {missing[0]!r}")
-        stored = {item.name: data[item.name] for item in dataclasses.fields(cls) if item.name in data}
+        stored = _known(cls, data)
         stored["goal"] = None if data.get("goal") is None else goal_from_dict(data["goal"])
-        stored["level"] = level_from_dict(data["level"])
+        stored["level"] = level_from_dict(data["level"], strict=False)
         try:
-            stored["start"] = None if data.get("start") is None else Checkpoint(**data["start"])
-            stored["nudges"] = [Nudge(**nudge) for nudge in data.get("nudges", ())]
+            stored["start"] = None if data.get("start") is None else Checkpoint(**_known(Checkpoint, data["start"]))
+            stored["nudges"] = [Nudge(**_known(Nudge, nudge)) for nudge in data.get("nudges", ())]
         except TypeError as error:
             raise ArgumentError(f"the run's start or nudges are malformed: {error}") from error
         return cls(**stored)
@@ -258,6 +274,11 @@ class Run:
 
     def __repr__(self) -> str:
         return f"<Run: {self.diamonds} of {len(self.level.diamonds)} diamonds in {self.seconds:.2f} s, {self.engine}>"
+
+
+def _known(kind: type, record: Any) -> dict[str, Any]:
+    """The entries of a record that are fields of a dataclass."""
+    return {item.name: record[item.name] for item in dataclasses.fields(kind) if item.name in record}
 
 
 def _durations(values: object) -> tuple[float, ...]:

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from gfcore.core.checks import flag, real_number, thread_count, whole_number
+from gfcore.core.checks import flag, real_number, whole_number
 from gfcore.core.errors import ArgumentError, UnsupportedLevelError
-from gfcore.levels import Level, Obstacle, require_level
-from gfcore.physics.batches import batch_codes, step_batch
+from gfcore.levels import Elevator, Level, Obstacle, require_level
+from gfcore.physics.batches import run_batch
 from gfcore.physics.moves import BatchMoves, Move, Moves, paired_codes
 from gfcore.physics.sensors import CircleReading, RectangleReading, Sensors
 from gfcore.physics.state import (
@@ -20,16 +20,17 @@ from gfcore.physics.state import (
     Rows,
     State,
     StateBatch,
-    output_array,
 )
 from gfcore_ext.core.constants import DEFAULT_MAX_SECONDS, RECTANGLE_AREA
 from gfcore_ext.core.constants import FRAMES_PER_SECOND as FRAMES_PER_SECOND
 from gfcore_ext.physics import stepping
-from gfcore_ext.physics.world import CompiledWorld
+from gfcore_ext.physics.world import DIRECTIONS, CompiledWorld
 
 LONGEST_SECONDS = 1_000_000
 SAME_HEIGHT = 0.01  # a reading this close to the rectangle's height is that height, rounded
 _BLOCKS = {"circle": 1, "rectangle": 2, "both": 3}
+
+Box = tuple[float, float, float, float, int]  # centre, size, and a bit for each character that it blocks
 
 
 def frame_limit(level: Level, max_seconds: float) -> int:
@@ -39,12 +40,20 @@ def frame_limit(level: Level, max_seconds: float) -> int:
     return math.ceil(round(seconds * FRAMES_PER_SECOND, 6))
 
 
-def _box(obstacle: Obstacle) -> tuple[float, float, float, float, int]:
+def _box(obstacle: Obstacle) -> Box:
     # The game rounds the corner to float32 before it finds the centre.
     x, y = float(np.float32(obstacle.x)), float(np.float32(obstacle.y))
     if not obstacle.centered:
         x, y = x + obstacle.width // 2, y + obstacle.height // 2
     return x, y, obstacle.width, obstacle.height, _BLOCKS[obstacle.blocks]
+
+
+def _elevator(elevator: Elevator) -> tuple[Box, tuple[float, float], int, int, bool]:
+    size = np.array([elevator.width, elevator.height], np.float32)
+    corners = np.array([(elevator.x, elevator.y), (elevator.end_x, elevator.end_y)], np.float32)
+    (x, y), (end_x, end_y) = ((corners * 2 + size) / 2).tolist()  # rounded as the game rounds them
+    box = x, y, elevator.width, elevator.height, _BLOCKS[elevator.blocks]
+    return box, (end_x, end_y), DIRECTIONS[elevator.direction], elevator.diamonds_needed, elevator.repeats
 
 
 class Simulator:
@@ -58,7 +67,7 @@ class Simulator:
         endless: Whether play goes on once every diamond is taken. A level with none is then a sandbox.
 
     Raises:
-        UnsupportedLevelError: The level has parts that cannot be simulated.
+        UnsupportedLevelError: The level has the sprung platform, on which the official game crashes.
 
     Example:
         >>> simulator = Simulator(Level(circle=(100, 720), diamonds=[(600, 720)]))
@@ -71,7 +80,7 @@ class Simulator:
 
     def __init__(self, level: Level, max_seconds: float = DEFAULT_MAX_SECONDS, *, endless: bool = False) -> None:
         require_level(level)
-        level.require_static()
+        level.require_playable()
         self._level, self._max_seconds, self._frame_limit = level, max_seconds, frame_limit(level, max_seconds)
         self._endless = flag("endless", endless)
         try:
@@ -81,6 +90,7 @@ class Simulator:
                 level.diamonds,
                 map(_box, level.obstacles),
                 self._frame_limit,
+                elevators=map(_elevator, level.elevators),
                 endless=self._endless,
             )
         except ValueError as error:
@@ -178,7 +188,8 @@ class Simulator:
     ) -> Rows:
         """Step every state of `batch` in place, in vector lanes, and return each one's last row.
 
-        The bits are the same as from `run`, whatever the number of threads.
+        The bits are the same as from `run`, whatever the number of threads. Ctrl-C leaves each state whole, at some
+        frame on the way.
 
         Args:
             batch: States of this level.
@@ -201,18 +212,7 @@ class Simulator:
             >>> simulator.run_batch(StateBatch(simulator.start(), 3), [0, 1, 2], frames=20).shape
             (3, 16)
         """
-        if not isinstance(batch, StateBatch):
-            raise ArgumentError(f"batch must be a StateBatch, not {type(batch).__name__}")
-        first, second, frames = batch_codes(circle, rectangle, len(batch), frames)
-        out = output_array("out", out, (len(batch), ROW_SIZE))
-        if trace is not None:
-            output_array("trace", trace, (len(batch), frames, ROW_SIZE))
-        threads = min(thread_count(threads), len(batch))
-        try:
-            step_batch(self._world, batch, first, second, frames, trace, threads)
-        except REFUSALS as error:
-            raise ArgumentError(f"cannot step the batch: {error}") from None
-        return batch.rows(out)
+        return run_batch(self._world, batch, circle, rectangle, frames, out, trace, threads)
 
     def check(self, state: State) -> State:
         """Return `state`, if it is one of this level."""

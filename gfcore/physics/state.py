@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
+from functools import partial
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -10,9 +11,10 @@ from numpy.typing import NDArray
 
 from gfcore.core.checks import whole_number
 from gfcore.core.errors import ArgumentError
-from gfcore_ext.physics.states import CompiledBatch, CompiledState
+from gfcore_ext.physics.states import MAX_STATE_BYTES, CompiledBatch, CompiledState
 
 ROW_SIZE = 16
+ELEVATOR_COLUMNS = 6
 MAX_BATCH = 2**24
 Rows = NDArray[np.float32]
 
@@ -67,6 +69,7 @@ class State(CompiledState):
     """
 
     __slots__ = ()
+    Error = ArgumentError
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
@@ -103,6 +106,11 @@ class State(CompiledState):
     def rectangle(self) -> RectangleState:
         return RectangleState(*self.character(True))
 
+    @property
+    def elevators(self) -> Rows:
+        """A row for each of `level.elevators`: the x and y of its centre, vx, vy, angle and spin."""
+        return np.array(self.elevator_motions(), np.float32).reshape(-1, ELEVATOR_COLUMNS)
+
     def row(self, out: Rows | None = None) -> Rows:
         """The state as a row of `Simulator.trace`."""
         row = output_array("out", out, (ROW_SIZE,))
@@ -120,16 +128,25 @@ class State(CompiledState):
 
 
 class StateBatch(CompiledBatch):
-    """States of one level, side by side in memory. Indexing copies a state out, and assigning copies one in."""
+    """States of one level or many, side by side in memory. Indexing copies a state out, and assigning copies one in."""
 
     __slots__ = ()
+    Error = ArgumentError
 
-    def __init__(self, states: State | Iterable[State], count: int | None = None) -> None:
-        """Hold copies of `states`, or `count` copies of one state."""
+    def __init__(self, states: State | Iterable[State], count: int | None = None, *, room: int = 0) -> None:
+        """Hold copies of `states`, or `count` copies of one state.
+
+        Each place can take a state as large as the largest given, or of `room` bytes if that is more.
+        """
         listed = list(states) if isinstance(states, Iterable) else [states]
-        if not listed or not isinstance(listed[0], State) or (count is not None and len(listed) > 1):
+        if (
+            not listed
+            or not all(isinstance(state, State) for state in listed)
+            or (count is not None and len(listed) > 1)
+        ):
             raise ArgumentError("a batch is made from some states, or from one state and a count")
-        self.fill(listed[0], len(listed) if count is None else whole_number("count", count, 1, MAX_BATCH))
+        room = max(whole_number("room", room, 0, MAX_STATE_BYTES), *(state.nbytes for state in listed))
+        self.fill(listed[0], len(listed) if count is None else whole_number("count", count, 1, MAX_BATCH), room)
         for index, state in enumerate(listed):
             self[index] = state
 
@@ -151,12 +168,10 @@ class StateBatch(CompiledBatch):
         return index + len(self) if operator.index(index) < 0 else index
 
     def copy(self) -> Self:
-        twin = type(self)(self[0], len(self))
-        twin.overwrite(self)
-        return twin
+        return type(self)(self, room=self.room)
 
     def restore(self, saved: "StateBatch") -> None:
-        """Become the same as another batch of this level and length, allocating nothing."""
+        """Become the same as another batch of the same levels and length, allocating nothing."""
         try:
             self.overwrite(saved)
         except REFUSALS as error:
@@ -179,4 +194,4 @@ class StateBatch(CompiledBatch):
         return taken, frames, statuses
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (list(self),)
+        return partial(type(self), room=self.room), (list(self),)

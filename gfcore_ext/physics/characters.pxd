@@ -14,6 +14,10 @@ cdef void remake(const World* world, State* state, int characters) noexcept nogi
 cdef void finish_frame(const World* world, State* state, int circle_move, int rectangle_move) noexcept nogil
 
 
+cdef inline float box_inertia(float mass, float width, float height) noexcept nogil:
+    return mass * (width * width + height * height) / <float>12
+
+
 cdef inline float circle_push(int held, float spin) noexcept nogil:
     return <float>(ROLL_TORQUE * held) if spin * <float>held < <float>MAX_DRIVEN_SPIN else ZERO
 

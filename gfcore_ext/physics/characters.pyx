@@ -1,7 +1,5 @@
 """The characters' sizes and moves, and the rules that end a frame."""
 
-from libc.math cimport M_PI, atan2, fabs
-
 from gfcore_ext.core.constants cimport (
     AIRTIME_PER_FRAME, CHARACTER_RESTITUTION, CIRCLE_FRICTION, CIRCLE_MASS, CIRCLE_RADIUS, GRAVITY, JUMP_IMPULSE,
     JUMP_WINDOW, MAX_RADIUS, MIN_SIDE, MORPH_STEP, RECTANGLE_FRICTION, RECTANGLE_MASS, SPENT_AIRTIME,
@@ -10,7 +8,7 @@ from gfcore_ext.core.platform cimport ensure
 from gfcore_ext.physics.collision.broadphase cimport send_to_back
 from gfcore_ext.physics.collision.contact_cache cimport drop_pairs
 from gfcore_ext.physics.geometry cimport Point, box_vertex, fabsf, pose
-from gfcore_ext.physics.shapes cimport lay_box_grid
+from gfcore_ext.physics.shapes cimport NO_MARKS, lay_box_grid
 from gfcore_ext.physics.types cimport (
     COMPLETE, DIVERGED, FLATTER, GROW, HALF, JUMP, ONE, ROLL_LEFT, ROLL_RIGHT, SLIDE_LEFT, SLIDE_RIGHT, TALLER, TIME_UP,
     Character, Shape, radius_of,
@@ -18,10 +16,10 @@ from gfcore_ext.physics.types cimport (
 
 cdef extern from *:
     const float CHARACTER_SLACK "0.002f"  # see Shape.slack
-
-cdef enum:                 # degrees
-    LYING_TOLERANCE = 5    # within which a rectangle on its side is righted
-    LEVEL_TOLERANCE = 4    # within which it may morph
+    # Headings are compared by their tangents, since the C library's arctangent differs between systems.
+    const double TAN_4 "0.06992681194351041"
+    const double TAN_5 "0.08748866352592401"
+    const double TAN_40 "0.8390996311772799"
 
 
 cdef inline void shape_character(
@@ -47,10 +45,10 @@ cdef void shape_circle(const World* world, State* state, int radius) noexcept no
 
 cdef void shape_rectangle(State* state, float width, float height) noexcept nogil:
     cdef Character* rectangle = &state.characters[RECTANGLE]
-    cdef float mass = RECTANGLE_MASS, inertia = mass * (width * width + height * height) / <float>12
+    cdef float mass = RECTANGLE_MASS, inertia = box_inertia(mass, width, height)
     shape_character(rectangle, width, height, mass, inertia, RECTANGLE_FRICTION)
     lay_box_grid(&rectangle.shape.grid, width, height, ZERO)
-    rectangle.shape.grid.first_node = -1
+    rectangle.shape.grid.first_node = NO_MARKS
     rectangle.body.spin = ZERO
 
 
@@ -80,11 +78,21 @@ cdef inline bint move_circle(const World* world, State* state, int move) noexcep
     return False
 
 
-cdef inline double heading(const World* world, Character* rectangle, int vertex) noexcept nogil:
-    """In degrees, from the first vertex to another, as the game reckons it."""
+cdef inline Point heading(const World* world, Character* rectangle, int vertex) noexcept nogil:
+    """From the first vertex to another, as the game reckons it."""
     cdef const Shape* shape = pose(&world.tables, rectangle)
     cdef Point first = box_vertex(&world.tables, shape, 0), other = box_vertex(&world.tables, shape, vertex)
-    return atan2(-(first.y - other.y), ONE - (first.x - other.x)) * (180 / M_PI)
+    return Point(ONE - (first.x - other.x), other.y - first.y)
+
+
+cdef inline bint is_lying(Point side) noexcept nogil:
+    """Whether a heading is within 5° of 0, 180° or -45°."""
+    return fabsf(side.y) <= fabsf(side.x) * TAN_5 or side.x * TAN_40 < -side.y < side.x / TAN_40
+
+
+cdef inline bint is_level(Point top) noexcept nogil:
+    """Whether a heading is within 4° of 0."""
+    return fabsf(top.y) <= top.x * TAN_4
 
 
 cdef inline bint is_upright(const World* world, Character* rectangle) noexcept nogil:
@@ -98,14 +106,12 @@ cdef inline bint morph(const World* world, State* state, bint taller) noexcept n
     cdef Character* rectangle = &state.characters[RECTANGLE]
     cdef float width = rectangle.shape.width, height = rectangle.shape.height, step = MORPH_STEP, gain
     cdef bint righted = False
-    cdef double side
     if not is_upright(world, rectangle):
-        side = heading(world, rectangle, 4)
-        righted = min(fabs(side), 180 - fabs(side), fabs(side + 45)) < LYING_TOLERANCE
+        righted = is_lying(heading(world, rectangle, 4))
         if righted:
             width, height = height, width
             shape_rectangle(state, width, height)
-        if not fabs(heading(world, rectangle, 12)) < LEVEL_TOLERANCE:
+        if not is_level(heading(world, rectangle, 12)):
             return righted
     if taller and width - step > <float>MIN_SIDE and not state.blocked:
         gain = step * height / (width - step)

@@ -5,13 +5,13 @@ from gfcore_ext.core.platform cimport ensure
 from gfcore_ext.physics.characters cimport finish_frame
 from gfcore_ext.physics.collision.broadphase cimport sweep
 from gfcore_ext.physics.contact_solver cimport solve_island
+from gfcore_ext.physics.elevators.substeps cimport run_elevator_substeps
 from gfcore_ext.physics.substep cimport end_substep, find_contacts, normalize, skip_calm_substeps
 from gfcore_ext.physics.types cimport ROW_SIZE, RUNNING, Contacts, write_row
 from gfcore_ext.physics.validity cimport is_steppable
 
 
-cdef bint step(const World* world, State* state, int circle_move, int rectangle_move) noexcept nogil:
-    """False if the frame could not be finished."""
+cdef inline void run_substeps(const World* world, State* state) noexcept nogil:
     cdef Contacts contacts
     cdef int who, left = SUBSTEPS
     while left and state.status == RUNNING:
@@ -25,6 +25,14 @@ cdef bint step(const World* world, State* state, int circle_move, int rectangle_
         else:
             end_substep(state)
             left -= skip_calm_substeps(state, left)
+
+
+cdef bint step(const World* world, State* state, int circle_move, int rectangle_move) noexcept nogil:
+    """False if the frame could not be finished."""
+    if world.elevator_count:
+        run_elevator_substeps(world, state)
+    else:
+        run_substeps(world, state)
     if state.status != RUNNING:
         return False
     finish_frame(world, state, circle_move, rectangle_move)

@@ -70,6 +70,10 @@ cdef inline Point reach_of(float width, float height, float cosine, float sine) 
     )
 
 
+cdef inline float slack_of(const Shape* box) noexcept nogil:
+    return (fabsf(box.x) + fabsf(box.y) + box.width + box.height) * <float>1e-6
+
+
 cdef inline void orient(const Tables* tables, Character* character) noexcept nogil:
     """Bring the character's cosine, sine and reach up to date with its angle."""
     cdef Shape* shape = &character.shape

@@ -1,4 +1,1 @@
-BUSY: int
-OTHER_LEVEL: int
-BAD_MOVE: int
-BAD_FRAMES: int
+# This kernel has no Python interface: cimport it.

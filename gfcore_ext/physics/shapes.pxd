@@ -1,7 +1,11 @@
 # Outlines and their signed distance grids: see "Shapes" in docs/physics.md.
 
 from gfcore_ext.physics.geometry cimport Point
-from gfcore_ext.physics.types cimport Grid, Shape, Tables
+from gfcore_ext.physics.types cimport Grid, Shape, Tables, World
+
+cdef enum:
+    LINES_PER_MARK = 64
+    NO_MARKS = -1  # the first_node of the rectangle's grid
 
 cdef extern from *:
     const float RIM "0.00001f"  # px inside a grid's edge, within which a point cannot touch
@@ -18,8 +22,12 @@ cdef void fill_circle_grid(
     const Tables* tables, const Grid* grid, int radius, long long count, float* nodes
 ) noexcept nogil
 
+# A grid's lines come from adding up cells, so one that is not stored keeps marks to start from: the place of every
+# LINES_PER_MARK-th column, and then row. They begin at minus its first_node. The rectangle's is small, and has none.
+cdef void fill_marks(const Grid* grid, long long count, float* marks) noexcept nogil
+
 # The four nodes around one cell of a box that has no stored grid, row by row.
-cdef void box_cell(const Shape* box, int column, int row, float* nodes) noexcept nogil
+cdef void box_cell(const World* world, const Shape* box, int column, int row, float* nodes) noexcept nogil
 
 # The y of a character's centroid, with the game's rounding.
 cdef float middle_of(const Tables* tables, const Shape* shape, bint round) noexcept nogil

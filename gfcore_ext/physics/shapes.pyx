@@ -1,18 +1,27 @@
 """Outlines, and the grids of signed distances that the game measures depth on."""
 
-from libc.math cimport M_PI, cos, sin
+from libc.math cimport M_PI
 
-from gfcore_ext.physics.geometry cimport box_vertex, circle_vertex, fabsf, sqrtf
+from gfcore_ext.physics.geometry cimport box_vertex, circle_vertex, fabsf, sqrtf, turn
 from gfcore_ext.physics.types cimport BOX_VERTICES, CIRCLE_VERTICES, FAR, HALF, ONE, QUARTER, TAU, ZERO
+
+
+cdef double taylor_series(double angle, int first_power) noexcept nogil:
+    """The cosine (from power 0) or the sine (from 1), up to a right angle. The C library's differ between systems."""
+    cdef double total = 1
+    cdef int power
+    for power in range(first_power + 26, first_power, -2):
+        total = 1 - total * angle * angle / (power * (power - 1))
+    return total * angle if first_power else total
 
 
 cdef void fill_tables(Tables* tables) noexcept nogil:
     cdef int index, side
-    cdef float angle, along
+    cdef float angle, along, x, y
     cdef double sine, cosine
     for index in range(258):
         # Built from the first quadrant, so that the zeros are exact.
-        sine, cosine = sin(index % 64 * M_PI / 128), cos(index % 64 * M_PI / 128)
+        sine, cosine = taylor_series(index % 64 * M_PI / 128, 1), taylor_series(index % 64 * M_PI / 128, 0)
         for _ in range(index // 64):
             sine, cosine = cosine, -sine
         tables.turns[index][0], tables.turns[index][1] = sine, cosine
@@ -22,7 +31,8 @@ cdef void fill_tables(Tables* tables) noexcept nogil:
         tables.box_y[index] = along if side == 0 else HALF if side == 1 else -along if side == 2 else -HALF
     for index in range(56):
         angle = <float>(index % CIRCLE_VERTICES) * (TAU / <float>CIRCLE_VERTICES)
-        tables.circle_x[index], tables.circle_y[index] = <float>cos(angle) * HALF, -<float>sin(angle) * HALF
+        turn(tables, angle, &x, &y)
+        tables.circle_x[index], tables.circle_y[index] = x * HALF, -y * HALF
 
 
 cdef long long lay_grid(Grid* grid, Point low, Point high, float cell) noexcept nogil:
@@ -92,9 +102,11 @@ cdef inline float box_distance(float width, float height, float x, float y) noex
     cdef float half_width = width * HALF, half_height = height * HALF
     cdef float gap_x = fabsf(x) - half_width, gap_y = fabsf(y) - half_height, distance
     # The outline runs down the left side and rightwards along the bottom, and the other way on the other two.
-    distance = min(
-        distance_to_side(gap_x, y if x < ZERO else -y, height), distance_to_side(gap_y, x if y > ZERO else -x, width)
-    )
+    cdef float down = y if x < ZERO else -y, along = x if y > ZERO else -x
+    cdef bint upright_is_nearer = fabsf(gap_x) < fabsf(gap_y)
+    distance = distance_to_side(gap_x, down, height) if upright_is_nearer else distance_to_side(gap_y, along, width)
+    if distance > max(fabsf(gap_x), fabsf(gap_y)):  # only near a corner can the other side matter
+        distance = min(distance_to_side(gap_x, down, height), distance_to_side(gap_y, along, width))
     return -distance if gap_x < ZERO and gap_y < ZERO else distance
 
 
@@ -134,8 +146,27 @@ cdef void fill_circle_grid(
             point = Point(grid.low_x, point.y + grid.cell)
 
 
-cdef void box_cell(const Shape* box, int column, int row, float* nodes) noexcept nogil:
+cdef inline float* mark_lines(float place, float cell, long long lines, float* marks) noexcept nogil:
+    """Returns where the marks end."""
+    cdef long long mark, count = lines // LINES_PER_MARK + 1
+    for mark in range(count):
+        marks[mark] = place
+        for _ in range(LINES_PER_MARK):
+            place += cell
+    return marks + count
+
+
+cdef void fill_marks(const Grid* grid, long long count, float* marks) noexcept nogil:
+    mark_lines(grid.low_y, grid.cell, count // grid.columns, mark_lines(grid.low_x, grid.cell, grid.columns, marks))
+
+
+cdef void box_cell(const World* world, const Shape* box, int column, int row, float* nodes) noexcept nogil:
     cdef float x = box.grid.low_x, y = box.grid.low_y, cell = box.grid.cell
+    cdef const float* marks
+    if box.grid.first_node != NO_MARKS:
+        marks = world.nodes - box.grid.first_node
+        x, y = marks[column // LINES_PER_MARK], marks[box.grid.columns // LINES_PER_MARK + 1 + row // LINES_PER_MARK]
+        column, row = column % LINES_PER_MARK, row % LINES_PER_MARK
     for _ in range(column):
         x += cell
     for _ in range(row):

@@ -5,8 +5,13 @@ from libc.stdint cimport int32_t, uint8_t, uint64_t
 from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memcpy, memmove
 
-from gfcore_ext.physics.types cimport CIRCLE, RECTANGLE, ROW_SIZE, Body, Character, write_row
+from gfcore_ext.physics.types cimport CIRCLE, RECTANGLE, ROW_SIZE, Body, Character, bytes_of, elevators_of, write_row
 from gfcore_ext.physics.validity cimport belongs, is_valid, same_level
+
+cdef enum:
+    MOST_ROOM = 1 << 14  # bytes: more than any state takes
+
+MAX_STATE_BYTES = MOST_ROOM
 
 
 cdef int check_same_level(const State* first, const State* second) except -1:
@@ -16,6 +21,8 @@ cdef int check_same_level(const State* first, const State* second) except -1:
 
 
 cdef class CompiledState:
+    Error = ValueError  # for a state that cannot be read. A subclass may name its own
+
     def __dealloc__(self):
         free(self.data)
 
@@ -31,9 +38,9 @@ cdef class CompiledState:
 
     cdef State* open(self) except NULL:
         if self.data == NULL:
-            raise ValueError("the state is empty: get one from Simulator.start")
+            raise self.Error("the state is empty: get one from Simulator.start")
         if self.busy:
-            raise ValueError("the state is being stepped by another thread")
+            raise self.Error("the state is being stepped by another thread")
         return self.data
 
     cdef State* open_in(self, const World* world) except NULL:
@@ -70,6 +77,16 @@ cdef class CompiledState:
         cdef const Body* body = &it.body
         return body.x, body.y, body.vx, body.vy, body.angle, body.spin, it.shape.width, it.shape.height
 
+    def elevator_motions(self):
+        """x, y, vx, vy, angle and spin of each."""
+        cdef const State* state = self.open()
+        cdef const Body* body
+        motions = []
+        for index in range(state.elevator_count):
+            body = &elevators_of(state)[index].body
+            motions.append((body.x, body.y, body.vx, body.vy, body.angle, body.spin))
+        return motions
+
     @property
     def frame(self):
         return self.open().frame
@@ -100,39 +117,48 @@ cdef class CompiledState:
 
 
 cdef class CompiledBatch:
+    Error = ValueError  # as for a state
+
     def __dealloc__(self):
         free(self.data)
         free(self.busy)
 
-    def fill(self, CompiledState state not None, Py_ssize_t count):
-        """Fill an empty batch with copies of one state."""
+    def fill(self, CompiledState state not None, Py_ssize_t count, int room=0):
+        """Fill an empty batch with copies of one state, with at least `room` bytes for each."""
         cdef const State* source = state.open()
         cdef Py_ssize_t index
-        if self.data != NULL or self.busy != NULL or count < 1:
+        if self.data != NULL or self.busy != NULL or count < 1 or room > MOST_ROOM:
             raise ValueError("a batch is filled once, with at least one state")
-        self.data, self.busy = <char*>calloc(count, state.size), <char*>calloc(count, 1)
+        room = (max(room, state.size) + <Py_ssize_t>15) // 16 * 16
+        self.data, self.busy = <char*>calloc(count, room), <char*>calloc(count, 1)
         if self.data == NULL or self.busy == NULL:
             raise MemoryError
-        self.count, self.size = count, state.size
+        self.count, self.size = count, room
         for index in range(count):
-            memcpy(self.data + index * self.size, source, self.size)
+            memcpy(self.data + index * self.size, source, state.size)
 
     cdef State* open(self, Py_ssize_t index) except NULL:
         if not 0 <= index < self.count:
             raise IndexError(f"there is no state {index} in a batch of {self.count}")
         if self.busy[index]:
-            raise ValueError("the batch is being stepped by another thread")
+            raise self.Error("the batch is being stepped by another thread")
         return <State*>(self.data + index * self.size)
 
     def __len__(self):
         return self.count
 
+    @property
+    def room(self):
+        """The bytes of the largest state that fits."""
+        return self.size
+
     def read(self, Py_ssize_t index, CompiledState empty not None):
-        empty.fill(self.open(index), self.size)
+        empty.fill(self.open(index), bytes_of(self.open(index)))
 
     def write(self, Py_ssize_t index, CompiledState state not None):
-        check_same_level(self.open(index), state.open())
-        memcpy(self.open(index), state.data, self.size)
+        if state.size > self.size:
+            raise ValueError(f"it takes {state.size} bytes, but the batch has room for {self.size}")
+        memcpy(self.open(index), state.open(), state.size)
 
     def overwrite(self, CompiledBatch source not None):
         cdef Py_ssize_t index
@@ -140,7 +166,8 @@ cdef class CompiledBatch:
             raise ValueError(f"cannot copy a batch of {source.count} into one of {self.count}")
         for index in range(self.count):
             check_same_level(self.open(index), source.open(index))
-        memmove(self.data, source.data, self.count * self.size)
+        for index in range(self.count):
+            memmove(self.open(index), source.open(index), bytes_of(source.open(index)))
 
     def write_rows(self, float[:, ::1] rows not None):
         cdef Py_ssize_t index

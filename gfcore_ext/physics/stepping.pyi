@@ -1,6 +1,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from gfcore_ext.physics.rollouts import CompiledWorlds
 from gfcore_ext.physics.states import CompiledBatch, CompiledState
 from gfcore_ext.physics.world import CompiledWorld
 
@@ -14,8 +15,9 @@ def run(
     rectangle: NDArray[np.uint8],
     rows: NDArray[np.float32] | None,
 ) -> int: ...
+def check_batch(worlds: CompiledWorld | CompiledWorlds, batch: CompiledBatch) -> None: ...
 def run_batch(
-    world: CompiledWorld,
+    worlds: CompiledWorld | CompiledWorlds,
     batch: CompiledBatch,
     first: int,
     last: int,
@@ -24,6 +26,7 @@ def run_batch(
     frames: int,
     rows: NDArray[np.float32] | None,
     widest: int = 16,
+    stop: NDArray[np.uint8] | None = None,
 ) -> None: ...
 def place_character(
     world: CompiledWorld,

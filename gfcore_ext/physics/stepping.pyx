@@ -3,24 +3,23 @@
 Other kernels call frame.advance, frame.play and batch.run_jobs instead.
 """
 
-from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport isfinite
 from libc.stdint cimport uint8_t, uint64_t
-from libc.stdlib cimport free, malloc
-from libc.string cimport memset
 
+from gfcore_ext.core.clock cimport raise_if_interrupted
 from gfcore_ext.core.constants cimport CIRCLE_RADIUS, MAX_RADIUS
-from gfcore_ext.physics.batch cimport Job, Stepper, limit_vectors, new_stepper, run_jobs
+from gfcore_ext.core.platform cimport try_lock, unlock
 from gfcore_ext.physics.editing cimport Placement, place, set_progress
 from gfcore_ext.physics.frame cimport advance, play
+from gfcore_ext.physics.pacing cimport Pace, end_slice, start_pace
+from gfcore_ext.physics.rollouts cimport CompiledWorlds, Rollout, roll_out
 from gfcore_ext.physics.states cimport CompiledBatch, CompiledState
-from gfcore_ext.physics.types cimport CIRCLE, FLATTER, RECTANGLE, ROW_SIZE, RUNNING, State, World, write_row
-from gfcore_ext.physics.validity cimport belongs
+from gfcore_ext.physics.types cimport CIRCLE, FLATTER, RECTANGLE, ROW_SIZE, RUNNING, State, World
+from gfcore_ext.physics.validity cimport BUSY, NO_MEMORY, OTHER_LEVEL, belongs
 from gfcore_ext.physics.world cimport CompiledWorld
 
 cdef enum:
     BRIEF = 4        # frames: fewer take less time than handing over the GIL may
-    STRETCH = 8192   # frames between looks at Ctrl-C
 
 
 def start(CompiledWorld world not None, CompiledState empty not None):
@@ -31,20 +30,33 @@ def check(CompiledWorld world not None, CompiledState state not None):
     state.open_in(&world.world)
 
 
+cdef int claim(CompiledState state) except -1:
+    if not try_lock(<int*>&state.busy):  # Numba's threads hold no GIL, and may have come in between
+        raise ValueError("the state is being stepped by another thread")
+    return 0
+
+
 def hold(CompiledWorld world not None, CompiledState state not None, int circle, int rectangle, int frames):
     """Returns the number of frames finished."""
     cdef State* data = state.open_in(&world.world)
-    cdef int done = 0
+    cdef int played, done = 0
+    cdef Pace pace
     if not (0 <= circle <= FLATTER and 0 <= rectangle <= FLATTER and frames >= 0):
         raise ValueError("moves are from 0 to 8, and frames cannot be negative")
+    claim(state)
     if frames < BRIEF:
-        return advance(&world.world, data, circle, rectangle, frames)
-    while done < frames and state.open().status == RUNNING:
-        state.busy = True
-        with nogil:
-            done += advance(&world.world, data, circle, rectangle, min(frames - done, <int>STRETCH))
-        state.busy = False
-        PyErr_CheckSignals()
+        done = advance(&world.world, data, circle, rectangle, frames)
+        unlock(<int*>&state.busy)
+        return done
+    with nogil:
+        pace = start_pace()
+        while done < frames and data.status == RUNNING:
+            played = advance(&world.world, data, circle, rectangle, min(frames - done, pace.frames))
+            done += played
+            if done < frames and end_slice(&pace, played):
+                break
+        unlock(<int*>&state.busy)
+    raise_if_interrupted(&pace.deadline)
     return done
 
 
@@ -54,69 +66,85 @@ def run(
 ):
     """Returns the number of frames finished. `rows` may be None."""
     cdef State* data = state.open_in(&world.world)
-    cdef Py_ssize_t done = 0, frames = circle.shape[0]
+    cdef Py_ssize_t played, done = 0, frames = circle.shape[0]
+    cdef Pace pace = start_pace()
     cdef float* row
     if rectangle.shape[0] != frames or rows is not None and (rows.shape[0] < frames or rows.shape[1] != ROW_SIZE):
         raise ValueError("the moves and rows must have one entry a frame")
-    while done < frames and state.open().status == RUNNING:
-        row = NULL if rows is None else &rows[done, 0]
-        state.busy = True
-        with nogil:
-            done += play(&world.world, data, &circle[done], &rectangle[done], min(frames - done, <int>STRETCH), row)
-        state.busy = False
-        PyErr_CheckSignals()
+    claim(state)
+    with nogil:
+        while done < frames and data.status == RUNNING:
+            row = NULL if rows is None else &rows[done, 0]
+            played = play(&world.world, data, &circle[done], &rectangle[done], min(frames - done, pace.frames), row)
+            done += played
+            if done < frames and end_slice(&pace, played):
+                break
+        unlock(<int*>&state.busy)
+    raise_if_interrupted(&pace.deadline)
     return done
 
 
-cdef void run_and_pad(const World* world, Stepper* stepper, Job* jobs, Py_ssize_t count) noexcept nogil:
-    cdef Py_ssize_t index, frame
-    run_jobs(world, stepper, jobs, count)
-    for index in range(count):
-        if jobs[index].rows != NULL:
-            for frame in range(jobs[index].done, jobs[index].frames):
-                write_row(jobs[index].state, jobs[index].rows + frame * ROW_SIZE)
+cdef int choose_worlds(worlds, CompiledBatch batch, const World** only, Rollout* rollout) except -1:
+    """`worlds` is a CompiledWorld for all the states, which is kept in `only`, or CompiledWorlds."""
+    if isinstance(worlds, CompiledWorld):
+        only[0] = &(<CompiledWorld>worlds).world
+        rollout.worlds, rollout.world_stride = only, 0
+    elif isinstance(worlds, CompiledWorlds) and (<CompiledWorlds>worlds).count == batch.count:
+        rollout.worlds, rollout.world_stride = (<CompiledWorlds>worlds).worlds, 1
+    else:
+        raise ValueError(f"there must be a level for each of its {batch.count} states")
+    return 0
+
+
+cdef int raise_refusal(int refusal) except -1:
+    if refusal == NO_MEMORY:
+        raise MemoryError
+    if refusal:
+        raise ValueError("it is being stepped by another thread" if refusal == BUSY else "a state is of another level")
+    return 0
+
+
+def check_batch(worlds, CompiledBatch batch not None):
+    cdef const World* only
+    cdef Rollout rollout
+    cdef Py_ssize_t index
+    choose_worlds(worlds, batch, &only, &rollout)
+    for index in range(batch.count):
+        if not belongs(rollout.worlds[index * rollout.world_stride], batch.open(index)):
+            raise_refusal(OTHER_LEVEL)
 
 
 def run_batch(
-    CompiledWorld world not None, CompiledBatch batch not None, Py_ssize_t first, Py_ssize_t last,
+    worlds, CompiledBatch batch not None, Py_ssize_t first, Py_ssize_t last,
     const uint8_t[:, ::1] circle not None, const uint8_t[:, ::1] rectangle not None, int frames,
-    float[:, :, ::1] rows, int widest=16,
+    float[:, :, ::1] rows, int widest=16, const uint8_t[::1] stop=None,
 ):
     """Step the states from `first` to before `last`. The moves have one column a frame, or one to hold throughout.
 
-    No vector of more than `widest` floats is used, if there is a choice.
+    No vector of more than `widest` floats is used, if there is a choice. Setting `stop[0]` ends the call early.
     """
-    cdef Py_ssize_t index, count = last - first, columns = circle.shape[1]
-    cdef Stepper* stepper = NULL
-    cdef Job* jobs = NULL
-    cdef Job* job
+    cdef Py_ssize_t columns = circle.shape[1]
+    cdef Pace pace = start_pace()
+    cdef const World* only
+    cdef Rollout rollout
+    cdef int refusal
     if not (0 <= first <= last <= batch.count == circle.shape[0] == rectangle.shape[0] and frames >= 0):
         raise ValueError("the moves must have one row a state")
     if rectangle.shape[1] != columns or columns != 1 and columns != frames:
         raise ValueError("the moves must have one column, or one a frame")
     if rows is not None and (rows.shape[0] != batch.count or rows.shape[1] != frames or rows.shape[2] != ROW_SIZE):
         raise ValueError(f"the trace must have the shape ({batch.count}, {frames}, 16)")
-    if count == 0 or frames == 0:
+    choose_worlds(worlds, batch, &only, &rollout)
+    if first == last or frames == 0:
         return
-    if not belongs(&world.world, batch.open(first)):
-        raise ValueError("the states belong to another level")
-    try:
-        stepper, jobs = new_stepper(True), <Job*>malloc(count * sizeof(Job))
-        if stepper == NULL or jobs == NULL:
-            raise MemoryError
-        limit_vectors(stepper, widest)
-        for index in range(first, last):
-            job = &jobs[index - first]
-            job.state, job.frames, job.stride = batch.open(index), frames, columns > 1
-            job.circle_moves, job.rectangle_moves = &circle[index, 0], &rectangle[index, 0]
-            job.rows = NULL if rows is None else &rows[index, 0, 0]
-        memset(batch.busy + first, True, count)
-        with nogil:
-            run_and_pad(&world.world, stepper, jobs, count)
-        memset(batch.busy + first, False, count)
-    finally:
-        free(stepper)
-        free(jobs)
+    rollout.circle_moves, rollout.rectangle_moves = &circle[0, 0], &rectangle[0, 0]
+    rollout.columns, rollout.frames, rollout.widest, rollout.pace = columns, frames, widest, &pace
+    rollout.rows = NULL if rows is None else &rows[0, 0, 0]
+    rollout.stop = NULL if stop is None or stop.shape[0] == 0 else <char*>&stop[0]
+    with nogil:
+        refusal = roll_out(<void*>batch, first, last, &rollout)
+    raise_if_interrupted(&pace.deadline)
+    raise_refusal(refusal)
 
 
 def place_character(

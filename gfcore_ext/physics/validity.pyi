@@ -1,1 +1,7 @@
-# This kernel has no Python interface: cimport it.
+BUSY: int
+OTHER_LEVEL: int
+BAD_MOVE: int
+BAD_FRAMES: int
+OTHER_COUNT: int
+TOO_LARGE: int
+NO_MEMORY: int

@@ -4,13 +4,13 @@ from libc.stdint cimport uint8_t, uint16_t
 from libc.string cimport memcmp, memset
 
 from gfcore_ext.core.bits cimport low_bits, popcount
-from gfcore_ext.core.constants cimport CIRCLE_RADIUS, MAX_DIAMONDS, MAX_RADIUS
+from gfcore_ext.core.constants cimport CIRCLE_RADIUS, MAX_DIAMONDS, MAX_ELEVATORS, MAX_RADIUS
 from gfcore_ext.core.platform cimport static_assert
 from gfcore_ext.physics.geometry cimport fabsf
-from gfcore_ext.physics.shapes cimport lay_box_grid
+from gfcore_ext.physics.shapes cimport NO_MARKS, lay_box_grid
 from gfcore_ext.physics.types cimport (
     CIRCLE, FIRST_DIAMOND, FIRST_WALL, LAYOUT, MAX_SHAPES, MOVING_ENDS, NOTCH, OVERFLOWED, RECTANGLE, RUNNING, TAU,
-    Body, Character, Grid, Pair, ends_of, near_of, pair_capacity, pairs_of, state_size,
+    Body, Character, Elevator, Grid, Pair, bytes_of, elevators_of, ends_of, near_of, pair_capacity, pairs_of,
 )
 from gfcore_ext.physics.world cimport circle_grid
 
@@ -29,7 +29,7 @@ cdef bint has_valid_characters(const State* state) noexcept nogil:
     if not (1 <= rectangle.shape.width <= 10000 and 1 <= rectangle.shape.height <= 10000):
         return False
     lay_box_grid(&grid, rectangle.shape.width, rectangle.shape.height, 0)
-    grid.first_node = -1
+    grid.first_node = NO_MARKS
     for who in range(2):
         if not 0 <= state.characters[who].body.angle <= TAU:
             return False
@@ -39,6 +39,14 @@ cdef bint has_valid_characters(const State* state) noexcept nogil:
         memcmp(&grid, &rectangle.shape.grid, sizeof(Grid)) == 0
         and memcmp(circle_grid(<int>circle.shape.width // 2), &circle.shape.grid, sizeof(Grid)) == 0
     )
+
+
+cdef bint has_valid_elevators(const State* state) noexcept nogil:
+    cdef int index
+    for index in range(state.elevator_count):
+        if not 0 <= elevators_of(state)[index].body.angle <= TAU:
+            return False
+    return True
 
 
 cdef bint has_valid_pairs(const State* state) noexcept nogil:
@@ -81,19 +89,22 @@ cdef bint is_valid(const State* state, Py_ssize_t size) noexcept nogil:
     # Saved states hold these structs byte for byte.
     static_assert(sizeof(Body) == 44)
     static_assert(sizeof(Character) == 176)
+    static_assert(sizeof(Elevator) == 52)
     static_assert(sizeof(Pair) == 24)
     static_assert(sizeof(State) == 456)
     return (
         size >= <Py_ssize_t>sizeof(State)
         and state.layout == LAYOUT
         and 0 <= state.diamond_count <= MAX_DIAMONDS
-        and FIRST_DIAMOND + state.diamond_count <= state.shape_count <= MAX_SHAPES
-        and size == state_size(state.shape_count)
+        and 0 <= state.elevator_count <= MAX_ELEVATORS
+        and FIRST_DIAMOND + state.diamond_count + state.elevator_count <= state.shape_count <= MAX_SHAPES
+        and size == bytes_of(state)
         and state.frame >= 0
         and RUNNING <= state.status <= OVERFLOWED
         and state.taken & ~low_bits(state.diamond_count) == 0
         and state.end_count == 2 * (state.shape_count - popcount(state.taken))
         and has_valid_characters(state)
+        and has_valid_elevators(state)
         and has_valid_pairs(state)
         and has_valid_ends(state, 0)
         and has_valid_ends(state, 1)

@@ -1,5 +1,7 @@
 from collections.abc import Iterable
 
+DIRECTIONS: dict[str | None, int]
+
 class CompiledWorld:
     def __init__(
         self,
@@ -9,7 +11,10 @@ class CompiledWorld:
         obstacles: Iterable[tuple[float, float, float, float, int]],
         frame_limit: int,
         *,
+        elevators: Iterable[tuple[tuple[float, float, float, float, int], tuple[float, float], int, int, bool]] = (),
         endless: bool = False,
     ) -> None: ...
+    @property
+    def nbytes(self) -> int: ...
     @property
     def state_size(self) -> int: ...

@@ -1,62 +1,44 @@
 """Builds the immutable data of a level: its fixed shapes, their bounds and grids, and the state it starts in."""
 
-from libc.math cimport cos, sin
 from libc.stdint cimport uint64_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
 from gfcore_ext.core.bits cimport low_bits
 from gfcore_ext.core.constants cimport (
-    ARENA_HEIGHT, ARENA_WIDTH, CIRCLE_RADIUS, DIAMOND_ANGLE, DIAMOND_SIDE, JUMP_WINDOW, MAX_DIAMONDS, MAX_OBSTACLES,
-    MAX_RADIUS, OBSTACLE_FRICTION, OBSTACLE_RESTITUTION, RECTANGLE_SIDE, WALL, WALL_FRICTION,
+    ARENA_HEIGHT, ARENA_WIDTH, CIRCLE_RADIUS, DIAMOND_ANGLE, DIAMOND_SIDE, ELEVATOR_MASS, JUMP_WINDOW, MAX_DIAMONDS,
+    MAX_ELEVATORS, MAX_OBSTACLES, OBSTACLE_FRICTION, OBSTACLE_RESTITUTION, RECTANGLE_SIDE, WALL, WALL_FRICTION,
 )
-from gfcore_ext.core.platform cimport ensure
 from gfcore_ext.core.random cimport scramble
-from gfcore_ext.physics.characters cimport shape_circle, shape_rectangle
+from gfcore_ext.physics.characters cimport box_inertia, shape_circle, shape_rectangle
 from gfcore_ext.physics.collision.broadphase cimport start_sweep
 from gfcore_ext.physics.collision.endpoint_index cimport build_index, free_index
-from gfcore_ext.physics.collision.sort_cache cimport new_sort_cache
-from gfcore_ext.physics.geometry cimport Point, box_vertex, fabsf
-from gfcore_ext.physics.shapes cimport fill_box_grid, fill_circle_grid, fill_tables, lay_box_grid, lay_circle_grid
+from gfcore_ext.physics.collision.sort_cache cimport new_sort_cache, sort_cache_bytes
+from gfcore_ext.physics.geometry cimport Point, box_vertex, fabsf, slack_of, turn
+from gfcore_ext.physics.grids cimport build_grids, circle_grids
+from gfcore_ext.physics.shapes cimport fill_tables
 from gfcore_ext.physics.substep cimport normalize
 from gfcore_ext.physics.types cimport (
-    BOX_VERTICES, CIRCLE, FIRST_DIAMOND, FIRST_WALL, LAYOUT, ONE, RADII, RECTANGLE, TAU, ZERO, Shape, Tables,
-    state_size,
+    BOX_VERTICES, CIRCLE, FIRST_DIAMOND, FIRST_WALL, GOING_DOWN, GOING_LEFT, GOING_RIGHT, GOING_UP, LAYOUT,
+    NEVER_STARTS, ONE, RECTANGLE, TAU, ZERO, Elevator, ElevatorPath, Shape, Tables, bytes_of, elevators_of,
+    first_elevator, state_size,
 )
 
 cdef enum:
     BOTH = 1 << CIRCLE | 1 << RECTANGLE
-    MAX_NODES = 1 << 26
-    CIRCLE_NODES = 4096
     MAX_FRAMES = 100000000
     FARTHEST = 10000000    # px
     WALL_CELL = 4          # px: the cells of the side walls' distance grids
     FLOOR_CELL = 20        # and of the floor's and the ceiling's
 
-# The same for every level, so worked out once. Constant after import.
-cdef Tables TABLES
-cdef Grid CIRCLE_GRIDS[RADII]
-cdef float CIRCLE_DISTANCES[CIRCLE_NODES]
+DIRECTIONS = {"down": GOING_DOWN, "up": GOING_UP, "left": GOING_LEFT, "right": GOING_RIGHT, None: NEVER_STARTS}
 
-
-cdef void fill_constants() noexcept nogil:
-    cdef int radius, count, first = 0
-    cdef Grid* grid
-    fill_tables(&TABLES)
-    for radius in range(CIRCLE_RADIUS, MAX_RADIUS + 1):
-        grid = &CIRCLE_GRIDS[radius - CIRCLE_RADIUS]
-        count = lay_circle_grid(&TABLES, grid, radius)
-        grid.first_node = first
-        fill_circle_grid(&TABLES, grid, radius, count, &CIRCLE_DISTANCES[first])
-        first += count
-    ensure(first <= CIRCLE_NODES)
-
-
-fill_constants()
+cdef Tables TABLES  # the same for every level, and constant after import
+fill_tables(&TABLES)
 
 
 cdef const Grid* circle_grid(int radius) noexcept nogil:
-    return &CIRCLE_GRIDS[radius - CIRCLE_RADIUS]
+    return &circle_grids()[radius - CIRCLE_RADIUS]
 
 
 cdef Shape fixed_box(float x, float y, float width, float height, int blocks, float cell) except *:
@@ -64,7 +46,7 @@ cdef Shape fixed_box(float x, float y, float width, float height, int blocks, fl
     if not (fabsf(x) <= FARTHEST and fabsf(y) <= FARTHEST and 1 <= width <= FARTHEST and 1 <= height <= FARTHEST):
         raise ValueError(f"a {width} x {height} shape at ({x}, {y}) is out of range")
     shape.x, shape.y, shape.cos, shape.sin, shape.width, shape.height = x, y, ONE, ZERO, width, height
-    shape.slack = (fabsf(x) + fabsf(y) + width + height) * <float>1e-6
+    shape.slack = slack_of(&shape)
     shape.friction, shape.restitution = OBSTACLE_FRICTION, OBSTACLE_RESTITUTION
     shape.blocks = blocks & BOTH
     shape.grid.cell = cell
@@ -76,7 +58,7 @@ cdef Shape diamond_at(float x, float y) except *:
     cdef float angle = DIAMOND_ANGLE
     while angle > TAU:
         angle -= TAU
-    shape.cos, shape.sin = cos(angle), sin(angle)
+    turn(&TABLES, angle, &shape.cos, &shape.sin)
     return shape
 
 
@@ -95,28 +77,6 @@ cdef void find_bounds(World* world) noexcept nogil:
                 ends[2 * number], ends[2 * number + 1] = min(ends[2 * number], value), max(ends[2 * number + 1], value)
 
 
-cdef int fill_grids(World* world) except -1:
-    cdef long long total = CIRCLE_NODES, count
-    cdef Shape* shape
-    cdef int number
-    for number in range(FIRST_WALL, world.shape_count):
-        shape = &world.shapes[number]
-        shape.grid.first_node = total
-        total += lay_box_grid(&shape.grid, shape.width, shape.height, shape.grid.cell)
-        if total > MAX_NODES:
-            raise ValueError("its obstacles are too long and thin: the game's distance grids would take over 256 MB")
-    world.nodes = <float*>calloc(total, sizeof(float))
-    if world.nodes == NULL:
-        raise MemoryError
-    memcpy(world.nodes, CIRCLE_DISTANCES, sizeof(CIRCLE_DISTANCES))
-    with nogil:
-        for number in range(FIRST_WALL, world.shape_count):
-            shape = &world.shapes[number]
-            count = lay_box_grid(&shape.grid, shape.width, shape.height, shape.grid.cell)
-            fill_box_grid(shape, count, world.nodes + shape.grid.first_node)
-    return 0
-
-
 cdef uint64_t digest(uint64_t hashed, float value) noexcept nogil:
     cdef uint64_t bits = 0
     memcpy(&bits, &value, sizeof(float))
@@ -124,46 +84,61 @@ cdef uint64_t digest(uint64_t hashed, float value) noexcept nogil:
 
 
 cdef uint64_t fingerprint_of(const World* world) noexcept nogil:
-    """Depends on the fixed shapes alone, so a state outlives a change of time limit or start."""
+    """Depends on the fixed shapes and the elevators alone, so a state outlives a change of time limit or start."""
     cdef uint64_t hashed = world.diamond_count
+    cdef const ElevatorPath* path
     cdef const Shape* shape
     cdef int number
     for number in range(FIRST_DIAMOND, world.shape_count):
         shape = &world.shapes[number]
         hashed = digest(digest(digest(digest(hashed + shape.blocks, shape.x), shape.y), shape.width), shape.height)
+    for number in range(world.elevator_count):
+        path = &world.paths[number]
+        hashed = digest(digest(hashed + path.direction, path.centres[1][0]), path.centres[1][1])
+        hashed = scramble(hashed + 2 * <uint64_t>path.diamonds_needed + path.repeats)
     return hashed
 
 
 cdef class CompiledWorld:
-    """`obstacles` are (centre x, centre y, width, height, blocks), oldest first. Bit 0 of blocks is the circle."""
+    """`obstacles` are (centre x, centre y, width, height, blocks), oldest first. Bit 0 of blocks is the circle.
 
-    def __cinit__(self, circle, rectangle, diamonds, obstacles, int frame_limit, *, bint endless=False):
+    `elevators` are such a box, the centre at its far end, its direction, the diamonds needed and whether it repeats.
+    """
+
+    def __cinit__(self, circle, rectangle, diamonds, obstacles, int frame_limit, *, elevators=(), bint endless=False):
         cdef World* world = &self.world
-        diamonds, obstacles = tuple(diamonds), tuple(obstacles)
+        diamonds, obstacles, elevators = tuple(diamonds), tuple(obstacles), tuple(elevators)
         if len(diamonds) > MAX_DIAMONDS or len(obstacles) > MAX_OBSTACLES or not 0 < frame_limit <= MAX_FRAMES:
             raise ValueError("too many diamonds, obstacles or frames")
-        world.diamond_count, world.shape_count = len(diamonds), FIRST_DIAMOND + len(diamonds) + len(obstacles)
+        if len(elevators) > MAX_ELEVATORS:
+            raise ValueError("too many elevators")
+        world.diamond_count, world.elevator_count = len(diamonds), len(elevators)
+        world.shape_count = FIRST_DIAMOND + len(diamonds) + len(obstacles) + len(elevators)
         world.all_diamonds, world.frame_limit = low_bits(world.diamond_count), frame_limit
         world.endless = endless
-        world.state_size = state_size(world.shape_count)
-        world.tables, world.circle_grids = TABLES, CIRCLE_GRIDS
+        world.state_size = size_of_states(world)
+        world.tables = TABLES
+        memcpy(world.circle_grids, circle_grids(), sizeof(world.circle_grids))
         world.shapes = <Shape*>calloc(world.shape_count, sizeof(Shape))
+        world.paths = <ElevatorPath*>calloc(world.elevator_count + 1, sizeof(ElevatorPath))
         world.ends[0] = <float*>calloc(4 * world.shape_count, sizeof(float))
         world.sort_cache = new_sort_cache(world.shape_count)
         self.first = <State*>calloc(1, world.state_size)
-        if world.shapes == NULL or world.ends[0] == NULL or world.sort_cache == NULL or self.first == NULL:
+        if not (world.shapes and world.paths and world.ends[0] and world.sort_cache and self.first):
             raise MemoryError
         world.ends[1] = world.ends[0] + 2 * world.shape_count
         place_shapes(world, diamonds, obstacles)
+        place_elevators(world, elevators)
         find_bounds(world)
-        build_index(world, 0)
-        build_index(world, 1)
-        fill_grids(world)
+        self.nbytes = sizeof(World) + world.shape_count * sizeof(Shape) + sort_cache_bytes(world.shape_count)
+        self.nbytes += build_index(world, 0) + build_index(world, 1) + build_grids(world) * sizeof(float)
         world.fingerprint = fingerprint_of(world)
         place_characters(world, self.first, (circle, rectangle))
+        start_elevators(world, self.first)
 
     def __dealloc__(self):
         free(self.world.shapes)
+        free(self.world.paths)
         free(self.world.ends[0])
         free(self.world.sort_cache)
         free_index(&self.world.endpoints[0])
@@ -174,6 +149,12 @@ cdef class CompiledWorld:
     @property
     def state_size(self):
         return self.world.state_size
+
+
+cdef int size_of_states(const World* world) noexcept:
+    cdef State head
+    head.shape_count, head.elevator_count = world.shape_count, world.elevator_count
+    return bytes_of(&head)
 
 
 cdef int place_shapes(World* world, tuple diamonds, tuple obstacles) except -1:
@@ -190,6 +171,31 @@ cdef int place_shapes(World* world, tuple diamonds, tuple obstacles) except -1:
     for index, (x, y, width, height, blocks) in enumerate(obstacles):
         world.shapes[FIRST_DIAMOND + world.diamond_count + index] = fixed_box(x, y, width, height, blocks, 0)
     return 0
+
+
+cdef int place_elevators(World* world, tuple elevators) except -1:
+    cdef Shape* shape = world.shapes + first_elevator(world)
+    cdef ElevatorPath* path = world.paths
+    for (x, y, width, height, blocks), (end_x, end_y), direction, diamonds_needed, repeats in elevators:
+        shape[0] = fixed_box(x, y, width, height, blocks, 0)
+        shape.restitution = ZERO
+        path.centres[0][0], path.centres[0][1], path.centres[1][0], path.centres[1][1] = x, y, end_x, end_y
+        path.direction, path.diamonds_needed, path.repeats = direction, diamonds_needed, repeats
+        shape, path = shape + 1, path + 1
+    return 0
+
+
+cdef void start_elevators(const World* world, State* state) noexcept:
+    cdef const Shape* shape
+    cdef Elevator* elevator
+    cdef float mass = ELEVATOR_MASS
+    cdef int index
+    state.elevator_count = world.elevator_count
+    for index in range(world.elevator_count):
+        shape, elevator = &world.shapes[first_elevator(world) + index], &elevators_of(state)[index]
+        elevator.body.x, elevator.body.y, elevator.direction = shape.x, shape.y, world.paths[index].direction
+        elevator.body.inverse_mass = ONE / mass
+        elevator.body.inverse_inertia = ONE / box_inertia(mass, shape.width, shape.height)
 
 
 cdef int place_characters(World* world, State* state, tuple places) except -1:

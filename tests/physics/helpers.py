@@ -2,6 +2,7 @@ import random
 
 import numpy as np
 
+from gfcore.core.errors import ArgumentError
 from gfcore.levels import Level, load
 from gfcore.physics import Simulator
 from tests.physics.referee import scenes
@@ -29,3 +30,18 @@ def mid_contact():
 
 def bundled(world, number):
     return Simulator(load(world)[number])
+
+
+def forgeries(simulator, data, seed, count):
+    """Yield those of `count` random corruptions of `data` that are accepted."""
+    rng = np.random.default_rng(seed)
+    odd_floats = np.array([np.nan, np.inf, -np.inf, 3e38, -3e38, 1e9, -1, 0, 1e-40], np.float32)
+    for _ in range(count):
+        forged = np.frombuffer(data, np.uint8).copy()
+        for kind in rng.integers(3, size=rng.integers(1, 4)):
+            view = forged.view((np.uint8, np.uint16, np.float32)[kind])
+            view[rng.integers(len(view))] = (rng.integers(256), rng.integers(24), rng.choice(odd_floats))[kind]
+        try:
+            yield simulator.state_from_bytes(forged.tobytes())
+        except ArgumentError:
+            continue

@@ -1,9 +1,11 @@
+import pickle
+
 import numpy as np
 import pytest
 
 from gfcore.core.errors import ArgumentError
 from gfcore.levels import Level, generate
-from gfcore.physics import Move, Simulator, StateBatch, Status
+from gfcore.physics import Move, MultiSimulator, Simulator, StateBatch, Status
 from gfcore_ext.physics import stepping
 from tests.physics.helpers import OPEN_FLOOR, bundled, mid_contact, wandering
 from tests.physics.referee import scenes
@@ -100,11 +102,35 @@ def test_bad_arguments_leave_the_batch_alone(arguments):
     assert list(batch) == [simulator.start()] * 3
 
 
-def test_a_batch_holds_states_of_one_level():
+@pytest.mark.parametrize("threads", [1, 3])
+def test_states_of_different_levels_share_the_lanes(threads):
+    levels = MultiSimulator([Simulator(level) for name, level in LEVELS.items() if name != "tied"] * 4)
+    batch, moves = levels.start(), wandering(2, len(levels), 50)
+    expected = list(batch)
+    for simulator, state, *own in zip(levels, expected, *moves, strict=True):
+        simulator.run(state, *own)
+    pickle.loads(pickle.dumps(levels)).run_batch(batch, *moves, threads=threads)
+    assert list(batch) == list(batch.copy()) == expected
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_each_state_needs_the_simulator_of_its_own_level(threads):
     simulator, other = Simulator(OPEN_FLOOR), bundled("circle", 2)
-    with pytest.raises(ArgumentError, match="different levels"):
-        StateBatch([simulator.start(), other.start()])
-    with pytest.raises(ArgumentError, match="another level"):
-        simulator.run_batch(StateBatch(other.start(), 3))
-    with pytest.raises(ArgumentError):
-        StateBatch([])
+    states = [simulator.start(), other.start()]
+    batch = StateBatch(states)
+    for wrong in (simulator, MultiSimulator([simulator] * 2), MultiSimulator([simulator, other, other])):
+        with pytest.raises(ArgumentError, match="level"):
+            wrong.run_batch(batch, threads=threads)
+    assert list(batch) == states
+    for make, bad in ((StateBatch, []), (StateBatch, [states[0], 1]), (MultiSimulator, []), (MultiSimulator, [1])):
+        with pytest.raises(ArgumentError):
+            make(bad)
+
+
+def test_a_batch_takes_a_larger_state_only_with_room():
+    small, large = Simulator(OPEN_FLOOR).start(), Simulator(LEVELS["crowded"]).start()
+    with pytest.raises(ArgumentError, match="room"):
+        StateBatch(small, 2)[1] = large
+    batch = pickle.loads(pickle.dumps(StateBatch(small, 2, room=large.nbytes)))
+    batch[1] = large
+    assert list(batch) == [small, large]

@@ -5,7 +5,7 @@ import numpy as np
 import pymunk
 import pytest
 
-from gfcore.core.errors import ArgumentError, LevelError
+from gfcore.core.errors import ArgumentError, GfcoreWarning, LevelError
 from gfcore.levels import Level, Obstacle, load
 from gfcore.physics import Simulator, Status, make_engine
 from gfcore.physics.pymunk_engine import PymunkEngine
@@ -130,3 +130,36 @@ def test_boxes_and_segments_of_any_space_become_obstacles():
     assert len(level_from_space(space, circle=(100, 100), skip_other_shapes=True).obstacles) == 2
     with pytest.raises(ArgumentError, match="no character"):
         level_from_space(space)
+
+
+def shelf_space(unit=1, **filters):
+    space = pymunk.Space()
+    shelf = pymunk.Segment(space.static_body, (300 / unit, 500 / unit), (700 / unit, 500 / unit), 10 / unit)
+    shelf.filter = pymunk.ShapeFilter(**filters)
+    space.add(shelf)
+    return space
+
+
+@pytest.mark.parametrize("unit", [100, 0.25])
+def test_a_space_in_other_units_is_scaled_or_warned_of(unit):
+    start = (100 / unit, 700 / unit)
+    assert level_from_space(shelf_space(unit), circle=start, scale=unit) == level_from_space(
+        shelf_space(), circle=(100, 700)
+    )
+    with pytest.warns(GfcoreWarning, match="scale="):
+        level_from_space(shelf_space(unit), circle=start)
+
+
+def test_a_shape_blocks_only_what_its_filter_lets_it_meet():
+    assert level_from_space(shelf_space(mask=0), circle=(100, 700)).obstacles == ()
+    space = to_space(Level(circle=(100, 700), rectangle=(900, 700)))
+    shelf = pymunk.Segment(space.static_body, (300, 500), (700, 500), 10)
+    shelf.filter = pymunk.ShapeFilter(mask=find_shapes(space, Part.CIRCLE)[0].filter.categories)
+    space.add(shelf)
+    assert [obstacle.blocks for obstacle in level_from_space(space).obstacles] == ["circle"]
+
+
+@pytest.mark.parametrize("bad", [{"y_up": np.ones(2)}, {"skip_other_shapes": "no"}, {"scale": 0}])
+def test_bad_settings_for_a_space_are_refused(bad):
+    with pytest.raises(ArgumentError):
+        level_from_space(shelf_space(), circle=(100, 700), **bad)

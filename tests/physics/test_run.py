@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from gfcore.core.errors import ArgumentError, FileError
-from gfcore.levels import Level
+from gfcore.core.errors import ArgumentError, FileError, GfcoreWarning
+from gfcore.levels import Level, Obstacle
 from gfcore.physics import Nudge, Run, Simulator
 
 LEVEL = Level(circle=(200, 720), rectangle=(900, 710), diamonds=[(300, 720), (500, 720)], time_limit=10)
@@ -125,3 +125,21 @@ def test_a_file_of_version_1_opens_whole_and_replays():
     assert (run.agent, run.latencies, run.stats) == ("roller", (0.5, 0.25), {"seed": 3})
     assert run.nudges == (Nudge(70, circle=(20, 0)),)
     assert run.replay() == run
+
+
+def test_unknown_keys_are_ignored_at_every_depth():
+    level = Level(circle=(100, 720), diamonds=[(600, 720)], obstacles=[Obstacle(900, 700, 40, 40)])
+    run = Run.simulate(level, "222", start=Simulator(level).start(), nudges=[Nudge(1, (5, 0))])
+    data = run.to_dict()
+    for record in (data, data["level"], data["level"]["obstacles"][0], data["start"], data["nudges"][0]):
+        record["added_later"] = 1
+    with pytest.warns(GfcoreWarning, match="added_later"):
+        assert Run.from_dict(data) == run
+
+
+def test_a_run_that_overflows_the_simulator_says_so():
+    level = Level(circle=(300, 660), diamonds=[(600, 720)], obstacles=[Obstacle(200, 700, 200, 40)] * 100)
+    run = Run.simulate(level, "0" * 50)
+    assert "simulator overflowed" in run.error
+    assert not run.official
+    assert run.replay() == Run.from_dict(run.to_dict()) == run

@@ -11,7 +11,7 @@ import pytest
 from gfcore.core.errors import ArgumentError
 from gfcore.physics import Simulator, State, StateBatch
 from gfcore_ext.physics import stepping
-from tests.physics.helpers import OPEN_FLOOR, bundled, mid_contact, wandering
+from tests.physics.helpers import OPEN_FLOOR, bundled, forgeries, mid_contact, wandering
 
 CONTINUE = """
 import pickle, sys
@@ -90,21 +90,6 @@ def test_a_state_of_another_level_or_an_empty_one_is_refused():
                 use(bad)
     with pytest.raises(TypeError):
         stepping.hold(None, simulator.start(), 0, 0, 1)
-
-
-def forgeries(simulator, data, seed, count):
-    """Yield those of `count` random corruptions of `data` that are accepted."""
-    rng = np.random.default_rng(seed)
-    odd_floats = np.array([np.nan, np.inf, -np.inf, 3e38, -3e38, 1e9, -1, 0, 1e-40], np.float32)
-    for _ in range(count):
-        forged = np.frombuffer(data, np.uint8).copy()
-        for kind in rng.integers(3, size=rng.integers(1, 4)):
-            view = forged.view((np.uint8, np.uint16, np.float32)[kind])
-            view[rng.integers(len(view))] = (rng.integers(256), rng.integers(24), rng.choice(odd_floats))[kind]
-        try:
-            yield simulator.state_from_bytes(forged.tobytes())
-        except ArgumentError:
-            continue
 
 
 def test_forged_states_are_refused_or_harmless():

@@ -1,10 +1,12 @@
 # The broad phase: sweep and prune, which finds the shapes whose bounds meet and the order in which the game pairs
 # them. This is step 1 of "A substep" in docs/physics.md.
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint16_t, uint64_t
 
 from gfcore_ext.physics.geometry cimport LEFT, TOP, exact_end, orient
-from gfcore_ext.physics.types cimport CIRCLE, INNER, OUTER, RECTANGLE, Character, Pair, State, World
+from gfcore_ext.physics.types cimport (
+    CIRCLE, INNER, MOVING_ENDS, OUTER, RECTANGLE, Character, Pair, State, World, ends_of,
+)
 
 # Put the lists as they are before a level's first substep, without the diamonds that are taken.
 cdef void start_sweep(const World* world, State* state) noexcept nogil
@@ -17,6 +19,9 @@ cdef void send_to_back(const World* world, State* state, int who) noexcept nogil
 
 # Take the ends of these diamonds, whose bits in `state.taken` have just been set, out of the lists.
 cdef void remove_diamonds(const World* world, State* state, uint64_t diamonds) noexcept nogil
+
+# The axis that the game sweeps along, which is the less crowded.
+cdef int sweep_axis(const State* state) noexcept nogil
 
 # Sort pairs into the order in which this substep's sweep meets them.
 cdef void order_pairs(const World* world, State* state, Pair* pairs, int count) noexcept nogil
@@ -56,3 +61,11 @@ cdef inline bint sweep(const World* world, State* state) noexcept nogil:
     if not (circle_stays(world, circle, TOP, circle.body.y) and rectangle_stays(rectangle, TOP, rectangle.body.y)):
         axes |= 2
     return axes and resweep(world, state, axes)
+
+
+cdef inline void find_slots(State* state, int axis) noexcept nogil:
+    cdef const uint16_t* ends = ends_of(state, axis)
+    cdef int slot
+    for slot in range(state.end_count):
+        if ends[slot] < MOVING_ENDS:
+            state.axes[axis].slots[ends[slot]] = slot

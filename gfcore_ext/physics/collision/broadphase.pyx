@@ -23,14 +23,6 @@ cdef inline void disturb(State* state, int axis) noexcept nogil:
     state.axes[axis].disturbed, state.characters[RECTANGLE].window_low[2 * axis] = True, FAR
 
 
-cdef inline void find_slots(State* state, int axis) noexcept nogil:
-    cdef const uint16_t* ends = ends_of(state, axis)
-    cdef int slot
-    for slot in range(state.end_count):
-        if ends[slot] < MOVING_ENDS:
-            state.axes[axis].slots[ends[slot]] = slot
-
-
 cdef void start_sweep(const World* world, State* state) noexcept nogil:
     cdef int axis, age, shape, count = 0
     for age in range(world.shape_count):
@@ -190,6 +182,10 @@ cdef inline int crowding(const State* state, int axis) noexcept nogil:
     return total
 
 
+cdef int sweep_axis(const State* state) noexcept nogil:
+    return 0 if crowding(state, 0) < crowding(state, 1) else 1
+
+
 cdef inline int sweep_rank(const uint16_t* low_slots, int key) noexcept nogil:
     cdef int first = low_slots[key >> 1], second = low_slots[key & 1]
     return max(first, second) << 16 | min(first, second)
@@ -197,7 +193,7 @@ cdef inline int sweep_rank(const uint16_t* low_slots, int key) noexcept nogil:
 
 cdef void order_pairs(const World* world, State* state, Pair* pairs, int count) noexcept nogil:
     cdef uint16_t low_slots[MAX_SHAPES]
-    cdef int axis = 0 if crowding(state, 0) < crowding(state, 1) else 1
+    cdef int axis = sweep_axis(state)
     cdef const uint16_t* ends = ends_of(state, axis)
     cdef int slot, index
     cdef Pair pair

@@ -6,26 +6,11 @@ from libc.string cimport memset
 from gfcore_ext.core.platform cimport ensure
 from gfcore_ext.physics.collision.broadphase cimport order_pairs, remove_diamonds
 from gfcore_ext.physics.collision.flags cimport note_circle_contacts, note_rectangle_contacts
-from gfcore_ext.physics.collision.narrowphase cimport Manifold, ManifoldPoint, find_manifold, has_normal
+from gfcore_ext.physics.collision.narrowphase cimport Manifold, find_manifold
 from gfcore_ext.physics.types cimport (
-    CIRCLE, DIVERGED, FIRST_DIAMOND, HALF, MAX_PAIRS, MAX_SHAPES, ONE, OVERFLOWED, RECTANGLE, ZERO, Contact, Pair,
-    Shape, is_diamond, near_of,
+    CIRCLE, FIRST_DIAMOND, MAX_PAIRS, MAX_SHAPES, ONE, OVERFLOWED, RECTANGLE, ZERO, Contact, Pair, Shape,
+    first_elevator, is_diamond, near_of,
 )
-
-
-cdef inline void take_record(State* state, Pair* pair) noexcept nogil:
-    """Give a new pair the top spare record. Blank ones are only counted."""
-    cdef Pair* spare = top_spare(state)
-    cdef uint16_t key = pair.key
-    if state.spare_count == 0:
-        return
-    if spare.blanks:
-        spare.blanks -= 1
-    else:
-        pair[0] = spare[0]
-        pair.key = key
-        memset(spare, 0, sizeof(Pair))
-        state.spare_count -= 1
 
 
 cdef void drop_pairs(State* state, int characters) noexcept nogil:
@@ -46,12 +31,17 @@ cdef void drop_pairs(State* state, int characters) noexcept nogil:
         top_spare(state)[0] = dropped[index]
 
 
-cdef inline bint collide(const World* world, State* state, int key, Manifold* manifold) noexcept nogil:
+cdef inline bint collide(
+    const World* world, State* state, const Shape* elevators, int key, Manifold* manifold
+) noexcept nogil:
     """Test a pair and do what its contacts set off. True if they are to be solved."""
     cdef int who = key & 1, other = key >> 1
-    if not world.shapes[other].blocks >> who & 1:
+    cdef const Shape* box = &world.shapes[other]
+    if not box.blocks >> who & 1:
         return False
-    find_manifold(world, state, who, other, &world.shapes[other], manifold)
+    if other >= first_elevator(world):
+        box = &elevators[other - first_elevator(world)]
+    find_manifold(world, state, who, other, box, manifold)
     if manifold.count == 0:
         return False
     if is_diamond(world, other):
@@ -87,75 +77,67 @@ cdef inline void list_contacts(
 ) noexcept nogil:
     cdef int who = pair.key & 1, other = pair.key >> 1, index
     cdef int island = CIRCLE if contacts.joint else who
-    cdef const Shape* own = &state.characters[who].shape
-    cdef const Shape* others = &state.characters[CIRCLE].shape if other == CIRCLE else &world.shapes[other]
-    cdef const ManifoldPoint* point
     cdef Contact* contact
     for index in range(manifold.count):
-        point = &manifold.points[index ^ manifold.deeper]
         contact = &contacts.points[island][contacts.counts[island]]
         contacts.homes[island][contacts.counts[island]] = pair.impulses[index]
         contacts.counts[island] += 1
-        contact.normal_impulse, contact.tangent_impulse = pair.impulses[index][0], pair.impulses[index][1]
-        contact.x, contact.y, contact.depth = point.x, point.y, point.depth
-        contact.normal_x, contact.normal_y = point.normal_x, point.normal_y
-        contact.friction = (own.friction + others.friction) * HALF
-        contact.restitution = (own.restitution + others.restitution) * HALF
+        describe_contact(world, state, pair, manifold, index, contact)
         if contacts.joint:
             contact.signs[CIRCLE] = -ONE if other == CIRCLE else <float>(who == CIRCLE)
             contact.signs[RECTANGLE] = <float>who
             contact.circle_is_older = <float>(not state.circle_is_younger)
-        if not has_normal(point):
-            state.status = DIVERGED
 
 
 cdef inline int list_new_pairs(const State* state, Pair* fresh) noexcept nogil:
     cdef const uint16_t* near = near_of(state)
-    cdef const Pair* pairs = pairs_of(state)
-    cdef int index, listed, count = 0
+    cdef int index, count = 0
     for index in range(state.near_count):
-        for listed in range(state.pair_count):
-            if pairs[listed].key == near[index]:
-                break
-        else:
+        if not is_listed(state, near[index]):
             memset(&fresh[count], 0, sizeof(Pair))
             fresh[count].key = near[index]
             count += 1
     return count
 
 
-cdef void update_pairs(const World* world, State* state, Contacts* contacts) noexcept nogil:
-    cdef Pair fresh[2 * MAX_SHAPES]
-    cdef Manifold manifold[MAX_PAIRS + 1]
+cdef void keep_touching_pairs(
+    const World* world, State* state, const Shape* elevators, Pair* fresh, int fresh_count, int passing,
+    Manifold* manifolds,
+) noexcept nogil:
     cdef Pair* pairs = pairs_of(state)
     cdef Pair* pair
     cdef uint64_t taken = state.taken
-    cdef int index, kept = 0, old_count = state.pair_count, fresh_count = list_new_pairs(state, fresh)
-    if fresh_count:
-        if fresh_count > 1 and order_matters(world, state, fresh, fresh_count):
-            order_pairs(world, state, fresh, fresh_count)
-        for index in range(fresh_count):
-            take_record(state, &fresh[index])
-    contacts.joint = False
+    cdef int index, kept = 0, old_count = state.pair_count
     for index in range(old_count + fresh_count):
         pair = &pairs[index] if index < old_count else &fresh[index - old_count]
-        if not collide(world, state, pair.key, &manifold[kept]):
+        if not collide(world, state, elevators, pair.key, &manifolds[kept]):
             continue
         if kept + state.spare_count == pair_capacity(state.shape_count):
             state.status = OVERFLOWED
             break
         if pair != &pairs[kept]:
             pairs[kept] = pair[0]
-        warm_start(&pairs[kept], &manifold[kept])
-        contacts.joint |= pair.key == BETWEEN_CHARACTERS
+        warm_start(&pairs[kept], &manifolds[kept])
         kept += 1
     shorten_pairs(state, kept)
     if state.spare_count:
-        top_spare(state).blanks += old_count + fresh_count - kept
-    for index in range(kept):
-        list_contacts(world, state, &pairs[index], &manifold[index], contacts)
+        top_spare(state).blanks += old_count + fresh_count + passing - kept
     if state.taken != taken:
         remove_diamonds(world, state, state.taken & ~taken)
+
+
+cdef void update_pairs(const World* world, State* state, Contacts* contacts) noexcept nogil:
+    cdef Pair fresh[2 * MAX_SHAPES]
+    cdef Manifold manifolds[MAX_PAIRS + 1]
+    cdef int index, fresh_count = list_new_pairs(state, fresh)
+    if fresh_count > 1 and order_matters(world, state, fresh, fresh_count):
+        order_pairs(world, state, fresh, fresh_count)
+    for index in range(fresh_count):
+        take_record(state, &fresh[index])
+    keep_touching_pairs(world, state, NULL, fresh, fresh_count, 0, manifolds)
+    contacts.joint = is_listed(state, BETWEEN_CHARACTERS)
+    for index in range(state.pair_count):
+        list_contacts(world, state, pairs_of(state) + index, &manifolds[index], contacts)
 
 
 cdef bint order_matters(const World* world, State* state, const Pair* fresh, int count) noexcept nogil:

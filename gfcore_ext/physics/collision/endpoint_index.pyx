@@ -43,7 +43,7 @@ cdef int build_index(World* world, int axis) except -1:
     fixed.places, fixed.unfinished = fixed.numbers + count, fixed.begun + notches * words
     mark_ends(fixed, world.ends[axis], count)
     mark_shapes(fixed, world.shape_count, notches, words)
-    return 0
+    return count * (sizeof(float) + 2 * sizeof(uint16_t)) + 2 * notches * words * sizeof(uint64_t)
 
 
 cdef void free_index(EndpointIndex* fixed) noexcept:

@@ -4,6 +4,7 @@
 from libc.stdint cimport uint64_t
 
 from gfcore_ext.core.bits cimport lowest_bit
+from gfcore_ext.core.constants cimport DIAMOND_ANGLE
 from gfcore_ext.core.platform cimport ensure
 from gfcore_ext.physics.geometry cimport (
     Point, box_vertex, circle_vertex, fabsf, pose, smaller, sqrtf, to_local, vertex_before,
@@ -11,7 +12,7 @@ from gfcore_ext.physics.geometry cimport (
 from gfcore_ext.physics.shapes cimport box_cell
 from gfcore_ext.physics.types cimport (
     BOX_VERTICES, CIRCLE, CIRCLE_VERTICES, FIRST_DIAMOND, HALF, ONE, RECTANGLE, TAU, ZERO, Character, Grid, Shape,
-    State, World,
+    State, World, elevators_of, first_elevator, is_diamond,
 )
 
 cdef extern from "gfcore_ext/physics/simd.h" nogil:
@@ -75,7 +76,7 @@ cdef inline bint measure(
     cdef float nodes[4]
     cdef Point normal
     if grid.first_node < 0:
-        box_cell(shape, cell.column, cell.row, nodes)
+        box_cell(world, shape, cell.column, cell.row, nodes)
     else:
         ensure(0 <= cell.column < grid.columns - 1)
         ensure(cell.row >= 0)
@@ -240,6 +241,13 @@ cdef inline void collide_rectangle(
         test_fixed_vertices(world, rectangle, box, BOX_VERTICES, slack, manifold)
 
 
+cdef inline float turns_of(const World* world, const State* state, int shape) noexcept nogil:
+    """The angle of a box other than the rectangle, in turns and near enough for culling."""
+    if shape >= first_elevator(world):
+        return elevators_of(state)[shape - first_elevator(world)].body.angle * (ONE / TAU)
+    return <float>DIAMOND_ANGLE / TAU - <float><int>(<float>DIAMOND_ANGLE / TAU) if is_diamond(world, shape) else ZERO
+
+
 cdef inline bint has_normal(const ManifoldPoint* point) noexcept nogil:
     """False on a ridge of the grid, where the game divides 0 by 0."""
     return fabsf(point.normal_x) <= <float>2
@@ -263,5 +271,5 @@ cdef inline void find_manifold(
     elif who == RECTANGLE:
         collide_rectangle(world, character, box, younger, manifold)
     else:
-        collide_circle(world, character, box, ZERO if box.sin == ZERO else <float>0.1197196, younger, ONE, manifold)
+        collide_circle(world, character, box, turns_of(world, state, other), younger, ONE, manifold)
     manifold.deeper = manifold.points[manifold.count >> 1].depth < manifold.points[0].depth if manifold.count else 0

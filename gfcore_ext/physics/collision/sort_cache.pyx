@@ -37,8 +37,12 @@ cdef inline size_t entry_size(int shape_count) noexcept nogil:
     return sizeof(Entry) + (2 * <size_t>shape_count + CHUNK - 1) // CHUNK * CHUNK * sizeof(uint16_t)
 
 
+cdef size_t sort_cache_bytes(int shape_count) noexcept nogil:
+    return entry_size(shape_count) << ENTRY_BITS
+
+
 cdef char* new_sort_cache(int shape_count) noexcept nogil:
-    return <char*>calloc(1 << ENTRY_BITS, entry_size(shape_count))
+    return <char*>calloc(1, sort_cache_bytes(shape_count))
 
 
 cdef inline bint is_moving(const Axis* line, int slot) noexcept nogil:

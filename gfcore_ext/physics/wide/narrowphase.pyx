@@ -63,7 +63,8 @@ cdef inline void note_circle_vertex(Wide* wide, int slot, int shallow, int lane,
         own.offsets[index][1][lane] + wide.block.bodies[0][Y][lane],
     )
     cdef int number = own.lowest[lane] + index
-    number = (0 if number == CIRCLE_VERTICES else number) | (shallow & in_grid(&own.slots[slot].boxes, lane, vertex)) - 1
+    number = 0 if number == CIRCLE_VERTICES else number
+    number |= (shallow & in_grid(&own.slots[slot].boxes, lane, vertex)) - 1
     note_vertex(wide, slot, lane, index, vertex, number)
 
 

@@ -28,13 +28,16 @@ def main():
     parser.add_argument("--frames", type=int, default=400)
     parser.add_argument("--seed", type=int, default=0, help="the first run's seed")
     parser.add_argument("--cache", type=Path, help="a folder that keeps the game's recordings for next time")
+    parser.add_argument("--elevators", action="store_true", help="add elevators to every scene")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        path = (options.cache or Path(scratch)) / f"seed{options.seed}-runs{options.runs}-frames{options.frames}.npz"
+        scene = scenes.elevator_scene if options.elevators else scenes.scene
+        name = f"{scene.__name__}{options.seed}-runs{options.runs}-frames{options.frames}.npz"
+        path = (options.cache or Path(scratch)) / name
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
             seeds = range(options.seed, options.seed + options.runs)
-            recordings.record([scenes.scene(seed, options.frames) for seed in seeds], path)
+            recordings.record([scene(seed, options.frames) for seed in seeds], path)
         return int(compare(path, options.seed) > 0)
 
 

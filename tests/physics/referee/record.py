@@ -22,3 +22,4 @@ def wander(world, number, frames=500):
 if __name__ == "__main__":
     chosen = [wander(*level) for level in BUNDLED] + [scenes.scene(seed, frames=300) for seed in SEEDS]
     recordings.record(chosen, recordings.RECORDED)
+    recordings.record([scenes.elevator_scene(seed, frames=250) for seed in SEEDS[:10]], recordings.ELEVATORS)

@@ -1,7 +1,7 @@
 """Runs recorded from the official game: making them, storing them, and checking the simulator against them.
 
 NAME.xml holds the levels. NAME.npz has an array for each level number, with a row a frame: the frame, the circle's
-move, the rectangle's move, and then the 16 columns of `Simulator.trace`.
+move, the rectangle's move, and then the 16 columns of `Simulator.trace`, and 6 for each elevator.
 """
 
 import runpy
@@ -12,10 +12,11 @@ from pathlib import Path
 import numpy as np
 
 from gfcore.levels import load, save
-from gfcore.physics import Simulator
+from gfcore.physics import Run, Simulator
 from tests.shared import GAME, SHARED
 
 RECORDED = Path(__file__).with_name("recorded.npz")
+ELEVATORS = RECORDED.with_name("elevators.npz")
 RUNS_PER_PROCESS = 20
 
 
@@ -47,10 +48,17 @@ def read(path, world=None):
             yield int(key), levels[int(key)], circle, rectangle, table[:, 3:]
 
 
+def simulated(level, circle, rectangle):
+    """The simulator's rows, with the columns of a recording."""
+    run = Run(level=level, circle=circle, rectangle=rectangle)
+    rows = run.trace()
+    return np.hstack([rows, run.elevator_trace().reshape(len(rows), -1)]) if level.elevators else rows
+
+
 def first_difference(level, circle, rectangle, expected):
     """Describe where the simulator first leaves a recording, or return None if it never does."""
     simulator = Simulator(level)
-    rows = simulator.trace(circle, rectangle)
+    rows = simulated(level, circle, rectangle)
     if len(level.diamonds) > 24:  # a trace holds the mask's low bits, but a recording the whole mask, rounded
         state = simulator.start()
         for row, *moves in zip(rows, circle.ljust(len(rows), "0"), rectangle.ljust(len(rows), "0"), strict=False):

@@ -1,12 +1,13 @@
 """Seeded levels and moves that crowd the characters against walls, corners and each other."""
 
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from gfcore.levels import Level, Obstacle
+from gfcore.levels import Elevator, Level, Obstacle
 
 FLOOR, OUT_OF_REACH = 760, (640, -300)
 CIRCLE_MOVES, RECTANGLE_MOVES = "01234", "05678"
+HEADINGS = {"down": (0, 1), "up": (0, -1), "left": (-1, 0), "right": (1, 0)}
 
 
 @dataclass(frozen=True)
@@ -119,6 +120,22 @@ def scene(seed, frames=400):
     )
     circle = held_moves(rng, frames, CIRCLE_MOVES, circle_weights)
     return Scene(level, circle, held_moves(rng, frames, RECTANGLE_MOVES, rectangle_weights))
+
+
+def elevator_scene(seed, frames=400):
+    """The scene of this seed, with elevators that come at its characters from any side."""
+    plain, rng = scene(seed, frames), random.Random(-seed)
+    elevators = []
+    for _ in range(rng.randint(1, 3)):
+        blocks = rng.choice([name for name in ("circle", "rectangle") if getattr(plain.level, f"has_{name}")])
+        (x, y), (direction, (dx, dy)) = getattr(plain.level, blocks), rng.choice(list(HEADINGS.items()))
+        width, height, gap, path = rng.randint(20, 200), rng.randint(20, 120), rng.randint(52, 90), rng.randint(5, 160)
+        x += rng.uniform(-30, 30) * abs(dy) - dx * (gap + width / 2) - width / 2
+        y += rng.uniform(-30, 30) * abs(dx) - dy * (gap + height / 2) - height / 2
+        corners = [round(value, 1) for value in (x, y, x + dx * path, y + dy * path)]
+        needed, repeats = rng.choice((0, 0, 0, 1)), rng.random() < 0.7
+        elevators.append(Elevator(*corners[:2], width, height, *corners[2:], direction, blocks, needed, repeats))
+    return replace(plain, level=replace(plain.level, elevators=elevators))
 
 
 def _alone(rng, x, y):

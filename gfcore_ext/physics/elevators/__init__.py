@@ -1,0 +1,1 @@
+"""Frames of a level with elevators: a plain kernel around the same contact arithmetic."""
