@@ -1,7 +1,7 @@
 from libc.stdint cimport uint64_t
 
 from gfcore_ext.control.rectangle.stance cimport Stance
-from gfcore_ext.control.rectangle.task cimport Onward, Task
+from gfcore_ext.control.rectangle.task cimport Task
 from gfcore_ext.graphs.rectangle.model cimport RectangleModel
 
 # Choose the speed and the shape in which to leave the task's ledge. False if no flight reaches its target.
@@ -12,6 +12,3 @@ cdef bint plan_flight(RectangleModel model, Task* task, const Stance* stance, ui
 
 # This frame's move in the air. It plans again when it is off course.
 cdef int fly(RectangleModel model, Task* task, const Stance* stance, uint64_t taken) noexcept nogil
-
-# The most speed at x, in the direction `side`, from which the next task can still be done without turning back.
-cdef double onward_speed(const Onward* onward, double x, int side) noexcept nogil

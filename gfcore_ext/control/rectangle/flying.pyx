@@ -4,9 +4,9 @@ from libc.math cimport INFINITY, fabs
 from libc.string cimport memcpy
 
 from gfcore_ext.control.rectangle.stance cimport (
-    Heights, has_room, heights_around, is_turning_over, levelling_morph, morph_into, push_towards,
+    TOUCH, Heights, has_room, has_room_beside, heights_around, is_turning_over, levelling_morph, morph_into, push_towards,
 )
-from gfcore_ext.control.rectangle.task cimport VARIANTS
+from gfcore_ext.control.rectangle.task cimport VARIANTS, Onward
 from gfcore_ext.core.bits cimport popcount
 from gfcore_ext.core.constants cimport FRAME_SECONDS, MORPH_STEP
 from gfcore_ext.graphs.grid cimport Grid
@@ -29,7 +29,8 @@ cdef enum:
     SPEED_ERROR = 40       # px/s, at which it plans again,
     REPLANNING_PAUSE = 10  # but not within so many frames
     SCRAPING_PAUSE = 3     # frames between levelling morphs beside a wall
-    BLIND_PAUSE = 16       # and in open air, in case it has been set turning unseen
+    BLIND_PAUSE = 16       # and in open air, in case it has been set turning unseen,
+    STRAINING_THRUST = 160  # unless it needs more px/s² than this
 
 cdef double RISK_AVERSION = 1.5
 
@@ -46,12 +47,6 @@ cdef struct Choice:
     double cost
     int count                  # of the launches, which go from the cheapest up
     Launch launches[VARIANTS]
-
-
-cdef double onward_speed(const Onward* onward, double x, int side) noexcept nogil:
-    if not onward.known:
-        return INFINITY
-    return speed_after(max(side * onward.speed, 0.0), BRAKING, side * (onward.x - x)) if side * (onward.x - x) > 0 else 0
 
 
 cdef double cost_of(const Choice* choice, const Flight* flight) noexcept nogil:
@@ -168,7 +163,7 @@ cdef int fly(RectangleModel model, Task* task, const Stance* stance, uint64_t ta
         return morph
     cdef double speed = course.vx + GAIN * (course.x - stance.x)
     side = side_of(speed - stance.vx)
-    if not has_room(grid, stance, 1 if side < 0 else -2, 1 if side > 0 else -2, -2):
+    if not has_room_beside(grid, stance, side, 1):
         return NOTHING  # a wall's friction would turn it
     return push_towards(stance, speed)
 
@@ -198,6 +193,8 @@ cdef inline bint is_about_to_strike(RectangleModel model, const Task* task, cons
         return True
     if since_morph < SCRAPING_PAUSE and fabs(stance.vx) < SPEED_ERROR:
         return False
-    return since_morph >= BLIND_PAUSE or not has_room(
-        &model.footing.field.grid, stance, reach if stance.vx < 0 else 0, reach if stance.vx > 0 else 0, -2
+    if since_morph >= BLIND_PAUSE and fabs(task.waypoints[task.waypoint].thrust) < STRAINING_THRUST:
+        return True
+    return not has_room(
+        &model.footing.field.grid, stance, reach if stance.vx < 0 else 0, reach if stance.vx > 0 else 0, -TOUCH
     )

@@ -10,9 +10,8 @@ from gfcore_ext.control.navigator cimport NO_MOVE, Leg, LegStatus, Navigator, Re
 from gfcore_ext.control.rectangle.driver cimport (
     drive, goto_task, move_task, pickup_task, recovery_task, stretch_under,
 )
-from gfcore_ext.control.rectangle.flying cimport onward_speed
 from gfcore_ext.control.rectangle.stance cimport Stance, stance_of
-from gfcore_ext.control.rectangle.task cimport VARIANTS, Onward, Task
+from gfcore_ext.control.rectangle.task cimport VARIANTS, Onward, Task, onward_speed
 from gfcore_ext.control.router cimport Itinerary, Link, Router
 from gfcore_ext.core.array cimport Array, array_append, array_free
 from gfcore_ext.core.bits cimport bit

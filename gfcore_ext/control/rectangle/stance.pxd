@@ -8,7 +8,7 @@ ledge by its tail.
 from libc.math cimport M_PI_2, fabs, floor
 
 from gfcore_ext.core.constants cimport FRAME_SECONDS, MIN_SIDE, MORPH_STEP
-from gfcore_ext.graphs.grid cimport Box, Grid, Span, band_at, box_is_free, pixel, run_from
+from gfcore_ext.graphs.grid cimport Box, Grid, Span, band_at, box_is_free, is_free, pixel, run_from
 from gfcore_ext.graphs.rectangle.dynamics cimport THRUST, clamp, width_at
 from gfcore_ext.graphs.rectangle.footing cimport TOP_HEIGHT
 from gfcore_ext.physics.types cimport FLATTER, NOTHING, RECTANGLE, SLIDE_LEFT, SLIDE_RIGHT, TALLER, Character, State
@@ -23,8 +23,9 @@ cdef enum:  # milliradians
 
 cdef enum:
     SHORTEST_SIDE = MIN_SIDE + MORPH_STEP  # px: a side must be longer than this to shrink
-    SQUEEZE = 22                           # px of its top that it can force under a roof's corner
+    SQUEEZE = 48                           # px of its top that it can force under a roof's corner
     RESTING_SPEED = 30                     # px/s up or down
+    TOUCH = 2                              # px by which it may seem to be inside what it only touches
     FOOT = 8                               # px
     SPEED_TOLERANCE = 2                    # px/s
 
@@ -98,22 +99,27 @@ cdef inline bint has_room(const Grid* grid, const Stance* stance, double left, d
 
 cdef inline bint can_grow(const Grid* grid, const Stance* stance) noexcept nogil:
     cdef double gain = grown(stance.height, stance.stride) - stance.height
-    return stance.width > SHORTEST_SIDE and has_room(grid, stance, -1.5, -1.5, gain)
+    return stance.width > SHORTEST_SIDE and has_room(grid, stance, -0.5 * MORPH_STEP, -0.5 * MORPH_STEP, gain)
+
+
+cdef inline double widening(const Stance* stance) noexcept nogil:
+    return width_at(max(stance.height - MORPH_STEP * stance.stride, <double>MIN_SIDE)) - stance.width
 
 
 cdef inline bint can_flatten(const Grid* grid, const Stance* stance) noexcept nogil:
-    cdef double gain = width_at(max(stance.height - MORPH_STEP * stance.stride, <double>MIN_SIDE)) - stance.width
+    """A wall on one side only pushes it away. On the ground it can also squeeze under a roof that is a little too low."""
+    cdef double gain = widening(stance)
     cdef const Span* slot = run_from(grid, band_at(grid, pixel(stance.bottom - 1)), pixel(stance.x))
-    if slot.left <= stance.x and -1.5 < slot.right + 1 - slot.left - stance.width < 2 * gain + 0.5:
+    if stance.height <= SHORTEST_SIDE:
+        return False
+    if slot.left <= stance.x and -0.5 * MORPH_STEP < slot.right + 1 - slot.left - stance.width < 2 * gain + 0.5:
         return False  # its foot is in a gap that it only just fits
-    return stance.height > SHORTEST_SIDE and (
-        has_room(grid, stance, 0.5 * gain, 0.5 * gain, -MORPH_STEP)
-        or has_room(grid, stance, gain + 1, -2, -MORPH_STEP)
-        or has_room(grid, stance, -2, gain + 1, -MORPH_STEP)
-        or fabs(stance.vy) < RESTING_SPEED and (
-            has_room(grid, stance, gain + 1, -12, -SQUEEZE) or has_room(grid, stance, -12, gain + 1, -SQUEEZE)
-        )
-    )
+    if has_room(grid, stance, 0.5 * gain, 0.5 * gain, -MORPH_STEP):
+        return True
+    cdef bint is_resting = fabs(stance.vy) < RESTING_SPEED and not is_free(grid, pixel(stance.x), pixel(stance.bottom + 2))
+    cdef double top = -min(<double>SQUEEZE, 0.4 * stance.height) if is_resting else -MORPH_STEP
+    cdef double other = -FOOT if is_resting else -TOUCH
+    return has_room(grid, stance, gain + 1, other, top) or has_room(grid, stance, other, gain + 1, top)
 
 
 cdef inline bint is_within(const Stance* stance, Heights heights) noexcept nogil:
@@ -133,10 +139,12 @@ cdef inline int levelling_morph(const Grid* grid, const Stance* stance, Heights 
     """Whichever morph will work and strays less from the heights. It cannot grow while it touches a wall."""
     cdef double taller = grown(stance.height, 1)
     if not can_flatten(grid, stance):
-        return TALLER if can_grow(grid, stance) or stance.facing == ON_ITS_SIDE else NOTHING
+        if can_grow(grid, stance) or stance.facing == ON_ITS_SIDE:
+            return TALLER
+        return FLATTER if 1000 * fabs(stance.tilt) > WORRYING_TILT else NOTHING
     if taller - heights.high > heights.low - (stance.height - MORPH_STEP) or not can_grow(grid, stance):
         return FLATTER
-    return TALLER if stance.height < heights.low - MORPH_STEP or has_room(grid, stance, 0.2, 0.2, -2) else FLATTER
+    return TALLER if stance.height < heights.low - MORPH_STEP or has_room(grid, stance, 0.2, 0.2, -TOUCH) else FLATTER
 
 
 cdef inline bint is_turning_over(const Stance* stance) noexcept nogil:
@@ -144,3 +152,12 @@ cdef inline bint is_turning_over(const Stance* stance) noexcept nogil:
     if stance.facing == ON_ITS_SIDE:
         return 1000 * fabs(stance.tilt) < RIGHTING_TILT
     return stance.can_morph and 1000 * fabs(stance.tilt + 2 * stance.stride * stance.spin * FRAME_SECONDS) > WORRYING_TILT
+
+
+cdef inline int steadying_morph(const Grid* grid, const Stance* stance) noexcept nogil:
+    """A levelling morph that keeps it near its present shape."""
+    return levelling_morph(grid, stance, heights_around(stance.height, TOP_HEIGHT))
+
+
+cdef inline bint has_room_beside(const Grid* grid, const Stance* stance, int side, double distance) noexcept nogil:
+    return has_room(grid, stance, distance if side < 0 else -TOUCH, distance if side > 0 else -TOUCH, -TOUCH)

@@ -1,7 +1,9 @@
 """One thing for the rectangle to do, and what its controller remembers meanwhile. It is flat and free of pointers."""
 
+from libc.math cimport INFINITY
 from libc.stdint cimport int16_t, int32_t, uint8_t, uint64_t
 
+from gfcore_ext.graphs.rectangle.dynamics cimport BRAKING, speed_after
 from gfcore_ext.graphs.rectangle.flight cimport MAX_WAYPOINTS, Waypoint
 
 cdef enum:
@@ -52,3 +54,15 @@ cdef struct Task:
     Reflexes reflexes
     int16_t waypoint, waypoint_count, plan_age  # frames
     Waypoint waypoints[MAX_WAYPOINTS]
+
+
+cdef inline void enter(Task* task, Phase phase) noexcept nogil:
+    task.phase, task.phase_frames, task.reflexes.still = phase, 0, 0
+
+
+cdef inline double onward_speed(const Onward* onward, double x, int side) noexcept nogil:
+    """The most speed at x, in the direction `side`, from which the next task can be done without turning back."""
+    cdef double way = side * (onward.x - x)
+    if not onward.known:
+        return INFINITY
+    return speed_after(max(side * onward.speed, 0.0), BRAKING, way) if way > 0 else 0

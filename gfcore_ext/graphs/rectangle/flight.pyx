@@ -9,13 +9,13 @@ from gfcore_ext.graphs.rectangle.arcs cimport (
     AT_WALL, IN_THE_AIR, INSIDE_WALL, ON_GROUND, TRACKING_ERROR, Impact, cast, pose_after, risk_of_passing,
 )
 from gfcore_ext.graphs.rectangle.dynamics cimport (
-    BRAKING, DIAMOND_REACH, THRUST, clamp, fall_seconds, overlap, runway, side_of, width_at,
+    BRAKING, DIAMOND_REACH, THRUST, clamp, fall_seconds, morph_seconds, overlap, runway, side_of, width_at,
 )
-from gfcore_ext.graphs.rectangle.footing cimport NOWHERE, Stretch, end_of, nearest_place
+from gfcore_ext.graphs.rectangle.footing cimport HIGH_HEIGHT, NOWHERE, Stretch, end_of, nearest_place
 
 cdef enum:
     MAX_ARCS = 120        # in one search
-    MAX_THRUSTS = 10      # from one pose
+    MAX_THRUSTS = 12      # from one pose
     SAME_THRUST = 10      # px/s²: two that differ by less are not both tried
     USUAL_THRUST = 155    # leaves the controller some for corrections
     MOST_THRUST = 195
@@ -61,10 +61,36 @@ cdef void branch(Footing footing, FlightSearch* search, const Flight* flight, bi
     choose_thrusts(footing, search, flight, &thrusts)
     for thrust in thrusts.items[:thrusts.count]:
         follow(footing, search, flight, thrust, &has_hugged_wall)
+    grow_to_diamonds(footing, search, flight)
     if may_morph and flight.count < MAX_WAYPOINTS - 1:
         morph(footing, search, flight[0], FLAT_HEIGHT)
         if not flight.count:
             morph(footing, search, flight[0], TALL_HEIGHT)
+
+
+cdef void grow_to_diamonds(Footing footing, FlightSearch* search, const Flight* before) noexcept nogil:
+    """For a diamond that it would pass under: gather speed first, and grow at the last moment."""
+    cdef const Pose* pose = &before.end
+    cdef uint64_t rest = search.wanted & ~before.diamonds
+    cdef double x, y, seconds, pushing, miss, thrust, ignored = 0
+    cdef Flight flight
+    if pose.height > HIGH_HEIGHT or before.count > 1:
+        return
+    while rest and search.arcs_left > 0:
+        x, y = search.diamonds.x[lowest_bit(rest)], search.diamonds.y[lowest_bit(rest)]
+        rest &= rest - 1
+        seconds = fall_seconds(y + pose.height - pose.bottom, pose.vy)
+        if fabs(thrust_towards(pose, x, 0.5 * width_at(pose.height) + TRACKING_ERROR, seconds)) <= USUAL_THRUST:
+            continue
+        seconds = fall_seconds(y + TALL_HEIGHT - pose.bottom, pose.vy)
+        pushing, miss = seconds - morph_seconds(pose.height, TALL_HEIGHT), x - pose.x - pose.vx * seconds
+        miss -= clamp(miss, -DIAMOND_REACH, DIAMOND_REACH)
+        if pushing < SHORTEST_ARC or fabs(miss) > MOST_THRUST * pushing * (seconds - 0.5 * pushing) + SURE_OVERLAP:
+            continue
+        flight, thrust = before[0], clamp(miss / (pushing * (seconds - 0.5 * pushing)), -MOST_THRUST, MOST_THRUST)
+        if extend(footing, search, &flight, thrust, pushing, &ignored).ending == IN_THE_AIR:
+            add_waypoint(&flight, thrust)
+            morph(footing, search, flight, TALL_HEIGHT)
 
 
 cdef bint leaves_shaft(Footing footing, FlightSearch* search, const Flight* before) noexcept nogil:
@@ -132,6 +158,8 @@ cdef void choose_thrusts(
         aim_at_stretch(pose, footing.stretches + search.target, thrusts)
         add_thrust(thrusts, 0.5 * USUAL_THRUST)
         add_thrust(thrusts, -0.5 * USUAL_THRUST)
+        add_thrust(thrusts, MOST_THRUST)
+        add_thrust(thrusts, -MOST_THRUST)
         return
     for index in range(footing.n_stretches):
         if footing.stretches[index].ground > pose.bottom:

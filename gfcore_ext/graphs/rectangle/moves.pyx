@@ -22,7 +22,7 @@ cdef enum:
     TURNING_ROOM = 12      # tipping raises a corner
     HEIGHT_STEP = 6
     LOWEST_TIPPER = 116    # px: a squarer shape only tumbles over a step by luck
-    HIGHEST_STEP = 112
+    HIGHEST_STEP = 104
     SURE_STEP = 72         # higher ones are climbed thanks to the game's rounded corners, which other physics lack
     NARROW_GAP = 40        # px: the tall shape meets the far side of one this wide before it sinks
     WIDEST_TIP = 320
@@ -34,7 +34,7 @@ cdef double SIMILAR_RISK = 0.4
 cdef double TIP_SECONDS = 1.0
 cdef double TIP_RISK = 0.3
 cdef double DOUBTFUL_TIP_RISK = 3
-cdef double SHORT_RUN_UP = 0.8  # the least share of a tip's speed with which it is worth trying
+cdef double SHORT_RUN_UP = 0.87  # the least share of a step's speed with which it is worth trying; a gap needs all
 
 
 cdef struct Collector:  # turns flights into moves
@@ -201,7 +201,7 @@ cdef void find_tip(Footing footing, int stretch, int other, int side, Moves* mov
             height, speed, possible = lower, needed, reached
         lower -= HEIGHT_STEP
     x = edge - side * max(gap, 0.5 * width_at(height))
-    if fabs(nearest_column(source, x) * PITCH - x) > 3 * PITCH or possible < SHORT_RUN_UP * speed:
+    if fabs(nearest_column(source, x) * PITCH - x) > 3 * PITCH or possible < (SHORT_RUN_UP if gap < NARROW_GAP else 1) * speed:
         return
     if not is_free(grid, pixel(edge - side * 2), min(source.ground, target.ground) - 1):
         return
