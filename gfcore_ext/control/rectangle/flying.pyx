@@ -182,6 +182,9 @@ cdef inline Pose course_of(Task* task, const Stance* stance) noexcept nogil:
     cdef double seconds = fall_seconds(waypoint.bottom - stance.bottom - lowering, stance.vy)
     course.x = waypoint.x - (waypoint.vx - 0.5 * waypoint.thrust * seconds) * seconds
     course.vx, course.height = waypoint.vx - waypoint.thrust * seconds, waypoint.height
+    if task.waypoint + 1 < task.waypoint_count and not waypoint.thrust and not waypoint.vx:
+        # In a shaft, with a wider shape to follow: every step that fits now saves a frame then.
+        course.height = min(course.height, <double>waypoint[1].height)
     return course
 
 

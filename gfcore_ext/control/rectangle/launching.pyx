@@ -79,9 +79,10 @@ cdef Aim aim_at_launch(RectangleModel model, Task* task, const Stance* stance, u
     cdef int side = side_of(task.speed)
     if task.kind == DROP_THROUGH:
         return aim_at_gap(task)
+    cdef double way = side * (task.x - stance.x) + HANGING_RUN * stance.width
     if task.kind == LEAP_OFF and task.phase == APPROACH and task.plan_age > REPLANNING_PAUSE and (
         spare_run_up(task, stance) < 0
-        or side * stance.vx > speed_after(task.top_speed + SPEED_EXCESS, THRUST + FRICTION, side * (task.x - stance.x))
+        or side * stance.vx > speed_after(task.top_speed + SPEED_EXCESS, THRUST + FRICTION, way)
     ):
         plan_launch(model, task, stance, taken)
     cdef double start = end_of(stretch, -side) + side * RUN_UP_MARGIN

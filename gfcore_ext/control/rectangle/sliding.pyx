@@ -4,14 +4,15 @@ from libc.math cimport INFINITY, fabs
 
 from gfcore_ext.control.rectangle.stance cimport (
     FOOT, RESTING_SPEED, grown, has_room, has_room_beside, heights_up_to, is_turning_over, levelling_morph, morph_into,
-    push_towards, widening,
+    push, push_towards, room_around, widening,
 )
 from gfcore_ext.core.constants cimport FRAME_SECONDS, MIN_SIDE, MORPH_STEP, RECTANGLE_SIDE
+from gfcore_ext.graphs.grid cimport Span
 from gfcore_ext.graphs.rectangle.dynamics cimport (
     ACCELERATION, BRAKING, FRICTION, THRUST, clamp, morph_seconds, runway, side_of, speed_after, width_at,
 )
 from gfcore_ext.graphs.rectangle.footing cimport PITCH, TOP_HEIGHT, end_of, nearest_column, nearest_place
-from gfcore_ext.physics.types cimport FLATTER, NOTHING
+from gfcore_ext.physics.types cimport FLATTER, NOTHING, TALLER
 
 cdef enum:
     GROUND_BRAKING = 250  # px/s²
@@ -24,13 +25,16 @@ cdef enum:
     MORPH_LEAD = 20       # px by which a morph should be done early
     DUCKING_RANGE = 280   # px: no morph takes longer
     GROWING_MARGIN = 8    # px that it must be clear of a tight place, so that it does not morph to and fro
-    WIDE_HEIGHT = 84      # px, below which a morph widens it so much that a wall can wedge it
+    NEAR_WALL = 8         # px
+    WIDE_GAIN = 4         # px: a morph that widens it by more can wedge it against one wall
+    SQUEEZE_STEPS = 3     # morphs that fill the room between two walls
+    SQUEEZING_SPEED = 8   # px/s
     WOBBLY_HEIGHT = 160   # px, above which it may topple by itself
     HANGING_PAUSE = 2     # frames between levelling morphs, when it hangs over an edge
     WOBBLING_PAUSE = 40   # and when it is tall
 
 cdef double MORPH_ALLOWANCE = 1.25  # times the least that a morph can take
-cdef double COASTING = 0.75         # the share of a morph's time in which it does not brake
+cdef double COASTING = 0.85         # the share of a morph's time in which it does not brake
 cdef double SAFE_OVERHANG = 0.2     # the share of its width by which its centre can pass a ledge and come back
 cdef double FRAMES_AHEAD = 2.5      # of a blow, from which it morphs
 
@@ -46,15 +50,13 @@ cdef struct Outlook:  # what lies between the rectangle and its aim
 cdef int slide(
     const Grid* grid, const Stretch* stretch, const Stance* stance, const Aim* aim, int since_morph
 ) noexcept nogil:
-    cdef int heading = aim.side or side_of(aim.x - stance.x), side
+    cdef int heading = aim.side or side_of(aim.x - stance.x)
     cdef Outlook outlook = look_ahead(stretch, stance, aim, heading)
     cdef Heights heights = heights_now(grid, stance, aim, heading, &outlook)
     cdef double speed = heading * wanted_speed(stretch, stance, aim, heading, &outlook)
     cdef int morph = morph_into(grid, stance, heights), levelling
-    if morph == FLATTER and stance.height < WIDE_HEIGHT and not is_turning_over(stance):
-        side = side_with_room(grid, stance)
-        if side:
-            return push_towards(stance, side * CREEPING_SPEED)
+    if morph == FLATTER and not is_turning_over(stance) and not has_room(grid, stance, NEAR_WALL, NEAR_WALL, -MORPH_STEP):
+        return flatten_among_walls(grid, stance)
     if is_unsteady(grid, stretch, stance, since_morph):
         levelling = levelling_morph(grid, stance, heights)
         if levelling != NOTHING:
@@ -82,12 +84,23 @@ cdef double ducking_speed(const Stretch* stretch, double x, int side, double hei
     return speed
 
 
-cdef inline int side_with_room(const Grid* grid, const Stance* stance) noexcept nogil:
-    """The way to make room for flattening, if a wall is too close on one side only. Otherwise 0."""
-    cdef double gain = widening(stance)
-    if has_room(grid, stance, 0.5 * gain - 1, 0.5 * gain - 1, -MORPH_STEP):
-        return 0
-    return has_room_beside(grid, stance, 1, 2 * gain) - <int>has_room_beside(grid, stance, -1, 2 * gain)
+cdef inline int flatten_among_walls(const Grid* grid, const Stance* stance) noexcept nogil:
+    """A wide shape first backs away from a wall. Between two, it must squeeze from rest and then without a pause.
+
+    A square's first step into a squeeze must be nearly all overlap, or the next tilts it too far. Morphing up and
+    down again shifts where the steps fall.
+    """
+    cdef Span room = room_around(grid, stance)
+    cdef double gain = widening(stance), slack = room.right + 1 - room.left - stance.width
+    cdef double offset = 0.5 * (room.left + room.right + 1) - stance.x
+    if slack > SQUEEZE_STEPS * gain:
+        if gain > WIDE_GAIN and 0.5 * slack - fabs(offset) < 0.5 * gain - 1:
+            return push_towards(stance, side_of(offset) * CREEPING_SPEED)
+    elif slack > 0 and fabs(stance.vx) > SQUEEZING_SPEED:
+        return push_towards(stance, 0)
+    elif gain <= WIDE_GAIN and 0.25 * gain < slack < gain:
+        return TALLER if 0.5 * slack - fabs(offset) > 0.1 else push(side_of(offset))
+    return FLATTER
 
 
 cdef inline Outlook look_ahead(

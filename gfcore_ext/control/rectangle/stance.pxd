@@ -8,7 +8,7 @@ ledge by its tail.
 from libc.math cimport M_PI_2, fabs, floor
 
 from gfcore_ext.core.constants cimport FRAME_SECONDS, MIN_SIDE, MORPH_STEP
-from gfcore_ext.graphs.grid cimport Box, Grid, Span, band_at, box_is_free, is_free, pixel, run_from
+from gfcore_ext.graphs.grid cimport Band, Box, Grid, Span, band_at, box_is_free, is_free, pixel, run_from
 from gfcore_ext.graphs.rectangle.dynamics cimport THRUST, clamp, width_at
 from gfcore_ext.graphs.rectangle.footing cimport TOP_HEIGHT
 from gfcore_ext.physics.types cimport FLATTER, NOTHING, RECTANGLE, SLIDE_LEFT, SLIDE_RIGHT, TALLER, Character, State
@@ -93,6 +93,19 @@ cdef inline bint has_room(const Grid* grid, const Stance* stance, double left, d
         pixel(stance.x + 0.5 * stance.width + right),
         pixel(stance.bottom - FOOT),
     ))
+
+
+cdef inline Span room_around(const Grid* grid, const Stance* stance) noexcept nogil:
+    """The columns that are free on all the rows that it would fill after flattening, but for its foot's."""
+    cdef const Band* band = band_at(grid, pixel(stance.bottom - stance.height + MORPH_STEP))
+    cdef const Band* last = band_at(grid, pixel(stance.bottom - FOOT))
+    cdef Span room = run_from(grid, band, pixel(stance.x))[0]
+    cdef const Span* run
+    while band < last:
+        band += 1
+        run = run_from(grid, band, pixel(stance.x))
+        room = Span(max(room.left, run.left), min(room.right, run.right))
+    return room
 
 
 # A morph that forces it into a roof, or between two walls, can throw it across the level.
