@@ -41,7 +41,7 @@ def motion(level: Level, played: ArrayLike | Run) -> tuple[Points, Points | None
         return as_rows(played), None
     if played.level != level:
         raise ArgumentError("the run is of another level")
-    return as_rows(played.trace()), np.asarray(played.elevator_trace(), np.float64) if level.moving_parts else None
+    return as_rows(played.trace()), np.asarray(played.elevator_trace(), np.float64) if level.elevators else None
 
 
 def moved_elevators(resting: list[Pose], rows: ArrayLike | None) -> list[Pose]:

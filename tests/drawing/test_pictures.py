@@ -101,6 +101,20 @@ def test_an_elevator_is_drawn():
     assert shows(draw(level).image(0.25), 110, 105, palette.ORANGE)
 
 
+def test_elevators_move_in_pictures_and_animations_of_a_run(tmp_path):
+    level = Level(
+        circle=(200, 720), diamonds=[(900, 100)], elevators=[Elevator(400, 600, 200, 40, 400, 100, "up", "circle")]
+    )
+    run = Run.simulate(level, "0" * 200)
+    y = run.elevator_trace()[-1, 0, 1]
+    save_animation(level, run, tmp_path / "run.gif", speed=20, scale=0.25)
+    with Image.open(tmp_path / "run.gif") as gif:
+        assert shows(gif.convert("RGB"), 110, 155, palette.ORANGE)
+        gif.seek(gif.n_frames - 1)
+        for image in (gif.convert("RGB"), draw(level, rows=run).image(0.25)):
+            assert shows(image, 110, y / 4, palette.ORANGE) and not shows(image, 110, 155, palette.ORANGE)
+
+
 def test_the_heat_map_is_hottest_under_the_most_weight():
     picture = draw(Level(), effort=[(400, 400, 10), (800, 400, 1), (-50, 9999, 1)])
     green = np.asarray(picture.image(0.25))[100, :, 1]

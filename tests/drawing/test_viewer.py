@@ -3,6 +3,7 @@
 import io
 import json
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -12,7 +13,7 @@ from gfcore.cli import run as run_command
 from gfcore.core.errors import ArgumentError
 from gfcore.drawing import palette, view
 from gfcore.graphs import build_graph
-from gfcore.levels import Level, load
+from gfcore.levels import Elevator, Level, load
 from gfcore.physics import Run, Simulator
 from gfcore.search import find_route
 
@@ -127,6 +128,13 @@ def test_a_run_from_the_middle_of_a_level_keeps_its_clock_and_diamonds(show):
     simulator.run(start := simulator.start(), "2" * 200)
     tab = show(view(Run.simulate(LEVEL, "1" * 20, start=start)).html)
     assert (tab.text_content("#clock"), readout(tab)[0][1]) == ("frame 200, 2.00 s", "1")
+
+
+def test_elevators_move(show):
+    run = Run.simulate(replace(LEVEL, elevators=[Elevator(500, 600, 200, 40, 500, 100, "up", "circle")]), "0" * 200)
+    tab = show(view(run).html)
+    tab.keyboard.press("End")
+    assert colour_at(tab, 540, run.elevator_trace()[-1, 0, 1]) == palette.ORANGE[:3] != colour_at(tab, 540, 620)
 
 
 def test_two_minutes_of_restless_play_with_every_layer_fit_in_a_megabyte():
