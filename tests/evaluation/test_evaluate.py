@@ -9,7 +9,7 @@ from gfcore.agents import play
 from gfcore.cli import run as cli
 from gfcore.core.errors import ArgumentError, FileError
 from gfcore.evaluation import Terms, evaluate
-from gfcore.levels import Level, save
+from gfcore.levels import Elevator, Level, save
 
 PUSHER = "tests.evaluation.players:Pusher"
 WORLD = {
@@ -146,3 +146,10 @@ def test_later_conditions_reach_the_runs_and_the_journal():
     assert (slipping.resumed, slipping.conditions.slip) == (0, 0.9)
     assert slipping.runs[1].seconds == play(WORLD[1], PUSHER, seed=1, slip=0.9, speed_noise=0.9).seconds
     assert slipping.totals[0].seconds > plain.totals[0].seconds
+
+
+def test_elevators_are_played_by_agents_that_can_and_skipped_by_the_others():
+    lift = Elevator(900, 300, 100, 20, 900, 500, "down", "rectangle")
+    evaluation = quick([PUSHER, "thesis"], {1: dataclasses.replace(WORLD[1], elevators=[lift])}, seeds=2)
+    assert [(run.agent, run.complete) for run in evaluation.runs] == [(PUSHER, True)] * 2
+    assert [(skip.agent, "moving parts" in skip.reason) for skip in evaluation.skipped] == [("thesis", True)]

@@ -216,6 +216,7 @@ def _describe_state(state: State) -> Json:
         "taken": _indices(state.taken),
         "circle": state.circle._asdict(),
         "rectangle": state.rectangle._asdict(),
+        "elevators": state.elevators.tolist(),
     }
 
 

@@ -1,5 +1,6 @@
 """The server gives what the library gives, and outlives any request."""
 
+import dataclasses
 import io
 import json
 import random
@@ -13,7 +14,7 @@ import pytest
 import gfcore
 from gfcore.interop.serve import Server
 from gfcore.interop.serve.protocol import MAX_LINE_BYTES
-from gfcore.levels import level_to_dict
+from gfcore.levels import Elevator, level_to_dict
 
 LEVEL = gfcore.load("circle")[1]
 CLIENT = Path(__file__).parents[3] / "docs/examples/ServeClient.cs"
@@ -134,3 +135,10 @@ def test_the_c_sharp_client_finishes_a_level(tmp_path):
     subprocess.run(["mcs", "-r:System.Runtime.Serialization", f"-out:{program}", CLIENT], check=True)
     result = subprocess.run(["mono", program, sys.executable], capture_output=True, text=True, timeout=120)
     assert result.stdout.splitlines()[-1:] == ["complete with 3 diamonds"], result.stderr
+
+
+def test_a_state_shows_where_the_elevators_are(ask):
+    lift = Elevator(900, 300, 100, 20, 900, 500, "down", "circle")
+    ask("load", level=level_to_dict(dataclasses.replace(LEVEL, elevators=[lift])))
+    [(x, y, _, vy, _, _)] = ask("step", frames=21)["elevators"]
+    assert (x, y, vy) == pytest.approx((950, 320.5, 50), abs=0.1)
