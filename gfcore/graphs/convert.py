@@ -1,4 +1,4 @@
-"""Node and edge records from plain arrays, SciPy and NetworkX, and back."""
+"""Node and edge records from plain arrays, and back."""
 
 import numbers
 from typing import Any
@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gfcore.core.checks import import_extra
 from gfcore.core.errors import ArgumentError
 from gfcore.graphs.records import EDGE, NODE, Records
 from gfcore_ext.core.constants import MAX_DIAMONDS
@@ -23,13 +22,13 @@ def from_arrays(
     node_diamonds: ArrayLike | None,
     edge_diamonds: ArrayLike | None,
 ) -> tuple[Records, Records]:
-    points = None if positions is None else _reals("positions", positions)
+    points = None if positions is None else as_reals("positions", positions)
     if points is not None and (points.ndim != 2 or points.shape[1] != 2):
         raise ArgumentError(f"positions must have the shape (n, 2), not {points.shape}")
-    masks = None if node_diamonds is None else _whole_numbers("node_diamonds", node_diamonds, 2**64)
+    masks = None if node_diamonds is None else as_whole_numbers("node_diamonds", node_diamonds, 2**64)
     known = len(points) if points is not None else len(masks) if masks is not None else None
     starts, ends, holders = (
-        _whole_numbers(name, indices, MAX_NODES if known is None else known).astype(np.intp)
+        as_whole_numbers(name, indices, MAX_NODES if known is None else known).astype(np.intp)
         for name, indices in (
             ("sources", sources),
             ("targets", targets),
@@ -51,11 +50,11 @@ def from_arrays(
     edges = np.zeros(len(starts), EDGE)
     edges["source"], edges["target"] = starts, _matching("targets", ends, edges)
     if costs is not None:
-        edges["cost"] = _matching("costs", _reals("costs", costs), edges)
+        edges["cost"] = _matching("costs", as_reals("costs", costs), edges)
     else:
         edges["cost"] = 1 if points is None else np.hypot(*(points[ends] - points[starts]).T)
     if edge_diamonds is not None:
-        edges["diamonds"] = _matching("edge_diamonds", _whole_numbers("edge_diamonds", edge_diamonds, 2**64), edges)
+        edges["diamonds"] = _matching("edge_diamonds", as_whole_numbers("edge_diamonds", edge_diamonds, 2**64), edges)
     return nodes, edges
 
 
@@ -71,90 +70,28 @@ def to_arrays(nodes: Records, edges: Records, start: int) -> dict[str, Any]:
     }
 
 
-def scipy_arguments(matrix: Any, options: dict[str, Any]) -> dict[str, Any]:
-    sparse = import_extra("scipy.sparse", "graphs")
-    if not sparse.issparse(matrix) or matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
-        raise ArgumentError(
-            f"expected a square SciPy sparse matrix, not {type(matrix).__name__} {getattr(matrix, 'shape', '')}".strip()
-        )
-    entries = matrix.tocsr().tocoo()
-    arguments = {"positions": np.zeros((matrix.shape[0], 2)), **{k: v for k, v in options.items() if v is not None}}
-    if np.shape(arguments["positions"])[:1] != matrix.shape[:1]:
-        raise ArgumentError(f"positions must have a row for each of the matrix's {matrix.shape[0]} nodes")
-    masks = arguments.get("edge_diamonds")
-    if masks is not None and sparse.issparse(masks):
-        if masks.shape != matrix.shape:
-            raise ArgumentError(f"edge_diamonds must have the matrix's shape {matrix.shape}, not {masks.shape}")
-        arguments["edge_diamonds"] = sparse.csr_array(masks)[entries.row, entries.col] if entries.nnz else None
-    return {**arguments, "sources": entries.row, "targets": entries.col, "costs": entries.data}
-
-
-def to_scipy(n_nodes: int, edges: Records) -> Any:
-    sparse = import_extra("scipy.sparse", "graphs")
-    by_cost = edges[np.argsort(edges["cost"], kind="stable")]
-    cheapest = by_cost[
-        np.unique(by_cost["source"].astype(np.int64) * n_nodes + by_cost["target"], return_index=True)[1]
-    ]
-    return sparse.csr_array(
-        (cheapest["cost"].copy(), (cheapest["source"], cheapest["target"])), shape=(n_nodes, n_nodes)
-    )
-
-
-def networkx_arguments(graph: Any, weight: str, start: Any) -> tuple[list[Any], dict[str, Any]]:
-    if not isinstance(graph, import_extra("networkx", "graphs").Graph):
-        raise ArgumentError(f"expected a NetworkX graph, not {type(graph).__name__}")
-    labels = list(graph)
-    if not labels:
-        raise ArgumentError("a graph needs at least one node")
-    if start is None:
-        start = graph.graph.get("start", labels[0])
-    if start not in graph:
-        raise ArgumentError(f"the start {start!r} is not a node of the graph")
-    index = {label: i for i, label in enumerate(labels)}
-    edges = list(graph.edges(data=True))
-    if not graph.is_directed():
-        edges += [(target, source, data) for source, target, data in edges if source != target]
-    return labels, {
-        "sources": [index[source] for source, _, _ in edges],
-        "targets": [index[target] for _, target, _ in edges],
-        "costs": [data.get(weight, 1) for _, _, data in edges],
-        "edge_diamonds": [data.get("diamonds", 0) for _, _, data in edges],
-        "positions": [point for _, point in graph.nodes(data="pos", default=(0, 0))],
-        "node_diamonds": [mask for _, mask in graph.nodes(data="diamonds", default=0)],
-        "start": index[start],
-    }
-
-
-def to_networkx(nodes: Records, edges: Records, start: int) -> Any:
-    graph = import_extra("networkx", "graphs").MultiDiGraph(start=start)
-    graph.add_nodes_from((i, {"pos": (node.pop("x"), node.pop("y")), **node}) for i, node in enumerate(_dicts(nodes)))
-    graph.add_edges_from(
-        (edge.pop("source"), edge.pop("target"), i, {"weight": edge.pop("cost"), **edge})
-        for i, edge in enumerate(_dicts(edges))
-    )
-    return graph
-
-
-def _dicts(records: Records) -> list[dict[str, Any]]:
-    return [dict(zip(records.dtype.names or (), values, strict=True)) for values in records.tolist()]
-
-
-def _reals(name: str, values: Any) -> NDArray[np.float64]:
+def as_reals(name: str, values: Any, masked: float = np.nan) -> NDArray[np.float64]:
+    """Return `values` as a new array of floats, with `masked` wherever a masked array hides one."""
     try:
         array = np.asarray(values)
         if array.dtype.kind in "biufO":
-            return array.astype(np.float64)
+            array = array.astype(np.float64, order="C")
+            if hasattr(values, "filled"):
+                array[np.ma.getmaskarray(values)] = masked
+            return array
     except (TypeError, ValueError, OverflowError):
         pass
     raise ArgumentError(f"{name} must be an array of real numbers")
 
 
-def _whole_numbers(name: str, values: Any, limit: int) -> NDArray[np.uint64]:
+def as_whole_numbers(name: str, values: Any, limit: int) -> NDArray[np.uint64]:
     try:
         # NumPy would turn a list with both small and 64-bit masks into floats, and lose their low bits.
         array = values if isinstance(values, np.ndarray) else np.array(values, object)
     except ValueError:
         array = np.array(None)
+    if hasattr(array, "filled") and np.ma.is_masked(array):
+        raise ArgumentError(f"{name} must have no masked entries")
     if array.ndim != 1 or not (array.dtype.kind in "iu" or all(isinstance(v, numbers.Integral) for v in array)):
         raise ArgumentError(f"{name} must be a flat array of whole numbers")
     for value in (int(array.min()), int(array.max())) if array.size else ():

@@ -1,7 +1,7 @@
 """The one graph type that every track, and any problem of the user's own, is planned on."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from gfcore.core.checks import whole_number
 from gfcore.core.errors import ArgumentError
-from gfcore.graphs import convert
+from gfcore.graphs import convert, foreign
 from gfcore.graphs.records import EDGE, NODE, Records, frozen_records
 from gfcore.levels.model import Character, Level, require_level
 from gfcore_ext.graphs.adjacency import Adjacency
@@ -103,20 +103,78 @@ class Graph:
         return cls(*records, start=start)
 
     @classmethod
-    def from_scipy(cls, matrix: Any, **options: Any) -> "Graph":
-        """A graph with an edge for each stored entry of a square sparse matrix. `options` are those of `from_arrays`.
+    def from_matrix(cls, costs: ArrayLike, **options: Any) -> "Graph":
+        """A graph in which `costs[i, j]` is the cost from node i to node j.
 
-        `edge_diamonds` may also be a sparse matrix of bitmasks.
+        Args:
+            costs: A square array. An entry that is infinite or masked is no edge, and 0 is a free one. The diagonal is
+                ignored.
+            **options: The keywords of `from_arrays`. `edge_diamonds` is a matrix of bitmasks, of the same shape.
+
+        Returns:
+            The graph, with its edges in the order of the rows.
+
+        Raises:
+            ArgumentError: The array is not square, a cost is negative or not a number, or an option does not fit.
+
+        Example:
+            >>> Graph.from_matrix([[0, 2], [3, 0]], diamond_nodes=[1])
+            <Graph of 2 nodes, 2 edges and 1 diamonds>
         """
-        return cls.from_arrays(**convert.scipy_arguments(matrix, options))
+        return cls.from_arrays(**foreign.matrix_arguments(costs, options))
+
+    @staticmethod
+    def from_grid(
+        costs: ArrayLike, *, start: Any = None, diamonds: Iterable[Any] = (), diagonal: bool = True
+    ) -> "Graph":
+        """A graph with a node for each cell, in which a step costs its length times the cost of the cell it enters.
+
+        Args:
+            costs: An array of shape (height, width). A cell that is infinite or masked is a wall, and has no edges.
+            start: A cell (x, y), by default the first that is no wall.
+            diamonds: The cell of each diamond.
+            diagonal: Whether steps go eight ways, cutting no corner of a wall, or only four.
+
+        Returns:
+            The graph. Cell (x, y) is node `y * width + x`, as `node_at` tells.
+
+        Raises:
+            ArgumentError: A cost is negative or not a number, a cell is outside the grid, or the start is a wall.
+
+        Example:
+            >>> Graph.from_grid([[1, 5], [1, float("inf")]], diamonds=[(1, 0)])
+            <Graph of 4 nodes, 4 edges and 1 diamonds>
+        """
+        from gfcore.graphs.cell_graph import CellGraph  # a subclass, which imports this module
+
+        return CellGraph(costs, start, diamonds, diagonal)
 
     @classmethod
-    def from_networkx(cls, graph: Any, *, weight: str = "weight", start: Any = None) -> "Graph":
+    def from_scipy(cls, matrix: Any, **options: Any) -> "Graph":
+        """A graph with an edge for each stored entry of a square sparse matrix, even a zero or a repeated one.
+
+        `options` are the keywords of `from_arrays`. `edge_diamonds` is a matrix of bitmasks, sparse or dense, or has a
+        bitmask for each entry in the order stored.
+        """
+        return cls.from_arrays(**foreign.scipy_arguments(matrix, options))
+
+    @classmethod
+    def from_networkx(cls, graph: Any, *, weight: foreign.Weight = foreign.USUAL_WEIGHT, start: Any = None) -> "Graph":
         """A graph from any NetworkX graph, whose attributes "pos" and "diamonds" (a bitmask) are used where present.
 
-        Nodes are numbered in NetworkX's order, and `info` lists their labels. `start` is a label.
+        Args:
+            graph: Its nodes are numbered in NetworkX's order, and `info` lists their labels.
+            weight: As in NetworkX: an attribute's name, None for costs of 1, or a function of an edge's two ends and
+                its attributes, which may return None to leave it out.
+            start: A node's label.
+
+        Returns:
+            The graph.
+
+        Raises:
+            ArgumentError: No edge has the attribute that you named, or a cost is not a finite number of at least 0.
         """
-        labels, arguments = convert.networkx_arguments(graph, weight, start)
+        labels, arguments = foreign.networkx_arguments(graph, weight, start)
         converted = cls.from_arrays(**arguments)
         converted.info = labels
         return converted
@@ -127,11 +185,11 @@ class Graph:
 
     def to_scipy(self) -> Any:
         """The costs as a CSR array. Of parallel edges it holds the cheapest; `to_arrays` has the rest."""
-        return convert.to_scipy(len(self._nodes), self._edges)
+        return foreign.to_scipy(len(self._nodes), self._edges)
 
     def to_networkx(self) -> Any:
         """A MultiDiGraph that holds every field, with the edges' indices as keys."""
-        return convert.to_networkx(self._nodes, self._edges, self._start)
+        return foreign.to_networkx(self._nodes, self._edges, self._start)
 
     @property
     def nodes(self) -> Records:
@@ -164,6 +222,14 @@ class Graph:
     def diamond_count(self) -> int:
         """How many diamonds there are, counting any of the level's that lie on no node or edge."""
         return max(len(self.level.diamonds) if self.level else 0, self._adjacency.diamonds.bit_length())
+
+    def node_at(self, position: Any) -> int:
+        """The first node that lies exactly at `position`. Raises ArgumentError if there is none."""
+        x, y = as_point(position)
+        found = np.flatnonzero((self._nodes["x"] == x) & (self._nodes["y"] == y))
+        if not found.size:
+            raise ArgumentError(f"the graph has no node at ({x:g}, {y:g})")
+        return int(found[0])
 
     def links_from(self, position: Any) -> tuple[Records, Records]:
         """The new nodes and edges that join `position` to this graph. The first new node is the position's own."""

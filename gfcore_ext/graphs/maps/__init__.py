@@ -1,0 +1,1 @@
+"""Kernels for maps of any size that are given cell by cell."""

@@ -1,0 +1,6 @@
+from gfcore_ext.graphs.maps.jumps import JumpTable
+
+def cheapest_way(
+    table: JumpTable, source: tuple[int, int], goals: list[tuple[int, int]], seconds: float, iterations: int
+) -> tuple[bytes, float, tuple[int, int, int, int, int, int, float]]: ...
+def shortest_tree(table: JumpTable, source: tuple[int, int], goals: list[tuple[int, int]]) -> bytes: ...
