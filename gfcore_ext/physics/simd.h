@@ -57,4 +57,27 @@ GF_INLINE uint64_t gf_place_vertices(
     return within;
 }
 
+GF_INLINE gf_quad gf_choose(gf_quad_mask mask, gf_quad chosen, gf_quad otherwise) {
+    return (gf_quad)((mask & (gf_quad_mask)chosen) | (~mask & (gf_quad_mask)otherwise));
+}
+
+/* Narrows the windows of four ends, two of each character, so that ends of different characters share the gap between
+ * them. Adds to `below` how many of the other's ends lie below each. True if every end is strictly in its window. */
+GF_INLINE int gf_share_gaps(const float* marks, float* lows, float* highs, int* below) {
+    gf_quad mark = {marks[0], marks[1], marks[2], marks[3]};
+    gf_quad low = {lows[0], lows[1], lows[2], lows[3]}, high = {highs[0], highs[1], highs[2], highs[3]};
+    gf_quad_mask count = {below[0], below[1], below[2], below[3]};
+    GF_UNROLL for (int rival = 0; rival < 2; rival++) {
+        gf_quad other = {marks[2 + rival], marks[2 + rival], marks[rival], marks[rival]};
+        gf_quad middle = (mark + other) * 0.5f;
+        low = gf_choose((other <= mark) & (middle >= low), middle, low);
+        high = gf_choose((other >= mark) & (middle <= high), middle, high);
+        count -= other < mark;
+    }
+    memcpy(lows, &low, sizeof low);
+    memcpy(highs, &high, sizeof high);
+    memcpy(below, &count, sizeof count);
+    return gf_bits((low < mark) & (mark < high)) == 15;
+}
+
 #endif

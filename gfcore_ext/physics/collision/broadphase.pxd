@@ -12,7 +12,7 @@ from gfcore_ext.physics.types cimport (
 cdef void start_sweep(const World* world, State* state) noexcept nogil
 
 # Do this substep's sort, on the axes whose bits are set, since an end has left its window.
-# False if that has changed nothing but the windows.
+# True if the list of shapes whose bounds meet has changed.
 cdef bint resweep(const World* world, State* state, int axes) noexcept nogil
 
 cdef void send_to_back(const World* world, State* state, int who) noexcept nogil

@@ -5,7 +5,6 @@ passes or ties with another end, every sort is the same permutation. So each end
 are only counted, and the permutation's power is applied when an end leaves its window or the order is needed.
 """
 
-from libc.math cimport copysignf
 from libc.stdint cimport uint16_t, uint32_t
 from libc.string cimport memcmp, memmove, memset
 
@@ -13,9 +12,11 @@ from gfcore_ext.core.bits cimport lowest_bit
 from gfcore_ext.physics.collision.sort_cache cimport apply_sorts
 from gfcore_ext.physics.geometry cimport larger, smaller
 from gfcore_ext.physics.types cimport (
-    FAR, HALF, MAX_SHAPES, MOVING_ENDS, NOTCH, Axis, EndpointIndex, ends_of, is_among, mask_words, near_of,
-    shape_of_age,
+    FAR, MAX_SHAPES, MOVING_ENDS, NOTCH, Axis, EndpointIndex, ends_of, is_among, mask_words, near_of, shape_of_age,
 )
+
+cdef extern from "gfcore_ext/physics/simd.h" nogil:
+    bint share_gaps "gf_share_gaps" (const float* marks, float* lows, float* highs, int* below)
 
 
 cdef inline void disturb(State* state, int axis) noexcept nogil:
@@ -46,36 +47,37 @@ cdef inline void catch_up(const World* world, State* state, int axis, uint32_t c
         apply_sorts(world, state, axis, gone, owed)
 
 
+cdef inline int rank_of(const float* values, float mark, int rank) noexcept nogil:
+    """How many fixed ends lie below a mark, from a guess."""
+    while values[rank + 1] < mark:
+        rank += 1
+    while values[rank] >= mark:
+        rank -= 1
+    return rank
+
+
 cdef inline bint open_windows(const World* world, State* state, int axis, uint16_t* places) noexcept nogil:
     """Find the places of the characters' ends, and set the windows around them. False if one of them ties."""
     cdef const float* values = world.endpoints[axis].values
-    cdef Character* character
     cdef float marks[MOVING_ENDS]
-    cdef float mark, low, high, other, middle
-    cdef int end, rival, side, rank, below
-    cdef bint tied, clear = True
+    cdef float lows[MOVING_ENDS]
+    cdef float highs[MOVING_ENDS]
+    cdef int below[MOVING_ENDS]
+    cdef int ranks[MOVING_ENDS]
+    cdef Character* character
+    cdef int end, side
+    cdef bint clear
     for end in range(MOVING_ENDS):
-        mark = exact_end(&world.tables, &state.characters[end >> 1], end >> 1, 2 * axis + (end & 1))
-        marks[end] = smaller(larger(mark, <float>-1e38), <float>1e38)
+        marks[end] = exact_end(&world.tables, &state.characters[end >> 1], end >> 1, 2 * axis + (end & 1))
+        marks[end] = smaller(larger(marks[end], <float>-1e38), <float>1e38)
     for end in range(MOVING_ENDS):
-        character, side, mark = &state.characters[end >> 1], 2 * axis + (end & 1), marks[end]
-        rank = state.axes[axis].places[end] // (2 * NOTCH)
-        rank += (values[rank + 1] < mark) - (values[rank] >= mark)  # the usual step, without a branch to foresee
-        while values[rank + 1] < mark:
-            rank += 1
-        while values[rank] >= mark:
-            rank -= 1
-        low, high, below = values[rank], values[rank + 1], end & 1
-        tied = high == mark
-        for rival in range(2):  # two ends that both move share the gap between them
-            other = marks[(end & 2 ^ 2) + rival]
-            below += other < mark
-            middle = (mark + other) * HALF
-            low = larger(low, smaller(middle, copysignf(FAR, mark - other)))
-            high = smaller(high, larger(middle, -copysignf(FAR, other - mark)))
-        places[end] = 2 * NOTCH * rank + max(NOTCH * tied, below)
-        character.window_low[side], character.window_high[side] = low, high
-        clear &= (low < mark) & (mark < high)
+        ranks[end] = rank_of(values, marks[end], state.axes[axis].places[end] // (2 * NOTCH))
+        lows[end], highs[end], below[end] = values[ranks[end]], values[ranks[end] + 1], end & 1
+    clear = share_gaps(marks, lows, highs, below)
+    for end in range(MOVING_ENDS):
+        character, side = &state.characters[end >> 1], 2 * axis + (end & 1)
+        character.window_low[side], character.window_high[side] = lows[end], highs[end]
+        places[end] = 2 * NOTCH * ranks[end] + max(NOTCH * (values[ranks[end] + 1] == marks[end]), below[end])
     return clear
 
 
@@ -83,16 +85,17 @@ cdef inline const uint64_t* mask_at(const World* world, const uint64_t* masks, i
     return masks + <unsigned int>place // NOTCH * mask_words(world)
 
 
-cdef inline void list_near(const World* world, State* state) noexcept nogil:
+cdef inline bint list_near(const World* world, State* state) noexcept nogil:
+    """True if the list has changed."""
     cdef uint16_t* near = near_of(state)
     cdef const uint16_t* xs = state.axes[0].places
     cdef const uint16_t* ys = state.axes[1].places
     cdef const EndpointIndex* across = &world.endpoints[0]
     cdef const EndpointIndex* down = &world.endpoints[1]
-    cdef int who, word, shape, count = 0
+    cdef int who, word, shape, count = 0, changes = 0
     cdef uint64_t meeting
     if (xs[0] <= xs[3]) & (xs[2] <= xs[1]) & (ys[0] <= ys[3]) & (ys[2] <= ys[1]):
-        near[0], count = 2 * CIRCLE + RECTANGLE, 1
+        changes, near[0], count = near[0] ^ (2 * CIRCLE + RECTANGLE), 2 * CIRCLE + RECTANGLE, 1
     for word in range(mask_words(world)):
         for who in range(2):
             meeting = (
@@ -105,9 +108,12 @@ cdef inline void list_near(const World* world, State* state) noexcept nogil:
                 shape = 64 * word + lowest_bit(meeting)
                 meeting &= meeting - 1
                 if not is_among(world, shape, state.taken):
+                    changes |= near[count] ^ (2 * shape + who)
                     near[count] = 2 * shape + who
                     count += 1
+    changes |= state.near_count ^ count
     state.near_count = count
+    return changes != 0
 
 
 cdef inline bint resweep_axis(const World* world, State* state, int axis) noexcept nogil:
@@ -127,14 +133,9 @@ cdef inline bint resweep_axis(const World* world, State* state, int axis) noexce
 
 
 cdef bint resweep(const World* world, State* state, int axes) noexcept nogil:
-    cdef int axis
-    cdef bint reordered = False
-    for axis in range(2):
-        if axes >> axis & 1:
-            reordered |= resweep_axis(world, state, axis)
-    if reordered:
-        list_near(world, state)
-    return reordered
+    cdef bint reordered = axes & 1 != 0 and resweep_axis(world, state, 0)
+    reordered |= axes & 2 != 0 and resweep_axis(world, state, 1)
+    return reordered and list_near(world, state)
 
 
 cdef inline void move_to_back(State* state, int axis, int end) noexcept nogil:

@@ -6,18 +6,23 @@ Play keeps coming back to the same few arrangements, above all when a character 
 """
 
 from libc.stdint cimport uint16_t
-from libc.stdlib cimport calloc
-from libc.string cimport memcmp, memcpy
+from libc.stdlib cimport malloc
+from libc.string cimport memcmp, memcpy, memset
 
-from gfcore_ext.core.platform cimport begin_read, begin_write, end_read, end_write, ensure
+from gfcore_ext.core.platform cimport begin_read, begin_write, end_read, end_write, ensure, peek, try_lock, unlock
 from gfcore_ext.physics.collision.dotnet_sort cimport HIGH_END, End, pack_end, sort_ends, tag_of
 from gfcore_ext.physics.types cimport MAX_SHAPES, MOVING_ENDS, Axis, EndpointIndex, ends_of, is_among, shape_of_age
 
 cdef extern from *:
+    """
+    #define gf_publish(word, value) __atomic_store_n(word, value, __ATOMIC_RELEASE)
+    """
+    void publish "gf_publish" (int* word, int value) noexcept nogil  # after all earlier writes
     const uint64_t GOLDEN "0x9E3779B97F4A7C15ULL"
 
 cdef enum:
-    ENTRY_BITS = 12
+    FIRST_ENTRIES = 64  # a level that is played little then touches little memory
+    MOST_ENTRIES = 4096
     CHUNK = 16       # slots are copied this many at a time
     LAST = 1 << 15   # marks the slot that ends a cycle
 
@@ -25,6 +30,13 @@ cdef struct Arrangement:
     uint64_t gone
     uint64_t places
     uint64_t slots   # with the axis and `unsorted` in spare bits
+
+cdef struct Cache:
+    # Room for MOST_ENTRIES follows. The part in use doubles whenever it has missed twice for each of its entries.
+    int entries
+    int misses
+    int lock     # of `misses`, and of growing
+    int padding
 
 cdef struct Entry:
     # The slots that the sort changes follow, cycle by cycle: each takes the end that is in the next.
@@ -38,11 +50,26 @@ cdef inline size_t entry_size(int shape_count) noexcept nogil:
 
 
 cdef size_t sort_cache_bytes(int shape_count) noexcept nogil:
-    return entry_size(shape_count) << ENTRY_BITS
+    return sizeof(Cache) + MOST_ENTRIES * entry_size(shape_count)
 
 
 cdef char* new_sort_cache(int shape_count) noexcept nogil:
-    return <char*>calloc(1, sort_cache_bytes(shape_count))
+    cdef Cache* cache = <Cache*>malloc(sort_cache_bytes(shape_count))
+    if cache != NULL:
+        memset(cache, 0, sizeof(Cache) + FIRST_ENTRIES * entry_size(shape_count))
+        cache.entries = FIRST_ENTRIES
+    return <char*>cache
+
+
+cdef void count_miss(Cache* cache, size_t size) noexcept nogil:
+    if not try_lock(&cache.lock):
+        return
+    cache.misses += 1
+    if cache.misses >= 2 * cache.entries and cache.entries < MOST_ENTRIES:
+        memset(<char*>(cache + 1) + cache.entries * size, 0, cache.entries * size)
+        publish(&cache.entries, 2 * cache.entries)
+    cache.misses %= 2 * MOST_ENTRIES
+    unlock(&cache.lock)
 
 
 cdef inline bint is_moving(const Axis* line, int slot) noexcept nogil:
@@ -92,6 +119,8 @@ cdef inline int recall(
     const World* world, const State* state, int axis, uint64_t gone, uint16_t* cycles
 ) noexcept nogil:
     """As find_cycles, from the cache if it is there."""
+    cdef Cache* cache = <Cache*>world.sort_cache
+    cdef size_t size = entry_size(world.shape_count)
     cdef Arrangement key
     cdef uint64_t hashed
     cdef Entry* entry
@@ -102,7 +131,7 @@ cdef inline int recall(
     key.gone, key.slots = gone, key.slots | axis << 14 | (state.axes[axis].unsorted != 0) << 15
     hashed = (gone * GOLDEN + key.places) * GOLDEN
     hashed = ((hashed ^ hashed >> 32) + key.slots) * GOLDEN
-    entry = <Entry*>(world.sort_cache + (hashed >> (64 - ENTRY_BITS)) * entry_size(world.shape_count))
+    entry = <Entry*>(<char*>(cache + 1) + (hashed >> 48 & (peek(&cache.entries) - 1)) * size)
     seen = begin_read(&entry.lock)
     if memcmp(&entry.arrangement, &key, sizeof(Arrangement)) == 0:
         length = entry.length
@@ -111,6 +140,7 @@ cdef inline int recall(
         if end_read(&entry.lock, seen):
             return length
     length = find_cycles(world, state, axis, gone, cycles)
+    count_miss(cache, size)
     if begin_write(&entry.lock):
         entry.arrangement, entry.length = key, length
         memcpy(entry + 1, cycles, length * sizeof(uint16_t))

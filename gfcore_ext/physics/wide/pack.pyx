@@ -261,14 +261,14 @@ cdef inline void store_pose(Pack* pack, int number, int who) noexcept nogil:
 
 cdef bint sweep_packed(Pack* pack, int number) noexcept nogil:
     cdef State* state = pack.states[number]
-    cdef bint reordered
+    cdef bint changed
     cdef int who
     for who in range(2):
         store_pose(pack, number, who)
-    reordered = sweep(pack.worlds[number], state)
+    changed = sweep(pack.worlds[number], state)
     for who in range(2):
         load_windows(&pack.characters[who].columns, pack.lanes[who][number], &state.characters[who])
-    return not reordered or load_near(pack, number)
+    return not changed or load_near(pack, number)
 
 
 cdef bint collide_packed(Pack* pack, int number, int who, int slot) noexcept nogil:
