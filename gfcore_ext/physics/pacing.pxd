@@ -18,8 +18,10 @@ cdef struct Pace:
 
 
 cdef inline Pace start_pace() noexcept nogil:
-    cdef Deadline deadline = deadline_after(INFINITY)
-    return Pace(frames=FIRST_SLICE, slice_started=deadline.started, deadline=deadline)
+    cdef Pace pace
+    pace.deadline = deadline_after(INFINITY)
+    pace.frames, pace.slice_started = FIRST_SLICE, pace.deadline.started
+    return pace
 
 
 cdef inline bint end_slice(Pace* pace, Py_ssize_t frames) noexcept nogil:

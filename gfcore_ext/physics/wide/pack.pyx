@@ -5,7 +5,7 @@ from libc.string cimport memcpy, memset
 
 from gfcore_ext.core.bits cimport bit, lowest_bit
 from gfcore_ext.core.platform cimport ensure, static_assert
-from gfcore_ext.physics.collision.broadphase cimport sweep
+from gfcore_ext.physics.collision.broadphase cimport resweep, sweep
 from gfcore_ext.physics.collision.contact_cache cimport shorten_pairs, top_spare
 from gfcore_ext.physics.collision.flags cimport note_circle_contacts, note_rectangle_contacts
 from gfcore_ext.physics.collision.narrowphase cimport Manifold, find_manifold, has_normal
@@ -18,7 +18,7 @@ from gfcore_ext.physics.types cimport (
 from gfcore_ext.physics.wide.lanes cimport CACHE_LINE, gather, scatter
 from gfcore_ext.physics.wide.narrowphase cimport set_manifold
 from gfcore_ext.physics.wide.solver cimport BODY_FLOATS
-from gfcore_ext.physics.wide.tables cimport ANGLE, NO_CONTACT, SLOTS, TORQUE, X, Y, Boxes, Columns, Slot
+from gfcore_ext.physics.wide.tables cimport ANGLE, MAYBE_CROSSED, NO_CONTACT, SLOTS, TORQUE, X, Y, Boxes, Columns, Slot
 
 cdef enum:
     MOST_PAIRS = 2 * SLOTS
@@ -261,11 +261,16 @@ cdef inline void store_pose(Pack* pack, int number, int who) noexcept nogil:
 
 cdef bint sweep_packed(Pack* pack, int number) noexcept nogil:
     cdef State* state = pack.states[number]
+    cdef int who, crossed = 0
     cdef bint changed
-    cdef int who
     for who in range(2):
         store_pose(pack, number, who)
-    changed = sweep(pack.worlds[number], state)
+        crossed |= pack.characters[who].columns.crossed[pack.lanes[who][number]]
+    if crossed & MAYBE_CROSSED:
+        changed = sweep(pack.worlds[number], state)
+    else:
+        state.clock += 1
+        changed = resweep(pack.worlds[number], state, crossed)
     for who in range(2):
         load_windows(&pack.characters[who].columns, pack.lanes[who][number], &state.characters[who])
     return not changed or load_near(pack, number)

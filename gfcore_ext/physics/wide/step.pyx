@@ -11,7 +11,7 @@ from gfcore_ext.physics.types cimport CIRCLE, INNER, OUTER, TAU, ZERO
 from gfcore_ext.physics.wide.lanes cimport each_lane, keep, lane_bits, look_up_two, unrolled
 from gfcore_ext.physics.wide.solver cimport GIVEN_FLOATS, solve_tables
 from gfcore_ext.physics.wide.tables cimport (
-    ANGLE, FORCE, SLOTS, SPIN, TORQUE, X, Y, Columns, Slot, filled_lanes, used_lanes,
+    ANGLE, FORCE, MAYBE_CROSSED, SLOTS, SPIN, TORQUE, X, Y, Columns, Slot, filled_lanes, used_lanes,
 )
 
 cdef extern from * nogil:
@@ -73,10 +73,14 @@ cdef inline void watch_lane(Wide* wide, bint round, bint posed, int lane) noexce
     least_bottom, most_bottom = y + inner_y, y + outer_y
     if round and posed:
         least_bottom = most_bottom = larger(own.offsets[0][1][lane], own.offsets[1][1][lane]) + y
-    wide.fallback[0][lane] = (
-        stays(own, lane, LEFT, x - outer_x, x - inner_x) & stays(own, lane, RIGHT, x + inner_x, x + outer_x)
-        & stays(own, lane, TOP, y - outer_y, y - inner_y) & stays(own, lane, BOTTOM, least_bottom, most_bottom)
-    ) - 1
+    cdef int left = stays(own, lane, LEFT, x - outer_x, x - inner_x)
+    cdef int across = left & stays(own, lane, RIGHT, x + inner_x, x + outer_x)
+    cdef int top = stays(own, lane, TOP, y - outer_y, y - inner_y)
+    cdef int bottom = stays(own, lane, BOTTOM, least_bottom, most_bottom)
+    cdef int crossed = (1 - across) | (1 - (top & bottom)) << 1
+    if round:
+        crossed |= (1 - (across & top & (bottom | posed))) * MAYBE_CROSSED
+    wide.columns.crossed[lane], wide.fallback[0][lane] = crossed, -crossed
 
 
 cdef inline void pose_turned(Wide* wide, int lanes) noexcept nogil:

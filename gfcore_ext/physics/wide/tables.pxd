@@ -13,6 +13,7 @@ from gfcore_ext.physics.wide.solver cimport Block
 cdef enum:
     SLOTS = 2
     NO_CONTACT = -1   # in place of a feature id
+    MAYBE_CROSSED = 4  # an end of the circle that is known only roughly is near the edge of its window
 
 cdef enum:            # the rows of a table of bodies
     X, Y, VX, VY, ANGLE, SPIN, FORCE, TORQUE
@@ -50,6 +51,7 @@ cdef struct Columns:
     int32_t flagged[LANES]          # flag: the circle is grounded, or the rectangle blocked
     float window_low[4][LANES]
     float window_high[4][LANES]
+    int32_t crossed[LANES]          # a bit for each axis on which an end has left its window, and MAYBE_CROSSED
     float posed_angle[LANES]
     float cos[LANES]
     float sin[LANES]
