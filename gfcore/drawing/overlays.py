@@ -54,8 +54,8 @@ def route_lines(graph: Graph, edges: Sequence[int]) -> Iterator[Shape]:
         yield from route_line(np.concatenate(ways), colour)
 
 
-def route_line(points: Points, colour: Colour) -> Iterator[Shape]:
-    return _arrowed_line(_in_lane(points), colour, 5)
+def route_line(points: Points, colour: Colour, in_lane: bool = True) -> Iterator[Shape]:
+    return _arrowed_line(_in_lane(points) if in_lane else points, colour, 5)
 
 
 def run_ghosts(level: Level, rows: Points) -> Iterator[Shape]:

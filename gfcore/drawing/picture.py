@@ -13,7 +13,7 @@ from gfcore.drawing import heat, maps, overlays, scene, traces
 from gfcore.drawing.raster import paint
 from gfcore.drawing.shapes import Shape
 from gfcore.drawing.svg import to_svg
-from gfcore.graphs import Graph, Grid
+from gfcore.graphs import Graph, Grid, GridPath
 from gfcore.levels import Level, require_level
 from gfcore.physics import Run
 from gfcore.search import Route
@@ -54,7 +54,7 @@ def draw(
     level: Level | Grid | Graph,
     *,
     graph: Graph | None = None,
-    route: Route | None = None,
+    route: Route | GridPath | None = None,
     rows: ArrayLike | Run | None = None,
     effort: ArrayLike | None = None,
     title: str = "",
@@ -66,7 +66,7 @@ def draw(
     Args:
         level: A level, or a grid or graph of your own, which is scaled to fit.
         graph: Its nodes and edges are laid over the level.
-        route: Drawn as a line with arrows.
+        route: Drawn as a line with arrows. On a grid, it may be a path from `find_path`.
         rows: A `Run`, or trace rows, with which elevators stay at their starts.
         effort: Rows of x, y and optionally a weight.
         title: Written on the ceiling.
@@ -81,11 +81,13 @@ def draw(
         >>> level = gfcore.load("rectangle")[8]
         >>> gfcore.draw(level, route=gfcore.find_route(gfcore.build_graph(level))).save("route.svg")
     """
-    check_layers(graph, route, title)
+    check_layers(graph, None if isinstance(route, GridPath) else route, title)
     if isinstance(level, Graph) and level.level is not None:
         graph = graph or level
         level = level.level
     if not isinstance(level, Grid | Graph):
+        if isinstance(route, GridPath):
+            raise ArgumentError("a path over cells can only be drawn on its grid")
         return _draw_level(require_level(level), graph, route, rows, effort, title or "")
     if rows is not None:
         raise ArgumentError("a run can only be drawn on its level")
@@ -136,7 +138,7 @@ def _draw_level(
     return Picture([*shapes, *scene.captions(title, note)])
 
 
-def _cost(route: Route) -> str:
+def _cost(route: Route | GridPath) -> str:
     return f"cost {round(route.cost, 2):g}"
 
 

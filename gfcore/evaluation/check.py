@@ -226,7 +226,9 @@ class _Inquiry:
     def _look_for_quirks(self) -> Iterator[Finding]:
         if walled := tuple(index for index, barrier in self.unlikely.items() if barrier == "sealed"):
             yield _finding("quirk", f"diamond {walled[0]} can be taken only by sinking into a wall", walled)
-        elif not self._search("a finish without quirks", self.level, self.every, robust=True).complete:
+        elif not self._search(
+            "a finish without quirks", self.level, self.every, robust=True, frames=2 * self.frames
+        ).complete:
             yield _finding("quirk", "only a quirk of the contacts, or play with no margin, seems to finish it")
 
     def _look_at_partners(self) -> Iterator[Finding]:

@@ -10,7 +10,7 @@ from gfcore.core.errors import ArgumentError
 from gfcore.drawing import FrameRenderer, draw, palette, save_animation, save_run
 from gfcore.drawing.shapes import Label, Line
 from gfcore.drawing.traces import as_rows, taking_frames
-from gfcore.graphs import Graph, build_graph
+from gfcore.graphs import Graph, Grid, build_graph
 from gfcore.levels import Elevator, Level, Obstacle, load
 from gfcore.physics import Run, Simulator
 from gfcore.search import find_route
@@ -138,6 +138,26 @@ def test_a_graph_with_no_level_is_scaled_to_fit():
     places = {shape.text: shape.position for shape in picture.shapes if isinstance(shape, Label)}
     assert places["1"] == pytest.approx((640, 414)) and turns(picture) == {1: "1st", 0: "2nd"}
     assert shows(picture.image(0.5), 40, 193, palette.YELLOW)
+
+
+def test_a_grid_shows_its_cells_and_a_path_or_route():
+    grid = Grid.from_array([[0, 1, 0], [0, 0, 0]])  # its cells are drawn 360 px wide, from (100, 40)
+    image = draw(grid, route=grid.find_path((0, 0), (2, 0))).image(0.25)
+    assert shows(image, 160, 55, palette.INK) and shows(image, 70, 55, palette.YELLOW)
+    assert shows(image, 240, 30, palette.SKY) and not shows(image, 140, 144, palette.SKY)
+    picture = draw(grid, route=find_route(grid.to_graph(start=(0, 0), diamonds=[(2, 0)])))
+    assert [shape.position for shape in picture.shapes if isinstance(shape, Label) and shape.text == "0"] == [
+        (1000, 220)
+    ]
+
+
+def test_cells_are_shaded_by_their_cost():
+    image = draw(Graph.from_grid([[1, np.inf, 9], [1, 1, 1]])).image(0.25)
+    assert (
+        shows(image, 160, 55, palette.INK)
+        and shows(image, 250, 55, palette.GRAPH)
+        and shows(image, 160, 145, palette.SKY)
+    )
 
 
 def test_a_graph_with_no_positions_is_laid_out_in_a_ring():
