@@ -20,7 +20,7 @@ from gfcore.core.errors import (
 from gfcore.core.include import get_include
 from gfcore.graphs import Graph, Grid, build_graph
 from gfcore.levels import Elevator, Level, Obstacle, World, dumps, generate, load, loads, save
-from gfcore.physics import Move, Run, Sensors, Simulator, State, StateBatch, Status
+from gfcore.physics import Move, MultiSimulator, Run, Sensors, Simulator, State, StateBatch, Status
 from gfcore.physics.goals import Collect, Reach
 from gfcore.search import Route, Workspace, find_path, find_route, find_routes
 
@@ -28,8 +28,10 @@ if TYPE_CHECKING:
     from gfcore.agents import Agent, play
     from gfcore.drawing import draw, view
     from gfcore.evaluation import evaluate
+    from gfcore.evaluation.check import check_level
     from gfcore.physics.pymunk_engine import PymunkEngine
     from gfcore.physics.pymunk_space import level_from_space, to_space
+    from gfcore.profiling import benchmark
     from gfcore.solver import Planner, solve
 
 __version__ = "0.1.0"
@@ -40,6 +42,8 @@ _LAZY = {
     "Planner": "solver",
     "view": "drawing",
     "PymunkEngine": "physics.pymunk_engine",
+    "benchmark": "profiling",
+    "check_level": "evaluation.check",
     "draw": "drawing",
     "evaluate": "evaluation",
     "level_from_space": "physics.pymunk_space",
@@ -62,6 +66,7 @@ __all__ = [
     "LevelError",
     "MissingExtraError",
     "Move",
+    "MultiSimulator",
     "Obstacle",
     "Planner",
     "PymunkEngine",
@@ -76,7 +81,9 @@ __all__ = [
     "UnsupportedLevelError",
     "Workspace",
     "World",
+    "benchmark",
     "build_graph",
+    "check_level",
     "draw",
     "dumps",
     "evaluate",

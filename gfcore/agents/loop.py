@@ -18,12 +18,12 @@ from gfcore.core.jobs import Failure
 from gfcore.levels.model import Level
 from gfcore.physics import Move, Status
 from gfcore.physics.engine import Engine, make_engine
-from gfcore.physics.run import Run
+from gfcore.physics.run import OVERFLOW_ERROR, Run
 from gfcore.physics.run_parts import Nudge
 from gfcore_ext.core.constants import DEFAULT_MAX_SECONDS, FRAMES_PER_SECOND
 
 SIMULATOR_FAILURES = {
-    Status.OVERFLOWED: "the simulator overflowed: a character touches too many shapes at once",
+    Status.OVERFLOWED: OVERFLOW_ERROR,
     Status.DIVERGED: "the simulator diverged: a character's motion is no longer finite",
 }
 

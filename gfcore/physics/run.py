@@ -148,7 +148,7 @@ class Run:
 
     @property
     def reached(self) -> bool:
-        """Whether the goal is met at the end; without one, the same as `complete`. For a `Reach` the run is replayed."""
+        """Whether the goal is met at the end; without one, the same as `complete`. A `Reach` takes a replay."""
         if self.goal is None:
             return self.complete
         return (

@@ -223,7 +223,7 @@ class Planner:
 
 
 def _renumbering(old: Level, new: Level) -> dict[int, int]:
-    """The new number of each old diamond that is left: that of one in the same place, or else its own if it has moved."""
+    """The new number of each diamond that is left: that of one in the same place, or its own if it has moved."""
     numbers: dict[int, int] = {}
     for number, place in enumerate(old.diamonds):
         same = [index for index, other in enumerate(new.diamonds) if other == place and index not in numbers.values()]

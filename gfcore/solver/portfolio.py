@@ -18,7 +18,7 @@ HEARTBEAT = 0.02  # seconds between looks at Ctrl-C, and at what there is to rep
 
 def share_memory(problem: Problem, threads: int, memory: int) -> tuple[int, int]:
     """As many of the threads as the memory allows, and the bytes for each."""
-    spare = memory
+    spare = memory - problem.simulator.world.nbytes
     least = least_bytes(problem.targets, problem.level.track == "both")
     if spare < least:
         raise ArgumentError(f"memory must be at least {memory - spare + least} bytes for this level, not {memory}")

@@ -231,5 +231,5 @@ def _counters(strategies: Sequence[Strategy]) -> dict[str, float]:
 def _effort_points(strategies: Sequence[Strategy]) -> NDArray[np.float64]:
     totals: Counter[tuple[float, float]] = Counter()
     for strategy in strategies:
-        totals.update({(x, y): frames for x, y, frames in strategy.effort_points()})
+        totals.update(strategy.effort_map())
     return np.array([(*place, frames) for place, frames in totals.items()], np.float64).reshape(-1, 3)

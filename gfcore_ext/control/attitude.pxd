@@ -30,7 +30,8 @@ cdef class AttitudeFilter:
     # Turn the rectangle in `after`, which agrees with a reading, to the best particle. The moves led to it from
     # `before`, the last state that was refined or reset to.
     cdef void refine(
-        self, const State* before, const uint8_t* circle, const uint8_t* rectangle, int frames, State* after, Noise noise
+        self, const State* before, const uint8_t* circle, const uint8_t* rectangle, int frames, State* after,
+        Noise noise,
     ) noexcept nogil
     cdef double weigh(self, const Character* seen, Noise noise) noexcept nogil
     cdef void resample(self, const Character* seen, double surprise) noexcept nogil

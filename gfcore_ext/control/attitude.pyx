@@ -60,7 +60,8 @@ cdef class AttitudeFilter:
             )
 
     cdef void refine(
-        self, const State* before, const uint8_t* circle, const uint8_t* rectangle, int frames, State* after, Noise noise
+        self, const State* before, const uint8_t* circle, const uint8_t* rectangle, int frames, State* after,
+        Noise noise,
     ) noexcept nogil:
         cdef const World* world = &self.owner.world
         cdef Job* job

@@ -37,7 +37,7 @@ cdef double PER_PIXEL = 0.3        # the surprise of a pixel, when a reading's a
 cdef double AGE_COST = 1           # and the surprise that a reading must be spared to be taken for a frame older
 cdef double NOISE_SMOOTHING = 0.03
 cdef double LEAST_NOISE = 0.05, MOST_FIRST_NOISE = 5
-cdef double UPRIGHT = 0.02, STILL = 0.05, CALM = 1.5  # rad, rad/s and px/s of surprise, within which no filter is needed
+cdef double UPRIGHT = 0.02, STILL = 0.05, CALM = 1.5  # rad, rad/s and px/s of surprise that need no filter
 cdef double EFFORT_PER_SPEED = 0.3  # how much a surprise of 1 px/s says of the partner's push
 
 
@@ -52,7 +52,8 @@ cdef Reading parse_reading(const World* world, sensors) except *:
             sensed.height = 2 * rint(sensed.height)
         if world.plays[who] and not (
             fabs(sensed.x) + fabs(sensed.y) + fabs(sensed.vx) + fabs(sensed.vy) < LARGEST and (
-                2 * CIRCLE_RADIUS <= sensed.height <= 2 * MAX_RADIUS if who == CIRCLE else 1 <= sensed.height <= LONGEST_SIDE
+                2 * CIRCLE_RADIUS <= sensed.height <= 2 * MAX_RADIUS if who == CIRCLE
+                else 1 <= sensed.height <= LONGEST_SIDE
             )
         ):
             raise ValueError(f"the {'rectangle' if who else 'circle'} cannot be as {sensors[who]!r} says")
@@ -137,7 +138,8 @@ cdef class Estimator:
         cdef const Sensed* sensed
         cdef int who
         for who in range(2):
-            body, sensed = &predicted.characters[who].body, &reading.characters[who]
+            body = &predicted.characters[who].body
+            sensed = &reading.characters[who]
             if self.world.plays[who]:
                 speed += (fabs(body.vx - sensed.vx) + fabs(body.vy - sensed.vy)) / count
                 distance += (fabs(body.x - sensed.x) + fabs(body.y - sensed.y)) / count
@@ -193,8 +195,10 @@ cdef class Estimator:
     cdef void correct_rectangle(self, State* state, Placement* placement) noexcept nogil:
         cdef int frame, frames = state.frame - self.refined_frame
         cdef bint morphed = fabs(placement.height - self.sensed_height) > SAME_HEIGHT
-        cdef float angle = resting_angle(self.world, placement) if self.resting[RECTANGLE] >= RESTING_FRAMES else placement.angle
+        cdef bint rests = self.resting[RECTANGLE] >= RESTING_FRAMES
+        cdef float angle = resting_angle(self.world, placement) if rests else placement.angle
         cdef bint is_known = morphed or fabs(angle - placement.angle) > 2 * UPRIGHT
+        cdef uint8_t both
         cdef uint8_t moves[2][HISTORY]
         if is_known:  # every morph leaves it upright
             placement.angle, placement.spin = 0 if morphed else angle, 0
@@ -207,9 +211,11 @@ cdef class Estimator:
             self.attitude.reset(state)
         elif frames:
             for frame in range(frames):
-                moves[CIRCLE][frame] = move_of(self.moves[(self.refined_frame + 1 + frame) & (HISTORY - 1)], CIRCLE)
-                moves[RECTANGLE][frame] = move_of(self.moves[(self.refined_frame + 1 + frame) & (HISTORY - 1)], RECTANGLE)
-            self.attitude.refine(self.state_at(self.age + frames), moves[CIRCLE], moves[RECTANGLE], frames, state, self.noise)
+                both = self.moves[(self.refined_frame + 1 + frame) & (HISTORY - 1)]
+                moves[CIRCLE][frame], moves[RECTANGLE][frame] = move_of(both, CIRCLE), move_of(both, RECTANGLE)
+            self.attitude.refine(
+                self.state_at(self.age + frames), moves[CIRCLE], moves[RECTANGLE], frames, state, self.noise
+            )
             self.frames += PARTICLES * frames
         self.refined_frame, self.sensed_height = state.frame, placement.height
 

@@ -40,7 +40,8 @@ cdef inline Placement corrected(const Character* predicted, const Sensed* sensed
         y=blend(predicted.body.y, sensed.y, noise.place, PLACE_GAIN),
         vx=blend(predicted.body.vx, sensed.vx, noise.speed, SPEED_GAIN),
         vy=blend(predicted.body.vy, sensed.vy, noise.speed, SPEED_GAIN),
-        angle=predicted.body.angle, spin=predicted.body.spin, width=predicted.shape.width, height=predicted.shape.height,
+        angle=predicted.body.angle, spin=predicted.body.spin,
+        width=predicted.shape.width, height=predicted.shape.height,
     )
     # Noise must not lift a resting character off the ground, or press it in.
     if fabs(placement.vy) < RESTING_SPEED:
@@ -54,7 +55,8 @@ cdef inline Placement corrected(const Character* predicted, const Sensed* sensed
 cdef inline float rolling_spin(const Placement* circle, const Character* rectangle) noexcept nogil:
     """The spin of a circle on the ground, which its speed gives away unless it skids."""
     cdef double above = rectangle.body.y - circle.y - circle.height / 2
-    cdef bint rides = fabs(circle.x - rectangle.body.x) < rectangle.reach[0] and 0 < above < rectangle.reach[1] + CONTACT_GAP
+    cdef double aside = fabs(circle.x - rectangle.body.x)
+    cdef bint rides = aside < rectangle.reach[0] and 0 < above < rectangle.reach[1] + CONTACT_GAP
     cdef double slip = (circle.vx - (rectangle.body.vx if rides else 0)) / (circle.height / 2) - circle.spin
     return circle.spin + slip * (ROLLING_GAIN if fabs(slip) < SKID else SKIDDING_GAIN)
 
@@ -76,7 +78,9 @@ cdef inline float resting_angle(const World* world, const Placement* rectangle) 
     return rectangle.angle
 
 
-cdef inline double surprise_of(const World* world, const State* state, const Reading* reading, double per_pixel) noexcept nogil:
+cdef inline double surprise_of(
+    const World* world, const State* state, const Reading* reading, double per_pixel
+) noexcept nogil:
     """In px/s, with the sizes, and with the places at a weight."""
     cdef const Character* character
     cdef const Sensed* sensed
@@ -84,7 +88,8 @@ cdef inline double surprise_of(const World* world, const State* state, const Rea
     cdef int who
     for who in range(2):
         if world.plays[who]:
-            character, sensed = &state.characters[who], &reading.characters[who]
+            character = &state.characters[who]
+            sensed = &reading.characters[who]
             total += fabs(character.body.vx - sensed.vx) + fabs(character.body.vy - sensed.vy)
             total += fabs(character.shape.height - sensed.height)
             total += per_pixel * (fabs(character.body.x - sensed.x) + fabs(character.body.y - sensed.y))

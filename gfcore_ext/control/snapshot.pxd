@@ -13,7 +13,7 @@ cdef extern from *:  # the pixels of distance that a difference of one unit soon
     const double PER_RECTANGLE_ANGLE "60.0"
     const double PER_HEIGHT "0.5"
     const double PER_VERTICAL_SPEED "0.25"
-    const double MOST_FOR_VERTICAL_SPEED "20.0"  # since a bounce that comes a frame late reverses it, and matters little
+    const double MOST_FOR_VERTICAL_SPEED "20.0"  # a bounce that comes a frame late reverses it, and matters little
 
 cdef struct Pose:
     float x, y, vx, vy, angle, spin, height

@@ -16,7 +16,7 @@ cdef enum:
     NEVER = 1 << 30
 
 cdef struct Trial:
-    # Moves for the segments ahead, and what came of them. Index i of `states` and `costs` is for the start of segment i.
+    # Moves for the segments ahead, and what came of them. `states` and `costs` are for the start of each.
     Segment segments[MAX_SEGMENTS]
     char* states
     float costs[MAX_SEGMENTS + 1]

@@ -183,9 +183,9 @@ cdef class TrackingMpc:
 
     cdef void vary(self, Trial* variant) noexcept nogil:
         cdef int count = self.ahead, segment, who
-        cdef double share = random_unit(&self.random)
+        cdef double share = random_unit(&self.random)  # squared below, since the near future is surer
         memcpy(variant.segments, self.draft.segments, count * sizeof(Segment))
-        segment = variant.first = variant.played = <int>(share * share * count * EDITED_SHARE)  # the near future is surer
+        segment = variant.first = variant.played = <int>(share * share * count * EDITED_SHARE)
         memcpy(self.state_at(variant, segment), self.state_at(self.draft, segment), self.problem.world.state_size)
         variant.costs[segment] = self.draft.costs[segment]
         if segment and random_below(&self.random, RESTORING) == 0:  # earlier edits may have answered a false forecast
@@ -194,15 +194,19 @@ cdef class TrackingMpc:
             return
         while segment < count:
             who = random_below(&self.random, 2)
-            edit(&self.random, &variant.segments[segment], count - segment, who if self.problem.controls[who] else 1 - who)
-            segment += random_below(&self.random, EDIT_SPACING) if random_below(&self.random, 2) else <unsigned int>count
+            who = who if self.problem.controls[who] else 1 - who
+            edit(&self.random, &variant.segments[segment], count - segment, who)
+            if random_below(&self.random, 2):
+                return
+            segment += random_below(&self.random, EDIT_SPACING)
 
     cdef void improve(self, Budget* budget) noexcept nogil:
         """Try a round of variants, and adopt the best."""
         cdef Trial* variants = self.draft + 1
         cdef const Trial* best = NULL
         cdef int index, count = self.ahead
-        cdef int tried = min(max(budget.frames // (count * SEGMENT), 2), VARIANTS // (1 + self.problem.world.plays[RECTANGLE]))
+        cdef int most = VARIANTS // 2 if self.problem.world.plays[RECTANGLE] else <int>VARIANTS  # its frames cost more
+        cdef int tried = min(max(budget.frames // (count * SEGMENT), 2), most)
         cdef float bound = self.draft.costs[count] * (1 - LEAST_GAIN) - 1
         for index in range(tried):
             self.vary(&variants[index])
@@ -217,7 +221,8 @@ cdef class TrackingMpc:
         memcpy(&self.draft.segments[index], &best.segments[index], count * sizeof(Segment))
         memcpy(&self.draft.costs[index + 1], &best.costs[index + 1], count * sizeof(float))
         memcpy(&self.draft.gaps[index], &best.gaps[index], count * sizeof(float))
-        memcpy(self.state_at(self.draft, index + 1), self.state_at(best, index + 1), count * self.problem.world.state_size)
+        cdef size_t size = count * self.problem.world.state_size
+        memcpy(self.state_at(self.draft, index + 1), self.state_at(best, index + 1), size)
 
     cdef double mean_gap(self) noexcept nogil:
         cdef double total = 0, weight = 0

@@ -37,8 +37,8 @@ cdef class Trajectory:
     # present ones. False if the budget is spent first; a later call goes on.
     cdef bint follow(self, const uint8_t* moves, int count, Budget* budget) noexcept nogil
     cdef void state_at(self, int frame, State* state, Budget* budget) noexcept nogil
-    # A character's frames to go, judged by the frame that a state is most like. `place` is its parent's, and is updated.
-    cdef float frames_to_go(self, const State* state, uint64_t achieved, int who, int* place) noexcept nogil
+    # A character's frames to go, by the frame that a state is most like. `place` is its parent's, and is updated.
+    cdef float frames_to_go(self, const State* state, uint64_t done, int who, int* place) noexcept nogil
     cdef bint has_impact(self, int frame) noexcept nogil  # whose outcome is partly luck
     cdef bint add_waypoint(self) noexcept nogil
 

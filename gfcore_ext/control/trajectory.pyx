@@ -19,7 +19,8 @@ cdef enum:
     CONTACT_GAP = 2      # px
     IMPACT_SPEED = 75    # px/s: a change of vertical speed in one frame; a third of it sideways
 
-cdef float PER_PIXEL = 0.5, PER_SPEED = 0.15, PER_CIRCLE_SPIN = 2, PER_RECTANGLE_SPIN = 3, PER_SIZE = 0.15, PER_TILT = 25
+cdef float PER_PIXEL = 0.5, PER_SPEED = 0.15, PER_CIRCLE_SPIN = 2, PER_RECTANGLE_SPIN = 3
+cdef float PER_SIZE = 0.15, PER_TILT = 25
 cdef float SQUARED_DISTANCE_PER_FRAME = 10  # of two frames that are about as like a state, the later is its match
 cdef float FRAMES_PER_DISTANCE = 1.2
 
@@ -92,10 +93,12 @@ cdef class Trajectory:
         else:
             memset(waypoint, 0, sizeof(Waypoint))
             waypoint.achieved = achieved(&self.problem, state)
-        waypoint.snapshot, waypoint.moves, new = snapshot_of(state), 0, achieved(&self.problem, state) & ~waypoint.achieved
-        waypoint.features[CIRCLE], waypoint.features[RECTANGLE] = features_of(state, CIRCLE), features_of(state, RECTANGLE)
+        waypoint.snapshot, waypoint.moves = snapshot_of(state), 0
+        for who in range(2):
+            waypoint.features[who] = features_of(state, who)
         if distance_to(state, RECTANGLE, circle.body.x, circle.body.y) < circle.shape.width / 2 + CONTACT_GAP:
             waypoint.last_needed[CIRCLE] = waypoint.last_needed[RECTANGLE] = self.length
+        new = achieved(&self.problem, state) & ~waypoint.achieved
         waypoint.achieved |= new
         while new:
             who = achiever_of(&self.problem, state, lowest_bit(new))
@@ -141,11 +144,11 @@ cdef class Trajectory:
             advance(self.problem.world, state, move_of(moves, CIRCLE), move_of(moves, RECTANGLE), 1)
         budget.frames -= last - first
 
-    cdef float frames_to_go(self, const State* state, uint64_t achieved, int who, int* place) noexcept nogil:
+    cdef float frames_to_go(self, const State* state, uint64_t done, int who, int* place) noexcept nogil:
         cdef const Waypoint* waypoints = waypoint_at(self, 0)
         cdef Features own = features_of(state, who)
         cdef const float* other
-        cdef uint64_t owed = waypoints[self.length].takes[who] & ~achieved
+        cdef uint64_t owed = waypoints[self.length].takes[who] & ~done
         cdef int frame, index, end = waypoints[self.length].last_needed[who], last = min(place[0] + AHEAD, end)
         cdef float distance, nearest = 0, least = 1e30
         if place[0] >= end and not owed:
@@ -154,7 +157,8 @@ cdef class Trajectory:
             last = min(last, self.achieved_at[lowest_bit(owed)] - 1)
             owed &= owed - 1
         for frame in range(max(min(place[0], last) - BEHIND, 0), last + 1):
-            other, distance = waypoints[frame].features[who].values, 0
+            other = &waypoints[frame].features[who].values[0]
+            distance = 0
             for index in range(FEATURES):
                 distance += (own.values[index] - other[index]) * (own.values[index] - other[index])
             if distance - SQUARED_DISTANCE_PER_FRAME * frame < least:
@@ -167,7 +171,8 @@ cdef class Trajectory:
         cdef const Pose* after
         cdef int who
         for who in range(2):
-            before, after = &waypoint.snapshot.poses[who], &waypoint_at(self, frame + 1).snapshot.poses[who]
+            before = &waypoint.snapshot.poses[who]
+            after = &waypoint_at(self, frame + 1).snapshot.poses[who]
             if fabs(after.vx - before.vx) > IMPACT_SPEED / 3.0 or fabs(after.vy - before.vy) > IMPACT_SPEED and (
                 move_of(waypoint.moves, who) != JUMP or before.vy > IMPACT_SPEED
             ):

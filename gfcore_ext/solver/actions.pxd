@@ -6,7 +6,8 @@ from gfcore_ext.control.problem cimport Problem
 from gfcore_ext.core.constants cimport JUMP_WINDOW, MIN_SIDE, MORPH_STEP
 from gfcore_ext.core.random cimport Random, random_below
 from gfcore_ext.physics.types cimport (
-    CIRCLE, FLATTER, GROW, JUMP, NOTHING, RECTANGLE, ROLL_LEFT, ROLL_RIGHT, SLIDE_LEFT, SLIDE_RIGHT, TALLER, Shape, State,
+    CIRCLE, FLATTER, GROW, JUMP, NOTHING, RECTANGLE, ROLL_LEFT, ROLL_RIGHT, SLIDE_LEFT, SLIDE_RIGHT, TALLER, Shape,
+    State,
 )
 from gfcore_ext.solver.heuristic.estimate cimport Estimate
 from gfcore_ext.solver.policy cimport Policy, chance

@@ -38,8 +38,11 @@ cdef struct Experience:
     bint has_frontier
 
 
+# The cost that a search from this frame must beat to be a rival of the best solution.
+cdef int rival_bound(const ElitePool* pool, int frame, const Policy* policy) noexcept nogil
+
 # Fill in `attempt`, and the moves of its `path`. False if memory ran out.
 cdef bint choose_attempt(
-    Attempt* attempt, Array* path, Experience* experience, ElitePool* pool, const Problem* problem, const Policy* policy,
-    Random* random,
+    Attempt* attempt, Array* path, Experience* experience, ElitePool* pool, const Problem* problem,
+    const Policy* policy, Random* random,
 ) noexcept nogil

@@ -34,13 +34,18 @@ cdef inline int64_t frames_spent(const Experience* experience) noexcept nogil:
 
 
 cdef inline double pace_of(const Experience* experience, const ElitePool* pool) noexcept nogil:
-    """The frames simulated for each that a live game has gone on. An attempt must end before the game passes its start."""
+    """The frames simulated for each that a live game has gone on."""
     return (frames_spent(experience) + 1) / <double>pool.committed.count if pool.committed.count else INFINITY
 
 
-cdef inline int first_start(const Experience* experience, const ElitePool* pool, int length, double frames) noexcept nogil:
-    """The earliest for an attempt of so many frames, on a run of this length."""
-    return pool.committed.count + <int>min(frames / pace_of(experience, pool), max(length - pool.committed.count, 0) / 2.0)
+cdef inline int first_start(double pace, const ElitePool* pool, const Solution* solution, double frames) noexcept nogil:
+    """The earliest move of a solution from which an attempt of so many frames ends before the game gets there."""
+    return pool.committed.count + <int>min(frames / pace, max(solution.moves.count - pool.committed.count, 0) / 2.0)
+
+
+cdef int rival_bound(const ElitePool* pool, int frame, const Policy* policy) noexcept nogil:
+    cdef int cost = pool.solutions[0].merit.cost
+    return <int>min(cost + RIVAL_GRACE + policy.rival_slack * max(cost - frame, 0), <double>NO_BOUND)
 
 
 cdef Purpose choose_purpose(const Experience* experience, bint reached, const Policy* policy) noexcept nogil:
@@ -93,16 +98,14 @@ cdef const Array* plan_rival(
     Attempt* attempt, const Experience* experience, const ElitePool* pool, const Policy* policy, Random* random
 ) noexcept nogil:
     cdef const Solution* best = &pool.solutions[0]
-    attempt.skip, attempt.merit = first_start(experience, pool, best.moves.count, policy.rival_patience), best.merit
+    attempt.skip, attempt.merit = first_start(pace_of(experience, pool), pool, best, policy.rival_patience), best.merit
     if chance(random, policy.rival_resume_share):
         attempt.skip += random_below(random, max(best.moves.count - attempt.skip, 0) * 2 // 3 + 1)
     attempt.patience = <int64_t>policy.rival_patience + frames_spent(experience) // RIVAL_GROWTH
     attempt.options.g_weight = draw_evenly(random, policy.rival_g_weight)
     attempt.options.visit_penalty = draw_by_ratio(random, policy.rival_visit_penalty)
     attempt.options.cell_scale = policy.rival_cell_scale
-    attempt.options.bound = <int>min(<double>NO_BOUND, best.merit.cost + RIVAL_GRACE + policy.rival_slack * (
-        best.merit.cost - experience.first_frame - attempt.skip
-    ))
+    attempt.options.bound = rival_bound(pool, experience.first_frame + attempt.skip, policy)
     draw_model(attempt, policy, random)
     return &best.moves
 
@@ -112,7 +115,7 @@ cdef const Array* plan_polish(
 ) noexcept nogil:
     """Race the solution that is expected to end up best, from the start or from some way along it."""
     cdef Solution* chosen = NULL
-    cdef double promise, least = INFINITY
+    cdef double promise, least = INFINITY, pace = pace_of(experience, pool)
     cdef int index, first = pool.committed.count
     for index in range(pool.count):
         promise = (pool.solutions[index].merit.cost - experience.first_frame - first) * (
@@ -122,14 +125,15 @@ cdef const Array* plan_polish(
             chosen, least = &pool.solutions[index], promise
     chosen.merit.polish += 1
     pool.changes += 1
-    first = first_start(experience, pool, chosen.moves.count, LANES * (chosen.moves.count - first))
+    first = first_start(pace, pool, chosen, LANES * (chosen.moves.count - first))
     cdef int left = max(chosen.moves.count - first, 1)
     attempt.skip = first + (random_below(random, left) if chance(random, policy.polish_resume_share) else 0)
     cdef int horizon = left + first - attempt.skip
-    cdef double frames = min(policy.polish_growth * frames_spent(experience), policy.polish_frames * chosen.merit.polish)
+    cdef double frames = policy.polish_growth * frames_spent(experience)
+    frames = min(frames, policy.polish_frames * chosen.merit.polish)
     attempt.merit, attempt.patience, attempt.options.bound = chosen.merit, INT64_MAX, chosen.merit.cost
     cdef double width = LANES * min(ceil((frames + 1) / sqrt(<double>horizon * left) / LANES), 1e6)
-    attempt.options.width = <int>min(width, pace_of(experience, pool) * (attempt.skip - pool.committed.count + 1) / horizon)
+    attempt.options.width = <int>min(width, pace * (attempt.skip - pool.committed.count + 1) / horizon)
     attempt.options.crowding = draw_by_ratio(random, policy.polish_crowding)
     attempt.options.visit_penalty = draw_evenly(random, policy.polish_visit_penalty)
     attempt.options.cell_scale = draw_evenly(random, policy.polish_cell_scale)
@@ -138,10 +142,11 @@ cdef const Array* plan_polish(
 
 
 cdef bint choose_attempt(
-    Attempt* attempt, Array* path, Experience* experience, ElitePool* pool, const Problem* problem, const Policy* policy,
-    Random* random,
+    Attempt* attempt, Array* path, Experience* experience, ElitePool* pool, const Problem* problem,
+    const Policy* policy, Random* random,
 ) noexcept nogil:
     cdef const Array* moves = NULL
+    cdef int64_t risk
     cdef int rehearsals = experience.counts[<int>REHEARSE] + (not experience.leads)
     memset(attempt, 0, sizeof(Attempt))
     attempt.purpose = choose_purpose(experience, best_progress(pool) == popcount(problem.targets), policy)
@@ -164,6 +169,6 @@ cdef bint choose_attempt(
     attempt.options.reference_frame = attempt.skip
     attempt.options.memory = min(attempt.patience // PATIENCE_PER_CELL, 1 << 24) * problem.world.state_size
     if problem.margin > 0 and attempt.merit.cost:  # where on the way a solution's risk lies is not kept
-        attempt.options.first_risk = <int64_t>max(attempt.merit.cost - experience.first_frame - moves.count, 0) \
-            * attempt.skip // max(moves.count, 1)
+        risk = max(attempt.merit.cost - attempt.merit.fragility - experience.first_frame - moves.count, 0)
+        attempt.options.first_risk = risk * attempt.skip // max(moves.count, 1)
     return copy_moves(path, bytes_of(moves), moves.count if attempt.purpose == POLISH else attempt.skip)

@@ -41,10 +41,13 @@ cdef class Beam(PhysicsSearch):
         array_free(&self.crowds.slots)
         array_free(&self.visits.slots)
 
-    cdef bint start(self, const SearchContext* context, const SearchOptions* options, const State* state) noexcept nogil:
+    cdef bint start(
+        self, const SearchContext* context, const SearchOptions* options, const State* state
+    ) noexcept nogil:
         if not PhysicsSearch.start(self, context, options, state):
             return False
-        cdef size_t size = context.problem.world.state_size, layers = max(options.bound - state.frame, 0) // self.stride + 1
+        cdef size_t size = context.problem.world.state_size
+        cdef size_t layers = max(options.bound - state.frame, 0) // self.stride + 1
         cdef size_t widest = options.memory // (2 * size + BYTES_PER_CHILD + 2 * layers * sizeof(Step) // BRANCHING)
         cdef int index, width = max(min(<size_t>max(options.width, 0), widest, <size_t>MAX_WIDTH), <size_t>MIN_WIDTH)
         self.options.width, self.trail_limit = width, min(layers * (width // BRANCHING), <size_t>1 << 28)

@@ -6,7 +6,7 @@ from libc.stdint cimport int64_t, uint64_t
 from gfcore_ext.control.problem cimport Problem, achieved
 from gfcore_ext.core.constants cimport JUMP_WINDOW
 from gfcore_ext.core.random cimport scramble
-from gfcore_ext.physics.types cimport CIRCLE, RECTANGLE, Body, Character, State
+from gfcore_ext.physics.types cimport CIRCLE, RECTANGLE, Body, Character, Elevator, State, World, elevators_of
 from gfcore_ext.solver.heuristic.estimate cimport Estimate
 from gfcore_ext.solver.heuristic.landing cimport is_flying
 
@@ -27,6 +27,8 @@ cdef extern from *:  # the sizes of a cell at scale 1, and of a region; in px, p
     const double REGION_CIRCLE_VX "100.0"
     const double REGION_RECTANGLE_VX "120.0"
     const double REGION_FORM_SCALE "2.5"
+    const double CELL_ELEVATOR "24.0"
+    const double REGION_ELEVATOR "96.0"
     const double UPSIDE_DOWN "-0.8"   # the cosine of the angle
 
 cdef struct CellKeys:
@@ -50,13 +52,26 @@ cdef inline uint64_t fold_form(uint64_t hashed, const Character* rectangle, doub
     return fold(hashed, rectangle.shape.cos < UPSIDE_DOWN, 1)
 
 
+cdef inline uint64_t fold_elevators(
+    uint64_t hashed, const World* world, const State* state, double size
+) noexcept nogil:
+    """So that waiting for one leads somewhere new."""
+    cdef const Elevator* elevator
+    cdef int index
+    for index in range(world.elevator_count):
+        elevator = elevators_of(state) + index
+        hashed = fold(fold(hashed, elevator.body.x + elevator.body.y, size), elevator.direction, 1)
+    return hashed
+
+
 cdef inline CellKeys keys_of(
     const Problem* problem, const State* state, const Estimate* estimate, double scale
 ) noexcept nogil:
     cdef const Character* circle = &state.characters[CIRCLE]
     cdef const Character* rectangle = &state.characters[RECTANGLE]
     cdef uint64_t seed = scramble(achieved(problem, state) + 1), region
-    cdef CellKeys keys = CellKeys(seed, [0, 0, 0])
+    cdef CellKeys keys = CellKeys(fold_elevators(seed, problem.world, state, CELL_ELEVATOR * scale), [0, 0, 0])
+    cdef uint64_t elevators = fold_elevators(0, problem.world, state, REGION_ELEVATOR)
     cdef double size = REGION_PLACE * (1 + scale)
     if problem.world.plays[CIRCLE]:
         keys.cell = fold(fold_motion(keys.cell, &circle.body, scale), circle.body.spin, CELL_CIRCLE_SPIN * scale)
@@ -65,14 +80,14 @@ cdef inline CellKeys keys_of(
         keys.cell = fold_form(fold_motion(keys.cell, &rectangle.body, scale), rectangle, scale)
         keys.cell = fold(keys.cell, rectangle.body.spin, CELL_RECTANGLE_SPIN * scale)
     if problem.controls[CIRCLE]:
-        region = fold(fold(scramble(estimate.achieved + 2), estimate.x, size), estimate.y, size)
+        region = fold(fold(scramble(estimate.achieved + 2) + elevators, estimate.x, size), estimate.y, size)
         keys.regions[CIRCLE] = fold(fold(region, estimate.vx, REGION_CIRCLE_VX), is_flying(state), 1) | 1
     if problem.controls[RECTANGLE]:
-        region = fold(fold(seed + 3, rectangle.body.x, size), rectangle.body.y, size)
+        region = fold(fold(seed + elevators + 3, rectangle.body.x, size), rectangle.body.y, size)
         region = fold(region, rectangle.body.vx, REGION_RECTANGLE_VX)
         keys.regions[RECTANGLE] = fold_form(region, rectangle, REGION_FORM_SCALE) | 1
     if problem.controls[CIRCLE] and problem.controls[RECTANGLE]:
-        region = fold(fold(seed + 4, estimate.x, 2 * size), estimate.y, size)
+        region = fold(fold(seed + elevators + 4, estimate.x, 2 * size), estimate.y, size)
         keys.regions[PAIR] = fold(fold(region, rectangle.body.x, 2 * size), rectangle.body.y, size) | 1
     keys.cell |= 1
     return keys

@@ -16,7 +16,7 @@ from gfcore_ext.core.random cimport random_below
 from gfcore_ext.physics.types cimport RECTANGLE
 from gfcore_ext.solver.cells cimport PAIR, REGIONS
 from gfcore_ext.solver.count_table cimport entry, reset_table
-from gfcore_ext.solver.policy cimport chance
+from gfcore_ext.solver.policy cimport Policy, chance
 from gfcore_ext.solver.search cimport cost_of, state_in
 
 cdef enum:
@@ -41,7 +41,9 @@ cdef class Explorer(PhysicsSearch):
         array_free(&self.group_numbers.slots)
         array_free(&self.visits.slots)
 
-    cdef bint start(self, const SearchContext* context, const SearchOptions* options, const State* state) noexcept nogil:
+    cdef bint start(
+        self, const SearchContext* context, const SearchOptions* options, const State* state
+    ) noexcept nogil:
         cdef int index, size = context.problem.world.state_size
         if not PhysicsSearch.start(self, context, options, state):
             return False
@@ -64,7 +66,8 @@ cdef class Explorer(PhysicsSearch):
             self.groups[index].tries = 0
         self.group_count = self.cells.count = 0
         for index in range(MAX_WALKERS):
-            self.walkers[index].state, self.walks[index].strides_left = state_in(&self.states, context.problem, index), 0
+            self.walkers[index].state = state_in(&self.states, context.problem, index)
+            self.walks[index].strides_left = 0
         self.make_root(&self.walkers[0], state)
         self.archive(&self.walkers[0])
         return True
@@ -78,7 +81,8 @@ cdef class Explorer(PhysicsSearch):
                 weight = PAIR_WEIGHT if index == PAIR else SINGLE_WEIGHT
             if earliest.keys.regions[index]:
                 visits += weight * entry(&self.visits, earliest.keys.regions[index])[0]
-        return earliest.estimate.frames + self.options.g_weight * cost_of(earliest) + self.options.visit_penalty * visits
+        cdef double frames = earliest.estimate.frames + self.options.g_weight * cost_of(earliest)
+        return frames + self.options.visit_penalty * visits
 
     cdef void enqueue(self, Group* group, int number) noexcept nogil:
         cdef Cell* cell = <Cell*>self.cells.items + number
@@ -148,20 +152,21 @@ cdef class Explorer(PhysicsSearch):
 
     cdef void plan_wave(self) noexcept nogil:
         cdef Candidate* walker
+        cdef const Policy* policy = self.context.policy
         cdef Walk* walk
         cdef Cell* cell
         cdef int index
         for index in range(self.options.width):
             walker, walk = &self.walkers[index], &self.walks[index]
             if walk.strides_left > 0:
-                self.branch(walker, walker, walk.is_run_up and chance(&self.random, self.context.policy.keep_running_up))
+                self.branch(walker, walker, walk.is_run_up and chance(&self.random, policy.keep_running_up))
                 continue
             cell = self.choose()
             if cell == NULL:
                 self.over = True
                 return
             self.branch(&cell.earliest, walker, False)
-            walk.is_run_up = chance(&self.random, self.context.policy.run_up)
+            walk.is_run_up = chance(&self.random, policy.run_up)
             walk.strides_left = 1 + random_below(&self.random, LONGEST_RUN_UP if walk.is_run_up else LONGEST_WALK)
         self.wave, self.wave_size = self.walkers, self.options.width
 
@@ -175,7 +180,7 @@ cdef class Explorer(PhysicsSearch):
                 self.walks[index].strides_left = 0
                 continue
             self.record(walker)
-            if problem.controls[RECTANGLE] or walker.state.airtime < JUMP_WINDOW:  # a lone circle flies on until it lands
+            if problem.controls[RECTANGLE] or walker.state.airtime < JUMP_WINDOW:  # a lone circle flies on
                 self.archive(walker)
                 self.walks[index].strides_left -= 1
         self.over |= self.best_progress == popcount(problem.targets)

@@ -72,5 +72,5 @@ cdef inline double hidden_risk(const World* world, const Snapshot* start, const 
 
 cdef inline double takeoff_error(const Pose* before) noexcept nogil:
     """For each pixel of margin, how far off a jump's sideways speed may be."""
-    cdef bint rolls = fabs(before.vy) < 2 * LEVEL_SPEED and fabs(before.spin * before.height / 2 - before.vx) < SKID_SPEED
-    return 1 if rolls else UNSTEERED_ERROR
+    cdef double skid = fabs(before.spin * before.height / 2 - before.vx)
+    return 1 if fabs(before.vy) < 2 * LEVEL_SPEED and skid < SKID_SPEED else UNSTEERED_ERROR

@@ -10,6 +10,7 @@ cdef enum:
 cdef struct Merit:
     int progress       # targets achieved
     int cost           # the last frame, with any charges for risk
+    int fragility      # the part of those that is for failing a stress test
     uint64_t family    # names the first search that it descends from
     int polish         # searches that have tried to improve its family
     uint64_t taken     # the diamonds that are gone at its end

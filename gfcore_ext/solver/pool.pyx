@@ -1,4 +1,4 @@
-"""An elite pool: the best run of each family. Several are kept, since a rough run on a better way is slower at first."""
+"""An elite pool: the best run of each family. There are several, as a rough run on a better way is slow at first."""
 
 from libc.string cimport memcmp, memcpy
 
@@ -57,7 +57,9 @@ cdef void offer(ElitePool* pool, const uint8_t* moves, int count, Merit merit) n
         pool.changes += merit.polish > solutions[index].merit.polish
         merit.polish = solutions[index].merit.polish = max(merit.polish, solutions[index].merit.polish)
     index = min(index, MAX_SOLUTIONS - 1)
-    if index < kept and solutions[index].merit.cost <= merit.cost or not copy_moves(&solutions[index].moves, moves, count):
+    if index < kept and solutions[index].merit.cost <= merit.cost:
+        return
+    if not copy_moves(&solutions[index].moves, moves, count):
         return
     solutions[index].merit, pool.count, pool.changes = merit, max(kept, index + 1), pool.changes + 1
     while index and solutions[index].merit.cost < solutions[index - 1].merit.cost:

@@ -72,7 +72,10 @@ cdef class Portfolio:
             while count < most and state.status == RUNNING and not (count and is_reached(&self.problem, state)):
                 advance(self.problem.world, state, move_of(codes[count], CIRCLE), move_of(codes[count], RECTANGLE), 1)
                 count += 1
-            offer(&self.pool, codes, count, Merit(progress_of(&self.problem, state), state.frame, 0, 0, state.taken))
+            offer(&self.pool, codes, count, Merit(
+                progress=progress_of(&self.problem, state), cost=state.frame, fragility=0, family=0, polish=0,
+                taken=state.taken,
+            ))
             self.publish()
             release(self.lock)
         free(state)
@@ -101,8 +104,9 @@ cdef class Portfolio:
     def is_finished(self):
         """Whether no search can do better, or none is wanted."""
         acquire(self.lock)
-        cdef bint is_finished = self.root.status != RUNNING or best_progress(&self.pool) == popcount(self.problem.targets) and (
-            not self.polish or self.pool.solutions[0].moves.count <= 1
+        cdef bint is_finished = self.root.status != RUNNING or (
+            best_progress(&self.pool) == popcount(self.problem.targets)
+            and (not self.polish or self.pool.solutions[0].moves.count <= 1)
         )
         release(self.lock)
         return is_finished

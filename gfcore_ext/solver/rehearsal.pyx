@@ -18,7 +18,7 @@ from gfcore_ext.control.quirks cimport is_quirk
 from gfcore_ext.core.array cimport array_append, array_free
 from gfcore_ext.core.bits cimport popcount
 from gfcore_ext.core.budget cimport budget_of, is_spent
-from gfcore_ext.physics.frame cimport advance
+from gfcore_ext.physics.frame cimport advance as step
 from gfcore_ext.physics.states cimport CompiledState
 from gfcore_ext.physics.types cimport CIRCLE, RECTANGLE, RUNNING
 from gfcore_ext.solver.effort cimport add_effort
@@ -127,9 +127,12 @@ cdef class Rehearsal:
             moves[0] = (moves - 1)[0] if (self.moves.count - 1) % problem.frame_skip else with_partner(
                 problem, pack(chosen[CIRCLE], chosen[RECTANGLE]), state.frame
             )
-            advance(problem.world, state, move_of(moves[0], CIRCLE), move_of(moves[0], RECTANGLE), 1)
+            step(problem.world, state, move_of(moves[0], CIRCLE), move_of(moves[0], RECTANGLE), 1)
             budget.frames -= 1
             self.frames += 1
+            if problem.margin > 0 and is_quirk(problem.world, &self.watched, state, WATCHED_FRAMES):
+                self.thrown = True
+                return FAILED
             if is_reached(problem, state):
                 self.best_progress, self.best_moves = popcount(problem.targets), self.moves.count
                 self.status, self.best_taken = GOAL_REACHED, state.taken
@@ -137,9 +140,6 @@ cdef class Rehearsal:
             if state.status != RUNNING or self.moves.count - self.checkpoint_moves > LONGEST_LEG:
                 return FAILED
             if (self.moves.count - self.checkpoint_moves) % WATCHED_FRAMES == 0:
-                if problem.margin > 0 and is_quirk(problem.world, &self.watched, state, WATCHED_FRAMES):
-                    self.thrown = True
-                    return FAILED
                 if self.effort != NULL:
                     add_effort(self.effort, problem.world, state, WATCHED_FRAMES)
                 self.watched = snapshot_of(state)

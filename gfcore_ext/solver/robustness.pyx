@@ -14,7 +14,7 @@ from gfcore_ext.control.snapshot cimport gap, snapshot_of
 from gfcore_ext.core.array cimport array_free, array_reserve
 from gfcore_ext.core.constants cimport JUMP_WINDOW
 from gfcore_ext.physics.batch cimport run_jobs
-from gfcore_ext.physics.types cimport CIRCLE, RUNNING
+from gfcore_ext.physics.types cimport CIRCLE, RUNNING, World
 from gfcore_ext.solver.hazards cimport disturb, hidden_risk, is_eventful, takeoff_error
 
 cdef enum:
@@ -75,13 +75,14 @@ cdef class RobustnessCheck:
             memcpy(self.probes[index].twins[TRUE_TWIN], jobs[index].state, self.problem.world.state_size)
 
     cdef int check(self, Stepper* stepper, const Job* jobs, int count) noexcept nogil:
+        cdef const World* world = self.problem.world
         cdef Probe* probe
         cdef int index
         self.stepper, self.frames = stepper, 0
         for index in range(count):
             probe = &self.probes[index]
-            probe.rejected = is_quirk(self.problem.world, &probe.start, jobs[index].state, jobs[index].done)
-            probe.risk = self.margin * hidden_risk(self.problem.world, &probe.start, jobs[index].state, jobs[index].done)
+            probe.rejected = is_quirk(world, &probe.start, jobs[index].state, jobs[index].done)
+            probe.risk = self.margin * hidden_risk(world, &probe.start, jobs[index].state, jobs[index].done)
         self.test_strides(jobs, count)
         self.test_jumps(jobs, count)
         for index in range(count):

@@ -42,7 +42,9 @@ cdef class PhysicsSearch:
         array_free(&self.origins)
         array_free(&self.best_state)
 
-    cdef bint start(self, const SearchContext* context, const SearchOptions* options, const State* state) noexcept nogil:
+    cdef bint start(
+        self, const SearchContext* context, const SearchOptions* options, const State* state
+    ) noexcept nogil:
         cdef const Problem* problem = context.problem
         cdef size_t size = problem.world.state_size
         self.context, self.options, self.random.state, self.over = context[0], options[0], options.seed, True
@@ -107,7 +109,7 @@ cdef class PhysicsSearch:
 
     cdef void branch(self, const Candidate* parent, Candidate* child, bint steady) noexcept nogil:
         cdef const Problem* problem = self.context.problem
-        cdef int slot, who
+        cdef int slot, who, offset
         if child != parent:
             memcpy(child.state, parent.state, problem.world.state_size)
             child.places[CIRCLE], child.places[RECTANGLE] = parent.places[CIRCLE], parent.places[RECTANGLE]
@@ -122,15 +124,14 @@ cdef class PhysicsSearch:
             )
         for who in range(2):
             if self.reference is not None and chance(&self.random, self.context.policy.imitate):
-                self.imitate(
-                    child, who, child.places[who] + EARLIEST_IMITATION + <int>random_below(&self.random, IMITATION_SPREAD)
-                )
+                offset = EARLIEST_IMITATION + <int>random_below(&self.random, IMITATION_SPREAD)
+                self.imitate(child, who, child.places[who] + offset)
 
     cdef void imitate(self, Candidate* child, int who, int first) noexcept nogil:
-        cdef int slot, mask = pack(15, 0) << 4 * who
+        cdef int slot, mask = pack(15, 0) << 4 * who, skip = self.context.problem.frame_skip
         for slot in range(self.slots):
             child.step.moves[slot] &= ~mask
-            child.step.moves[slot] |= waypoint_at(self.reference, first + slot * self.context.problem.frame_skip).moves & mask
+            child.step.moves[slot] |= waypoint_at(self.reference, first + slot * skip).moves & mask
 
     cdef int64_t simulate(self, Candidate* candidates, int count) noexcept nogil:
         """Play the candidates' steps, and charge or reject them. Returns the frames simulated."""
@@ -208,7 +209,9 @@ cdef class PhysicsSearch:
         candidate.keys = keys_of(problem, candidate.state, &candidate.estimate, self.options.cell_scale)
 
     cdef void record(self, Candidate* candidate) noexcept nogil:
-        cdef Step* step = <Step*>array_append(&self.trail, sizeof(Step)) if self.trail.count < self.trail_limit else NULL
+        cdef Step* step = NULL
+        if self.trail.count < self.trail_limit:
+            step = <Step*>array_append(&self.trail, sizeof(Step))
         if step == NULL:
             self.over = True
         else:

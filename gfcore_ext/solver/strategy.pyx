@@ -1,43 +1,44 @@
-"""One thread's work on a problem: attempt after attempt, as a state machine that needs no GIL and stops at any budget."""
+"""One thread's work on a problem: attempt after attempt, as a state machine that needs no GIL and can stop anywhere."""
 
-from libc.math cimport INFINITY, fabs
+from libc.math cimport INFINITY, hypot
 from libc.stdint cimport INT64_MAX
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memset
 
 from gfcore_ext.control.navigator cimport Navigator
-from gfcore_ext.control.problem cimport achieved, progress_of
-from gfcore_ext.control.trajectory cimport Waypoint, waypoint_at
+from gfcore_ext.control.problem cimport is_reached, progress_of
 from gfcore_ext.core.array cimport array_free
-from gfcore_ext.core.bits cimport bit, lowest_bit, popcount
+from gfcore_ext.core.bits cimport popcount
 from gfcore_ext.core.budget cimport budget_of, is_spent, read_flag, swap_flag, write_flag
 from gfcore_ext.core.clock cimport now
-from gfcore_ext.core.random cimport random_bits, random_unit, scramble
+from gfcore_ext.core.heap cimport heap_free
+from gfcore_ext.core.random cimport random_unit, scramble
 from gfcore_ext.core.threads cimport acquire, raise_signal, release, wait_for
-from gfcore_ext.physics.types cimport RECTANGLE, RUNNING
-from gfcore_ext.solver.attempts cimport POLISH, REHEARSE, SEEK, choose_attempt
-from gfcore_ext.solver.count_table cimport entry, reset_table
+from gfcore_ext.physics.types cimport CIRCLE, RECTANGLE, RUNNING, Body
+from gfcore_ext.solver.attempts cimport POLISH, REHEARSE, SEEK, choose_attempt, rival_bound
+from gfcore_ext.solver.count_table cimport reset_table
 from gfcore_ext.solver.effort cimport EFFORT_CELL, EFFORT_COLUMNS, EFFORT_ROWS
 from gfcore_ext.solver.heuristic.cost_field cimport CostField
-from gfcore_ext.solver.heuristic.estimate cimport UserHeuristic, link_fields
+from gfcore_ext.solver.heuristic.estimate cimport UserHeuristic, link_fields, take_order, take_order_of
 from gfcore_ext.solver.heuristic.field_cache cimport MAX_FIELDS, MODELS, clear_cache, find_model
-from gfcore_ext.solver.heuristic.orders cimport MAX_ORDERS, Order, Subgoal, begin_orders, continue_orders, frames_of
+from gfcore_ext.solver.heuristic.orders cimport begin_orders, continue_orders, draw_order
 from gfcore_ext.solver.heuristic.relaxed_model cimport MAX_LEDGES, RelaxedModel
-from gfcore_ext.solver.pool cimport Merit, add_moves, best_progress, bytes_of, clear_pool, copy_moves, free_pool, merge, offer
+from gfcore_ext.solver.pool cimport add_moves, best_progress, bytes_of, clear_pool, copy_moves, free_pool, merge, offer
 from gfcore_ext.solver.rehearsal cimport GOAL_REACHED, NO_FRONTIER, REHEARSING
-from gfcore_ext.solver.search cimport NO_BOUND, SearchContext
+from gfcore_ext.solver.search cimport SearchContext
+from gfcore_ext.solver.stress cimport STRESS_TWINS, stress
 
 cdef enum:
-    REMEMBERED_ORDERS = 512
+    ORDERS_KEPT = 512
     REHEARSAL_SLICE = 512     # frames between looks at what the other threads have found
     MOVED_PARTNER = 4         # px, by which the lifts that a partner offers are others
     ALL_LEGS = 1 << 30
-    FIELDS_PER_TARGET = 6     # that are cached where memory allows; the least is 2
+    FIELDS_PER_TARGET = 6     # that are cached beyond the least, where memory allows
     LEAST_SEARCH_BYTES = 600_000
 
 cdef double IDLE_SECONDS = 0.05
-cdef double REHEARSAL_RISK = 0.5  # frames charged for each of a run that feedback made, if a margin is wanted
-cdef double ORDER_SPREAD = 0.1, LEAST_SPREAD = 20, WIDEST_SPREAD = 170  # of the frames by which a likely order is slower
+cdef double REHEARSAL_RISK = 0.5  # if a margin is wanted: frames charged for each of a run that feedback made,
+cdef double FRAGILITY = 0.15      # and of any run, for each twin that fails its stress test
 
 
 def least_bytes(int targets, bint pair):
@@ -49,23 +50,26 @@ def least_bytes(int targets, bint pair):
 
 
 cdef class Strategy:
-    """It takes the navigator for its own. `heuristic` is 0, or the address of a C function that replaces the estimate."""
+    """It takes the navigator for its own. `heuristic` is 0, or the address of a C function to estimate with."""
 
     def __cinit__(
         self, Portfolio portfolio not None, Navigator navigator not None, Policy policy, uint64_t seed, int thread,
         size_t memory, size_t heuristic=0,
     ):
         cdef const Problem* problem = &portfolio.owner.problem
-        cdef int targets = popcount(problem.targets), pair = problem.world.plays[0] and problem.world.plays[1]
+        cdef int targets = popcount(problem.targets)
+        cdef bint pair = problem.world.plays[CIRCLE] and problem.world.plays[RECTANGLE]
         cdef size_t spare = memory - min(memory, <size_t>least_bytes(targets, pair))
         cdef int more_fields = min(spare // 4 // sizeof(CostField), <size_t>(FIELDS_PER_TARGET * targets))
-        self.root, self.effort = <State*>calloc(2, problem.world.state_size), <Effort*>calloc(1, sizeof(Effort))
-        self.cache, self.orders = <FieldCache*>calloc(1, sizeof(FieldCache)), <OrderSearch*>calloc(1, sizeof(OrderSearch))
-        if not (self.root and self.effort and self.cache and self.orders and reset_table(&self.tried_orders, REMEMBERED_ORDERS)):
+        self.root = <State*>calloc(2, problem.world.state_size)
+        self.effort = <Effort*>calloc(1, sizeof(Effort))
+        self.cache = <FieldCache*>calloc(1, sizeof(FieldCache))
+        self.orders = <OrderSearch*>calloc(1, sizeof(OrderSearch))
+        if not (self.root and self.effort and self.cache and self.orders) or not reset_table(&self.tried, ORDERS_KEPT):
             raise MemoryError
         self.portfolio, self.policy, self.problem = portfolio, policy, problem[0]
-        self.start, self.random.state = <State*>(<char*>self.root + problem.world.state_size), scramble(seed) + thread
-        self.random.state = random_bits(&self.random)
+        self.start = <State*>(<char*>self.root + problem.world.state_size)
+        self.random.state = scramble(scramble(seed) + thread)
         self.cache.capacity = min((1 + pair) * targets + 1 + more_fields, <int>MAX_FIELDS)
         self.memory = LEAST_SEARCH_BYTES // 2 + (spare - more_fields * sizeof(CostField)) * 3 // 8
         self.heuristic.user = <UserHeuristic>heuristic
@@ -78,7 +82,7 @@ cdef class Strategy:
         if self.cache != NULL:
             clear_cache(self.cache)
         if self.orders != NULL:
-            free(self.orders.heap.entries)
+            heap_free(&self.orders.heap)
         free(self.cache)
         free(self.orders)
         free(self.root)
@@ -87,211 +91,13 @@ cdef class Strategy:
         array_free(&self.path)
         array_free(&self.draft)
         array_free(&self.experience.frontier)
-        array_free(&self.tried_orders.slots)
-
-    cdef void exchange(self) noexcept nogil:
-        if self.epoch and self.seen_version == read_flag(&self.portfolio.version) and self.shared_changes == self.pool.changes:
-            return
-        acquire(self.portfolio.lock)
-        if self.epoch != self.portfolio.epoch:
-            restart(self)
-        cdef int changes = self.portfolio.pool.changes
-        merge(&self.pool, &self.portfolio.pool)
-        merge(&self.portfolio.pool, &self.pool)
-        if changes != self.portfolio.pool.changes:
-            self.portfolio.publish()
-            raise_signal(&self.portfolio.news)
-        self.seen_version, self.shared_changes = self.portfolio.version, self.pool.changes
-        release(self.portfolio.lock)
-        if self.attempt.skip < self.pool.committed.count:  # the game has gone past its start
-            self.stage = CHOOSING
-
-    cdef bint has_work(self) noexcept nogil:
-        if best_progress(&self.pool) < popcount(self.problem.targets):
-            return self.root.status == RUNNING and not self.is_stuck
-        return self.polish and self.pool.solutions[0].moves.count > self.pool.committed.count + 1
-
-    cdef void work(self, Budget* budget, bint exchanges, bint reports) noexcept nogil:
-        cdef double began = now()
-        cdef int64_t before
-        cdef int progress = best_progress(&self.pool), cost = self.pool.solutions[0].merit.cost
-        while not is_spent(budget):
-            if exchanges:
-                self.exchange()
-            if not self.has_work() or reports and (progress != best_progress(&self.pool) or cost != self.pool.solutions[0].merit.cost):
-                break
-            before = budget.frames
-            self.step(budget)
-            self.frames += before - budget.frames
-            self.experience.frames[<int>self.attempt.purpose] += before - budget.frames
-        if exchanges:
-            self.exchange()
-        self.seconds += now() - began
-
-    cdef void step(self, Budget* budget) noexcept nogil:
-        if self.stage == CHOOSING:
-            self.attempts, budget.frames = self.attempts + 1, budget.frames - 1  # even one that ends at once costs
-            if choose_attempt(
-                &self.attempt, &self.path, &self.experience, &self.pool, &self.problem, &self.policy, &self.random
-            ):
-                self.stage = REPLAYING
-        elif self.stage == REPLAYING:
-            self.replay(budget)
-        elif self.stage == FOLLOWING or self.stage == HANDING_OVER:
-            self.follow_route(budget)
-        elif self.stage != SEARCHING:
-            self.order_targets(budget)
-        elif self.attempt.purpose == POLISH:
-            self.search(self.beam, budget)
-        else:
-            self.search(self.explorer, budget)
-
-    cdef uint64_t new_family(self) noexcept nogil:
-        return self.attempt.merit.family if self.attempt.purpose == POLISH else self.attempt.options.seed
-
-    cdef void replay(self, Budget* budget) noexcept nogil:
-        cdef double began = now()
-        cdef bint replayed = self.trajectory.follow(bytes_of(&self.path), self.path.count, budget)
-        if replayed:
-            self.trajectory.state_at(self.attempt.skip, self.start, budget)
-        self.effort.physics_seconds += now() - began
-        if not replayed:
-            return
-        if self.pool.committed.count and progress_of(&self.problem, self.start) > best_progress(&self.pool):
-            offer(&self.pool, bytes_of(&self.path), self.attempt.skip, Merit(
-                progress=progress_of(&self.problem, self.start), cost=self.start.frame, family=self.new_family(),
-                polish=0, taken=self.start.taken,
-            ))
-        if self.start.status != RUNNING or achieved(&self.problem, self.start) == self.problem.targets:
-            self.stage, self.is_stuck = CHOOSING, self.attempt.skip == self.pool.committed.count
-        elif self.attempt.purpose == REHEARSE:
-            self.stage = FOLLOWING if copy_moves(&self.draft, bytes_of(&self.path), self.attempt.skip) else CHOOSING
-            self.begin_rehearsal(self.start, self.policy.rehearsal_patience)
-        else:
-            self.stage = ORDERING
-            begin_orders(self.orders, &self.problem, self.start)
-
-    cdef void begin_rehearsal(self, const State* state, double patience) noexcept nogil:
-        """From the end of the draft."""
-        cdef int move
-        for move in range(self.rehearsal.navigator.move_count):
-            self.rehearsal.penalties[move] = self.attempt.jitter * random_unit(&self.random) if self.attempt.jitter else 0
-        self.handover_moves, self.rehearsal_ends = self.draft.count, self.rehearsal.frames + <int64_t>patience
-        self.rehearsal.start(&self.problem, state, NULL, ALL_LEGS, self.attempt.tries)
-
-    cdef void follow_route(self, Budget* budget) noexcept nogil:
-        cdef int64_t withheld = max(budget.frames - REHEARSAL_SLICE, 0), before = self.rehearsal.frames
-        cdef int progress = self.rehearsal.best_progress, count
-        cdef double began = now()
-        budget.frames -= withheld
-        self.rehearsal.advance(budget)
-        budget.frames += withheld
-        self.effort.physics_seconds += now() - began
-        self.gained_at += self.rehearsal.frames - before  # a search that has handed over is not out of patience for that
-        if self.rehearsal.best_progress > progress:
-            self.rehearsal_ends = self.rehearsal.frames + <int64_t>self.policy.rehearsal_patience
-            self.draft.count, count = self.handover_moves, self.rehearsal.best_moves
-            if add_moves(&self.draft, bytes_of(&self.rehearsal.moves), count):
-                offer(&self.pool, bytes_of(&self.draft), self.draft.count, Merit(
-                    progress=self.rehearsal.best_progress, family=self.new_family(), polish=0,
-                    cost=self.root.frame + <int>(self.draft.count * (1 + REHEARSAL_RISK * (self.problem.margin > 0))),
-                    taken=self.rehearsal.best_taken,
-                ))
-        if self.rehearsal.status == REHEARSING and self.rehearsal.frames < self.rehearsal_ends:
-            return
-        count = self.rehearsal.checkpoint_moves if self.rehearsal.frontier == NO_FRONTIER else self.rehearsal.frontier
-        if self.rehearsal.status != GOAL_REACHED and self.rehearsal.prospects == popcount(self.problem.targets):
-            self.experience.has_frontier = copy_moves(
-                &self.experience.frontier, bytes_of(&self.draft), self.handover_moves
-            ) and add_moves(&self.experience.frontier, bytes_of(&self.rehearsal.moves), count)
-        self.stage = SEARCHING if self.stage == HANDING_OVER and self.rehearsal.status != GOAL_REACHED else CHOOSING
-
-    cdef void order_targets(self, Budget* budget) noexcept nogil:
-        cdef SearchContext context = SearchContext(&self.problem, &self.policy, &self.heuristic, self.effort)
-        cdef int model = self.attempt.model
-        cdef double began = now()
-        if find_model(self.cache, &self.problem, self.root, model, self.attempt.reach_scale, budget) == NULL:
-            pass
-        elif self.stage == ORDERING and self.attempt.purpose == POLISH:
-            self.take_order_of_reference()
-        elif self.stage == ORDERING:
-            if continue_orders(self.orders, &self.problem, self.cache, model, budget):
-                self.choose_order()
-        elif link_fields(&self.heuristic, &self.problem, self.cache, model, budget) and not is_spent(budget):
-            self.stage, self.gained_at, budget.steps = SEARCHING, self.frames, budget.steps - 1
-            self.attempt.options.memory = min(self.attempt.options.memory, self.memory)
-            if self.attempt.purpose == POLISH:
-                self.beam.start(&context, &self.attempt.options, self.start)
-            else:
-                self.explorer.start(&context, &self.attempt.options, self.start)
-        self.effort.heuristic_seconds += now() - began
-
-    cdef void choose_order(self) noexcept nogil:
-        """Favour fast orders that are little tried."""
-        cdef const Order* orders = self.orders.orders
-        cdef const Order* chosen = orders
-        cdef double fastest = INFINITY, total = 0, weight, spread
-        cdef int index
-        for index in range(self.orders.count):
-            if frames_of(&orders[index].schedule) < fastest:
-                chosen, fastest = &orders[index], frames_of(&orders[index].schedule)
-        spread = min(ORDER_SPREAD * fastest + LEAST_SPREAD, WIDEST_SPREAD)
-        for index in range(self.orders.count if self.attempt.purpose != SEEK or self.experience.counts[<int>SEEK] > 1 else 0):
-            weight = (1 + (frames_of(&orders[index].schedule) - fastest) / spread) ** -2
-            weight /= 1 + entry(&self.tried_orders, orders[index].key)[0]
-            total += weight
-            if random_unit(&self.random) * total < weight:
-                chosen = &orders[index]
-        entry(&self.tried_orders, chosen.key)[0] += 1
-        memcpy(self.heuristic.subgoals, chosen.subgoals, chosen.count * sizeof(Subgoal))
-        self.heuristic.count, self.stage = chosen.count, LINKING
-
-    cdef void take_order_of_reference(self) noexcept nogil:
-        cdef const Waypoint* last = waypoint_at(self.trajectory, self.trajectory.length)
-        cdef uint64_t left = last.achieved & ~achieved(&self.problem, self.start)
-        cdef Subgoal* subgoals = self.heuristic.subgoals
-        cdef int index, target
-        self.heuristic.count, self.stage = 0, LINKING
-        while left:
-            target, left, index = lowest_bit(left), left & (left - 1), self.heuristic.count
-            while index and self.trajectory.achieved_at[subgoals[index - 1].target] > self.trajectory.achieved_at[target]:
-                subgoals[index], index = subgoals[index - 1], index - 1
-            subgoals[index] = Subgoal(target=target, who=last.takes[RECTANGLE] & bit(target) != 0, frames=0)
-            self.heuristic.count += 1
-
-    cdef void search(self, PhysicsSearch search, Budget* budget) noexcept nogil:
-        cdef int progress = search.best_progress, cost = search.best_cost, targets = popcount(self.problem.targets)
-        cdef bint seeks = self.attempt.purpose == SEEK
-        if seeks and best_progress(&self.pool) == targets:  # by another thread
-            search.options.bound = min(search.options.bound, <int>min(<double>NO_BOUND, self.root.frame + (
-                1 + self.policy.rival_slack) * (self.pool.solutions[0].merit.cost - self.root.frame)
-            ))
-            self.attempt.patience = min(self.attempt.patience, <int64_t>self.policy.rival_patience // 4)
-        if search.over or self.frames - self.gained_at >= self.attempt.patience:
-            self.stage = CHOOSING
-            return
-        search.step(budget)
-        if search.best_progress > progress:
-            self.gained_at = self.frames
-        elif search.best_cost == cost or search.best_progress < best_progress(&self.pool):
-            return
-        if not (copy_moves(&self.draft, bytes_of(&self.path), self.attempt.skip) and search.add_best_moves(&self.draft)):
-            return
-        cdef const State* best = <const State*>search.best_state.items
-        offer(&self.pool, bytes_of(&self.draft), self.draft.count, Merit(
-            progress=search.best_progress, cost=search.best_cost, family=self.new_family(), taken=best.taken,
-            polish=self.attempt.merit.polish if self.attempt.purpose == POLISH else 0,
-        ))
-        if seeks and self.experience.rehearses and progress < search.best_progress and best_progress(&self.pool) < targets:
-            self.begin_rehearsal(best, self.policy.rehearsal_patience / 2)
-            if self.rehearsal.prospects > best_progress(&self.pool):
-                self.stage = HANDING_OVER
+        array_free(&self.tried.slots)
 
     def run(self, int64_t frames, double seconds, bint exchanges, bint reports=False):
         """Work until either budget is spent. False if there is no more to do, or the portfolio is cancelled.
 
-        Without `exchanges` the other threads' timing plays no part: call `share` between such rounds. With
-        `reports` it also returns as soon as there is a better run.
+        Without `exchanges` the other threads' timing plays no part: call `share` between such rounds. With `reports`
+        it also returns as soon as there is a better run.
         """
         cdef Budget budget = budget_of(frames, seconds)
         budget.cancelled = &self.portfolio.cancelled
@@ -313,8 +119,8 @@ cdef class Strategy:
                 budget.cancelled = &self.portfolio.cancelled
                 self.work(&budget, True, False)
                 wait_for(&self.portfolio.work, IDLE_SECONDS)
+            raise_signal(&self.portfolio.work)  # for the next thread that waits
         write_flag(&self.busy, False)
-        self.portfolio.cancel()  # for the next thread that waits
 
     def share(self):
         claim(self)
@@ -323,10 +129,10 @@ cdef class Strategy:
         write_flag(&self.busy, False)
 
     def route_moves(self):
-        """The moves with which it has been following its first route, a byte a frame, and the diamonds taken by then."""
+        """If it is still following its first route: the moves so far, a byte a frame, and the diamonds taken."""
         claim(self)
         write_flag(&self.busy, False)
-        if self.attempts != 1 or self.stage != FOLLOWING:
+        if self.attempts != 1 or self.stage != FOLLOWING or self.rehearsal.moves.count == 0:
             return None
         return (<char*>self.rehearsal.moves.items)[:self.rehearsal.moves.count], self.rehearsal.state.taken
 
@@ -335,35 +141,225 @@ cdef class Strategy:
         """The candidates expanded, and the seconds spent on physics and on the heuristic."""
         return self.effort.expanded, self.effort.physics_seconds, self.effort.heuristic_seconds
 
-    def effort_points(self):
-        """The middle of each cell that a character was in, and the frames simulated there."""
-        return [
-            ((cell % EFFORT_COLUMNS + 0.5) * EFFORT_CELL, (cell // EFFORT_COLUMNS + 0.5) * EFFORT_CELL, self.effort.frames[cell])
+    def effort_map(self):
+        """The frames simulated with a character in each cell, by the cell's middle."""
+        return {
+            ((cell % EFFORT_COLUMNS + 0.5) * EFFORT_CELL, (cell // EFFORT_COLUMNS + 0.5) * EFFORT_CELL):
+                self.effort.frames[cell]
             for cell in range(EFFORT_ROWS * EFFORT_COLUMNS) if self.effort.frames[cell]
-        ]
+        }
+
+    cdef void work(self, Budget* budget, bint exchanges, bint reports) noexcept nogil:
+        cdef const Merit* best = &self.pool.solutions[0].merit
+        cdef Merit first = best[0]
+        cdef double began = now()
+        cdef int64_t before
+        while not is_spent(budget):
+            if exchanges:
+                self.exchange()
+            if not self.has_work() or reports and (best.progress != first.progress or best.cost != first.cost):
+                break
+            before = budget.frames
+            self.step(budget)
+            self.frames += before - budget.frames
+            self.experience.frames[<int>self.attempt.purpose] += before - budget.frames
+        if exchanges:
+            self.exchange()
+        self.seconds += now() - began
+
+    cdef void exchange(self) noexcept nogil:
+        if self.epoch and self.shared_changes == self.pool.changes and (
+            self.seen_version == read_flag(&self.portfolio.version)
+        ):
+            return
+        acquire(self.portfolio.lock)
+        if self.epoch != self.portfolio.epoch:
+            self.restart()
+        cdef int changes = self.portfolio.pool.changes
+        merge(&self.pool, &self.portfolio.pool)
+        merge(&self.portfolio.pool, &self.pool)
+        if changes != self.portfolio.pool.changes:
+            self.portfolio.publish()
+            raise_signal(&self.portfolio.news)
+        self.seen_version, self.shared_changes = self.portfolio.version, self.pool.changes
+        release(self.portfolio.lock)
+        if self.attempt.skip < self.pool.committed.count:  # the game has gone past its start
+            self.stage = CHOOSING
+
+    cdef void restart(self) noexcept nogil:
+        cdef const State* root = self.portfolio.root
+        cdef const Body* partner = &root.characters[RECTANGLE].body
+        cdef const Body* former = &self.root.characters[RECTANGLE].body
+        if self.problem.world.plays[RECTANGLE] and not self.problem.controls[RECTANGLE] and (
+            hypot(partner.x - former.x, partner.y - former.y) > MOVED_PARTNER
+        ):
+            clear_cache(self.cache)
+        self.problem, self.polish, self.epoch = self.portfolio.problem, self.portfolio.polish, self.portfolio.epoch
+        memcpy(self.root, root, self.problem.world.state_size)
+        self.is_stuck = not self.trajectory.start(&self.problem, root)
+        clear_pool(&self.pool)
+        memset(self.experience.counts, 0, sizeof(self.experience.counts))
+        memset(self.experience.frames, 0, sizeof(self.experience.frames))
+        self.experience.first_frame, self.experience.has_frontier = root.frame, False
+        self.stage, self.needs_stress_test = CHOOSING, False
+
+    cdef bint is_solved(self) noexcept nogil:
+        return best_progress(&self.pool) == popcount(self.problem.targets)
+
+    cdef bint has_work(self) noexcept nogil:
+        if not self.is_solved():
+            return self.root.status == RUNNING and not self.is_stuck
+        return self.polish and self.pool.solutions[0].moves.count > self.pool.committed.count + 1
+
+    cdef void step(self, Budget* budget) noexcept nogil:
+        cdef double began = now()
+        if self.stage == SEARCHING:  # which keeps its own accounts
+            if self.attempt.purpose == POLISH:
+                self.search(self.beam, budget)
+            else:
+                self.search(self.explorer, budget)
+        elif self.stage == ORDERING or self.stage == LINKING:
+            self.prepare_search(budget)
+            self.effort.heuristic_seconds += now() - began
+        elif self.stage == CHOOSING and not self.needs_stress_test:
+            self.attempts, budget.frames = self.attempts + 1, budget.frames - 1  # even one that ends at once costs
+            if choose_attempt(
+                &self.attempt, &self.path, &self.experience, &self.pool, &self.problem, &self.policy, &self.random
+            ):
+                self.stage = REPLAYING
+        else:
+            if self.stage == CHOOSING:
+                self.stress_draft(budget)
+            elif self.stage == REPLAYING:
+                self.replay(budget)
+            else:
+                self.follow_route(budget)
+            self.effort.physics_seconds += now() - began
+
+    cdef void submit(self, int progress, int cost, uint64_t taken) noexcept nogil:
+        """Offer the draft. If it is to be stress tested, it is taken to fail until it has been."""
+        cdef bint polishes = self.attempt.purpose == POLISH
+        self.merit = Merit(
+            progress=progress, cost=cost, fragility=0, taken=taken, polish=self.attempt.merit.polish * polishes,
+            family=self.attempt.merit.family if polishes else self.attempt.options.seed,
+        )
+        self.needs_stress_test = self.problem.margin > 0 and self.polish and progress == popcount(self.problem.targets)
+        self.stress_test = StressTest(twin=0, frame=0, failures=0)
+        self.offer_draft(STRESS_TWINS * self.needs_stress_test)
+
+    cdef void offer_draft(self, int failures) noexcept nogil:
+        cdef Merit merit = self.merit
+        merit.fragility = <int>(FRAGILITY * failures * self.draft.count)
+        merit.cost += merit.fragility
+        offer(&self.pool, bytes_of(&self.draft), self.draft.count, merit)
+
+    cdef void stress_draft(self, Budget* budget) noexcept nogil:
+        if stress(&self.stress_test, &self.problem, self.root, &self.draft, self.start, budget):
+            self.needs_stress_test = False
+            self.offer_draft(self.stress_test.failures)
+
+    cdef void replay(self, Budget* budget) noexcept nogil:
+        if not self.trajectory.follow(bytes_of(&self.path), self.path.count, budget):
+            return
+        self.trajectory.state_at(self.attempt.skip, self.start, budget)
+        self.stage = CHOOSING
+        if not copy_moves(&self.draft, bytes_of(&self.path), self.attempt.skip):
+            return
+        if self.pool.committed.count and progress_of(&self.problem, self.start) > best_progress(&self.pool):
+            self.submit(progress_of(&self.problem, self.start), self.start.frame, self.start.taken)
+        if self.start.status != RUNNING or is_reached(&self.problem, self.start):
+            self.is_stuck = self.attempt.skip == self.pool.committed.count
+        elif self.attempt.purpose == REHEARSE:
+            self.stage = FOLLOWING
+            self.begin_rehearsal(self.start, self.policy.rehearsal_patience)
+        else:
+            self.stage = ORDERING
+            begin_orders(self.orders, &self.problem, self.start)
+
+    cdef void begin_rehearsal(self, const State* state, double patience) noexcept nogil:
+        """From the end of the draft."""
+        cdef int move
+        for move in range(self.rehearsal.navigator.move_count):
+            self.rehearsal.penalties[move] = self.attempt.jitter * random_unit(&self.random)
+        self.handover_moves, self.rehearsal_ends = self.draft.count, self.rehearsal.frames + <int64_t>patience
+        self.rehearsal.start(&self.problem, state, NULL, ALL_LEGS, self.attempt.tries)
+
+    cdef void follow_route(self, Budget* budget) noexcept nogil:
+        cdef int64_t withheld = max(budget.frames - REHEARSAL_SLICE, 0), before = self.rehearsal.frames
+        cdef int progress = self.rehearsal.best_progress, cost
+        budget.frames -= withheld
+        self.rehearsal.advance(budget)
+        budget.frames += withheld
+        self.gained_at += self.rehearsal.frames - before  # a search that has handed over loses no patience by it
+        if self.rehearsal.best_progress > progress:
+            self.rehearsal_ends = self.rehearsal.frames + <int64_t>self.policy.rehearsal_patience
+            self.draft.count = self.handover_moves
+            if add_moves(&self.draft, bytes_of(&self.rehearsal.moves), self.rehearsal.best_moves):
+                cost = self.root.frame + <int>(self.draft.count * (1 + REHEARSAL_RISK * (self.problem.margin > 0)))
+                self.submit(self.rehearsal.best_progress, cost, self.rehearsal.best_taken)
+        if self.rehearsal.status == GOAL_REACHED:
+            self.stage = CHOOSING
+        elif self.rehearsal.status != REHEARSING or self.rehearsal.frames >= self.rehearsal_ends:
+            self.stage = SEARCHING if self.stage == HANDING_OVER else CHOOSING
+            if self.rehearsal.prospects == popcount(self.problem.targets):
+                self.note_frontier()
+
+    cdef void note_frontier(self) noexcept nogil:
+        cdef int count = self.rehearsal.frontier
+        self.experience.has_frontier = (
+            copy_moves(&self.experience.frontier, bytes_of(&self.draft), self.handover_moves) and add_moves(
+                &self.experience.frontier, bytes_of(&self.rehearsal.moves),
+                self.rehearsal.checkpoint_moves if count == NO_FRONTIER else count,
+            )
+        )
+
+    cdef void prepare_search(self, Budget* budget) noexcept nogil:
+        cdef SearchContext context = SearchContext(&self.problem, &self.policy, &self.heuristic, self.effort)
+        cdef bint is_first = self.attempt.purpose == SEEK and self.experience.counts[<int>SEEK] == 1
+        cdef int model = self.attempt.model
+        if find_model(self.cache, &self.problem, self.root, model, self.attempt.reach_scale, budget) == NULL:
+            return
+        if self.stage == ORDERING and self.attempt.purpose == POLISH:
+            take_order_of(&self.heuristic, self.trajectory, self.attempt.skip)
+            self.stage = LINKING
+        elif self.stage == ORDERING:
+            if continue_orders(self.orders, &self.problem, self.cache, model, budget):
+                take_order(&self.heuristic, draw_order(self.orders, &self.tried, NULL if is_first else &self.random))
+                self.stage = LINKING
+        elif link_fields(&self.heuristic, &self.problem, self.cache, model, budget) and not is_spent(budget):
+            self.stage, self.gained_at, budget.steps = SEARCHING, self.frames, budget.steps - 1
+            self.attempt.options.memory = min(self.attempt.options.memory, self.memory)
+            if self.attempt.purpose == POLISH:
+                self.beam.start(&context, &self.attempt.options, self.start)
+            else:
+                self.explorer.start(&context, &self.attempt.options, self.start)
+
+    cdef void search(self, PhysicsSearch search, Budget* budget) noexcept nogil:
+        cdef int progress = search.best_progress, cost = search.best_cost
+        cdef const State* best = <const State*>search.best_state.items
+        cdef bint seeks = self.attempt.purpose == SEEK
+        if seeks and self.is_solved():  # by another thread, so this one goes on as a rival
+            search.options.bound = min(search.options.bound, rival_bound(&self.pool, self.start.frame, &self.policy))
+            self.attempt.patience = min(self.attempt.patience, <int64_t>self.policy.rival_patience)
+        if search.over or self.frames - self.gained_at >= self.attempt.patience:
+            self.stage = CHOOSING
+            return
+        search.step(budget)
+        if search.best_progress > progress:
+            self.gained_at = self.frames
+        elif search.best_cost == cost or search.best_progress < best_progress(&self.pool):
+            return
+        self.draft.count = self.attempt.skip
+        if not search.add_best_moves(&self.draft):
+            return
+        self.submit(search.best_progress, search.best_cost, best.taken)
+        if seeks and self.experience.rehearses and search.best_progress > progress and not self.is_solved():
+            self.begin_rehearsal(best, self.policy.rehearsal_patience / 2)
+            if self.rehearsal.prospects > best_progress(&self.pool):
+                self.stage = HANDING_OVER
 
 
 cdef int claim(Strategy strategy) except -1:
     if swap_flag(&strategy.busy, True):
         raise ValueError("the strategy is at work in another thread")
     return 0
-
-
-cdef void restart(Strategy strategy) noexcept nogil:
-    """Take up the portfolio's new problem. The caller holds its lock."""
-    cdef const State* root = strategy.portfolio.root
-    cdef const State* former = strategy.root
-    cdef Experience* experience = &strategy.experience
-    if not strategy.problem.controls[RECTANGLE] and strategy.problem.world.plays[RECTANGLE] and MOVED_PARTNER < (
-        fabs(root.characters[RECTANGLE].body.x - former.characters[RECTANGLE].body.x)
-        + fabs(root.characters[RECTANGLE].body.y - former.characters[RECTANGLE].body.y)
-    ):
-        clear_cache(strategy.cache)
-    strategy.problem, strategy.polish = strategy.portfolio.problem, strategy.portfolio.polish
-    strategy.epoch, strategy.stage = strategy.portfolio.epoch, CHOOSING
-    memcpy(strategy.root, root, strategy.problem.world.state_size)
-    strategy.is_stuck = not strategy.trajectory.start(&strategy.problem, root)
-    clear_pool(&strategy.pool)
-    memset(experience.counts, 0, sizeof(experience.counts))
-    memset(experience.frames, 0, sizeof(experience.frames))
-    experience.first_frame, experience.has_frontier = root.frame, False

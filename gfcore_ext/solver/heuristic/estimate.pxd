@@ -3,12 +3,13 @@
 from libc.stdint cimport uint64_t
 
 from gfcore_ext.control.problem cimport Problem
+from gfcore_ext.control.trajectory cimport Trajectory
 from gfcore_ext.core.budget cimport Budget
 from gfcore_ext.core.constants cimport MAX_DIAMONDS
 from gfcore_ext.physics.types cimport State
 from gfcore_ext.solver.heuristic.cost_field cimport CostField
 from gfcore_ext.solver.heuristic.field_cache cimport FieldCache
-from gfcore_ext.solver.heuristic.orders cimport Subgoal
+from gfcore_ext.solver.heuristic.orders cimport Order, Subgoal
 from gfcore_ext.solver.heuristic.relaxed_model cimport RelaxedModel
 
 # A user's estimate of the seconds to go, from a row of a trace and the diamonds taken.
@@ -30,6 +31,9 @@ cdef struct Heuristic:
     const CostField* fields[MAX_DIAMONDS]  # to each subgoal, and on through its character's later ones
     uint64_t own[2]        # each character's targets
 
+
+cdef void take_order(Heuristic* heuristic, const Order* order) noexcept nogil
+cdef void take_order_of(Heuristic* heuristic, Trajectory trajectory, int first_frame) noexcept nogil
 
 # Work until every subgoal has its field, and return True, or until the budget is spent. The model must be complete.
 cdef bint link_fields(

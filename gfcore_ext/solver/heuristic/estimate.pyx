@@ -1,9 +1,11 @@
 """Estimates of the frames to go, from a chain of cost fields along one order of the targets."""
 
 from libc.math cimport fabs
+from libc.string cimport memcpy
 
 from gfcore_ext.control.problem cimport achieved
-from gfcore_ext.core.bits cimport bit
+from gfcore_ext.control.trajectory cimport Waypoint, waypoint_at
+from gfcore_ext.core.bits cimport bit, lowest_bit
 from gfcore_ext.core.constants cimport FLAT_HEIGHT, FRAMES_PER_SECOND
 from gfcore_ext.physics.types cimport CIRCLE, FLATTER, NOTHING, RECTANGLE, ROW_SIZE, TALLER, Body, write_row
 from gfcore_ext.solver.heuristic.cost_field cimport UNREACHED, Way, frames_at
@@ -22,6 +24,25 @@ cdef float FRAMES_PER_EXCESS = 0.6  # for each pixel by which the rectangle is t
 cdef float FLIGHT_WEIGHT = 0.9      # a little under 1, since a field underrates the jumps still to come
 cdef float SLACK_WEIGHT = 0.7       # of the character with time to spare, so that it still gets on with its work
 cdef float FALL_SECONDS = 0.1       # how far ahead the rectangle's fall is counted
+
+
+cdef void take_order(Heuristic* heuristic, const Order* order) noexcept nogil:
+    memcpy(heuristic.subgoals, &order.subgoals[0], order.count * sizeof(Subgoal))
+    heuristic.count = order.count
+
+
+cdef void take_order_of(Heuristic* heuristic, Trajectory trajectory, int first_frame) noexcept nogil:
+    cdef const Waypoint* last = waypoint_at(trajectory, trajectory.length)
+    cdef uint64_t left = last.achieved & ~waypoint_at(trajectory, first_frame).achieved
+    cdef Subgoal* subgoals = heuristic.subgoals
+    cdef int index, target
+    heuristic.count = 0
+    while left:
+        target, left, index = lowest_bit(left), left & (left - 1), heuristic.count
+        while index and trajectory.achieved_at[subgoals[index - 1].target] > trajectory.achieved_at[target]:
+            subgoals[index], index = subgoals[index - 1], index - 1
+        subgoals[index] = Subgoal(target=target, who=last.takes[RECTANGLE] & bit(target) != 0, frames=0)
+        heuristic.count += 1
 
 
 cdef bint link_fields(

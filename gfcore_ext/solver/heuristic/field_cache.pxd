@@ -21,7 +21,7 @@ cdef struct FieldCache:  # all zeros, and then a capacity, is an empty one
     RelaxedModel* models[MODELS]
     bint complete[MODELS]
     CachedField entries[MAX_FIELDS]
-    int count, capacity  # the least recently used field makes room, so `capacity` must cover all that are needed at once
+    int count, capacity  # the least recently used field makes room, so there must be room for all that are in use
     int64_t uses
     Wavefront front
     CachedField* pending  # what the wavefront is working on

@@ -3,7 +3,7 @@
 from libc.math cimport fabs, hypot
 from libc.string cimport memset
 
-from gfcore_ext.physics.types cimport CIRCLE, FIRST_WALL, Shape, first_elevator, is_diamond
+from gfcore_ext.physics.types cimport CIRCLE, FIRST_WALL, ElevatorPath, Shape, first_elevator, is_diamond
 
 cdef enum:
     SQUEEZE = 9           # pixels by which a LOOSE point may fall short; a point next to a FREE one always is
@@ -55,6 +55,21 @@ cdef void mark_climbs(Lattice* lattice, float climb) noexcept nogil:
             height += SPACING
 
 
+cdef void mark_rides(
+    Lattice* lattice, const Shape* elevator, const ElevatorPath* path, Abilities abilities
+) noexcept nogil:
+    """Wherever an elevator goes, a character may ride on it, and climb from it."""
+    cdef float left = min(path.centres[0][0], path.centres[1][0]) - elevator.width / 2
+    cdef float right = max(path.centres[0][0], path.centres[1][0]) + elevator.width / 2
+    cdef float highest = min(path.centres[0][1], path.centres[1][1]) - elevator.height / 2 - abilities.radius
+    cdef float lowest = max(path.centres[0][1], path.centres[1][1]) - elevator.height / 2 - abilities.radius
+    cdef int first = point_at(left, highest - abilities.climb), last = point_at(right, lowest), row, column
+    for column in range(first % COLUMNS, last % COLUMNS + 1):
+        for row in range(first // COLUMNS, last // COLUMNS + 1):
+            if lattice.flags[row * COLUMNS + column] & FREE:
+                lattice.flags[row * COLUMNS + column] |= RISES | GLIDES
+
+
 cdef void mark_row(uint8_t* row, Abilities abilities) noexcept nogil:
     """Spread RISES and GLIDES sideways through free points."""
     cdef uint8_t before[COLUMNS]
@@ -97,6 +112,8 @@ cdef void mark_lattice(const World* world, int who, Abilities abilities, Lattice
         for column in range(1, COLUMNS - 1):
             lattice.flags[row * COLUMNS + column] = fit(&rooms[row * COLUMNS + column], abilities.radius)
     mark_climbs(lattice, abilities.climb)
+    for number in range(world.elevator_count):
+        mark_rides(lattice, &world.shapes[first_elevator(world) + number], &world.paths[number], abilities)
     mark_spans(lattice, rooms, 0)
     mark_spans(lattice, rooms, 1)
     for row in range(ROWS):

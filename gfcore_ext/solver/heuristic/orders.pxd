@@ -6,7 +6,9 @@ from gfcore_ext.control.problem cimport Problem
 from gfcore_ext.core.budget cimport Budget
 from gfcore_ext.core.constants cimport MAX_DIAMONDS
 from gfcore_ext.core.heap cimport Heap
+from gfcore_ext.core.random cimport Random
 from gfcore_ext.physics.types cimport State
+from gfcore_ext.solver.count_table cimport CountTable
 from gfcore_ext.solver.heuristic.cost_field cimport CostField
 from gfcore_ext.solver.heuristic.field_cache cimport FieldCache
 from gfcore_ext.solver.heuristic.relaxed_model cimport RelaxedModel
@@ -48,6 +50,9 @@ cdef void begin_orders(OrderSearch* search, const Problem* problem, const State*
 cdef bint continue_orders(
     OrderSearch* search, const Problem* problem, FieldCache* cache, int model, Budget* budget
 ) noexcept nogil
+
+# One of the finished orders, favouring fast ones that are little tried. If `random` is NULL, the fastest.
+cdef const Order* draw_order(const OrderSearch* search, CountTable* tries, Random* random) noexcept nogil
 
 
 cdef inline float frames_of(const Schedule* schedule) noexcept nogil:

@@ -6,8 +6,9 @@ from gfcore_ext.control.problem cimport achieved
 from gfcore_ext.core.bits cimport bit, lowest_bit, popcount
 from gfcore_ext.core.budget cimport is_spent
 from gfcore_ext.core.heap cimport HeapEntry, heap_clear, heap_pop, heap_push
-from gfcore_ext.core.random cimport scramble
+from gfcore_ext.core.random cimport random_unit, scramble
 from gfcore_ext.physics.types cimport CIRCLE, RECTANGLE, Body
+from gfcore_ext.solver.count_table cimport entry as count_of
 from gfcore_ext.solver.heuristic.cost_field cimport UNREACHED, Way, frames_from
 from gfcore_ext.solver.heuristic.field_cache cimport CachedField, find_field
 from gfcore_ext.solver.heuristic.lattice cimport NO_POINT, SPACING, point_at, x_of, y_of
@@ -18,6 +19,7 @@ cdef enum:
     ARRIVAL_SPEED = 150    # px/s: the most that a leg is taken to end with
 
 cdef float FARTHEST_WEIGHT = 0.9  # under 1, so that a target that is out of reach in any order is put last
+cdef double SPREAD = 0.1, LEAST_SPREAD = 20, WIDEST_SPREAD = 170  # the frames by which a likely order is slower
 
 
 cdef float extend(const OrderSearch* search, Schedule* schedule, int target, int who) noexcept nogil:
@@ -104,7 +106,7 @@ cdef bint continue_orders(
 ) noexcept nogil:
     cdef uint64_t left = problem.targets & ~search.orders[0].schedule.achieved
     cdef const CachedField* cached
-    cdef int target, who, choices = 0
+    cdef int target, who, width, choices = 0, depth = search.orders[0].count
     search.model = cache.models[model]
     for target in range(MAX_DIAMONDS):
         for who in range(2):
@@ -122,8 +124,25 @@ cdef bint continue_orders(
         if is_spent(budget):
             return False
         budget.steps -= 1
-        left = problem.targets & ~search.orders[0].schedule.achieved
-        deepen(search, problem.targets, max(min(LEGS_WEIGHED // (choices * (
-            popcount(left) + search.orders[0].count
-        )), <int>MAX_ORDERS), 1))
+        width = LEGS_WEIGHED // (choices * (popcount(left) + depth))
+        deepen(search, problem.targets, max(min(width, <int>MAX_ORDERS), 1))
     return True
+
+
+cdef const Order* draw_order(const OrderSearch* search, CountTable* tries, Random* random) noexcept nogil:
+    cdef const Order* orders = &search.orders[0]
+    cdef const Order* chosen = orders
+    cdef double total = 0, weight
+    cdef int index
+    for index in range(search.count):
+        if frames_of(&orders[index].schedule) < frames_of(&chosen.schedule):
+            chosen = &orders[index]
+    cdef double fastest = frames_of(&chosen.schedule), spread = min(SPREAD * fastest + LEAST_SPREAD, WIDEST_SPREAD)
+    for index in range(search.count if random != NULL else 0):
+        weight = (1 + (frames_of(&orders[index].schedule) - fastest) / spread) ** -2
+        weight /= 1 + count_of(tries, orders[index].key)[0]
+        total += weight
+        if random_unit(random) * total < weight:
+            chosen = &orders[index]
+    count_of(tries, chosen.key)[0] += 1
+    return chosen

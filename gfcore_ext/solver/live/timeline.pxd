@@ -19,7 +19,7 @@ cdef class Timeline:
     cdef int seen_version
 
     cdef void restart(self, const Problem* problem, const State* root, bint polish) noexcept nogil
-    cdef void promise(self, int frame, const uint8_t* moves, int count) noexcept nogil  # that are to be played from then
+    cdef void promise(self, int frame, const uint8_t* moves, int count) noexcept nogil  # to be played from then
     cdef void look(self) noexcept nogil
     cdef bint promise_best(self, int frames) noexcept nogil  # more of the best solution; False if it has no more
 

@@ -8,7 +8,7 @@ step with the simulator.
 from gfcore_ext.core.array cimport array_free
 from gfcore_ext.core.budget cimport read_flag
 from gfcore_ext.core.threads cimport acquire, release
-from gfcore_ext.solver.pool cimport add_moves, bytes_of, commit, copy_moves, offer
+from gfcore_ext.solver.pool cimport Solution, add_moves, bytes_of, commit, copy_moves, offer
 
 
 cdef class Timeline:
@@ -39,13 +39,12 @@ cdef class Timeline:
             release(self.portfolio.lock)
 
     cdef void look(self) noexcept nogil:
+        cdef const Solution* best = &self.portfolio.pool.solutions[0]
         if self.seen_version == read_flag(&self.portfolio.version):
             return
         acquire(self.portfolio.lock)
-        self.seen_version, self.best = self.portfolio.version, self.portfolio.pool.solutions[0].merit
-        if self.portfolio.pool.count == 0 or not copy_moves(
-            &self.best_moves, bytes_of(&self.portfolio.pool.solutions[0].moves), self.portfolio.pool.solutions[0].moves.count
-        ):
+        self.seen_version, self.best = self.portfolio.version, best.merit
+        if self.portfolio.pool.count == 0 or not copy_moves(&self.best_moves, bytes_of(&best.moves), best.moves.count):
             self.best.progress = -1
         release(self.portfolio.lock)
 
