@@ -7,15 +7,16 @@ cimport cython
 from cpython.bytes cimport PyBytes_AsString, PyBytes_FromStringAndSize
 from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport INFINITY, M_SQRT2
-from libc.stdint cimport INT64_MAX, int32_t, int64_t, uint8_t, uint32_t
+from libc.stdint cimport INT64_MAX, int32_t, int64_t, uint8_t
 from libc.stdlib cimport abs, calloc, free, malloc
 
-from gfcore_ext.core.array cimport Array, array_append, array_free, empty_array
 from gfcore_ext.core.bits cimport low_bits, lowest_bit, popcount
-from gfcore_ext.core.heap cimport Heap, HeapEntry, empty_heap, heap_free, heap_pop, heap_push_ranked
 from gfcore_ext.graphs.adjacency cimport Edge
 from gfcore_ext.graphs.maps.common cimport (
     OUT_OF_MEMORY, Cell, Effort, begin_effort, counters, may_expand, octile, raise_if_failed, squared_gap,
+)
+from gfcore_ext.graphs.maps.frontier cimport (
+    EMPTY, ROUNDING, Frontier, frontier_begin, frontier_bytes, frontier_free, frontier_pop, frontier_push,
 )
 
 cdef enum:
@@ -32,14 +33,14 @@ cdef int[STEPS] STEP_Y = [0, 1, 0, -1, 1, 1, -1, -1]
 cdef double[STEPS] STEP_LENGTH = [1, 1, 1, 1, M_SQRT2, M_SQRT2, M_SQRT2, M_SQRT2]
 
 cdef double MAX_COST = 1e99  # a diagonal step must stay within what a graph's edge may cost
-cdef double ROUNDING = 1 + 1e-14  # keys within this ratio differ only by the order in which they were summed
 
 
 cdef struct Terrain:  # cell (x, y) is number y * width + x
     int32_t width
     int32_t height
     bint diagonal
-    double least_cost
+    double least_cost    # of the cells that are not walls
+    double greatest_cost
     int32_t offsets[STEPS]
     double* costs
     uint8_t* steps       # the set of those that may be taken from each cell
@@ -48,28 +49,13 @@ cdef struct Terrain:  # cell (x, y) is number y * width + x
 
 cdef struct Search:
     Effort effort
-    Heap heap
-    Array ties       # cells whose key is the least there is, which need not pass through the heap
-    double* spent    # the cost of the way to each opened cell
+    Frontier frontier
+    double* spent  # the cost of the way to each opened cell
     uint8_t* marks
 
 
 cdef inline double estimate(const Terrain* terrain, int dx, int dy) noexcept nogil:
     return terrain.least_cost * (octile(abs(dx), abs(dy)) if terrain.diagonal else abs(dx) + abs(dy))
-
-
-cdef inline void enqueue(Search* search, int32_t cell, double key, double least_key) noexcept nogil:
-    cdef int32_t* tie
-    search.effort.generated += 1
-    if key > least_key * ROUNDING:
-        if not heap_push_ranked(&search.heap, key, ~<uint32_t>search.effort.generated, cell):  # the newest first
-            search.effort.stop = OUT_OF_MEMORY
-        return
-    tie = <int32_t*>array_append(&search.ties, sizeof(int32_t))
-    if tie == NULL:
-        search.effort.stop = OUT_OF_MEMORY
-    else:
-        tie[0] = cell
 
 
 cdef int32_t run(const Terrain* terrain, Search* search, int32_t source, int32_t target) noexcept nogil:
@@ -80,17 +66,13 @@ cdef int32_t run(const Terrain* terrain, Search* search, int32_t source, int32_t
     cdef int32_t cell, neighbour, nearest = source
     cdef int64_t gap, least_gap = INT64_MAX
     cdef unsigned steps, step
-    cdef double cost, rest, least_key = 0
-    cdef HeapEntry entry
+    cdef double cost, rest
     spent[source], marks[source] = 0, OPENED
-    enqueue(search, source, 0, 0)
-    while search.ties.count or search.heap.size:
-        if search.ties.count:
-            search.ties.count -= 1
-            cell = (<int32_t*>search.ties.items)[search.ties.count]
-        else:
-            entry = heap_pop(&search.heap)
-            cell, least_key = entry.item, entry.key
+    frontier_push(&search.frontier, search.frontier.least_key, source)
+    while True:
+        cell = frontier_pop(&search.frontier, marks, CLOSED)
+        if cell == EMPTY:
+            break
         if marks[cell] & CLOSED:
             continue
         here = Cell(cell % terrain.width, cell // terrain.width)
@@ -110,7 +92,10 @@ cdef int32_t run(const Terrain* terrain, Search* search, int32_t source, int32_t
             if not marks[neighbour] or cost * ROUNDING < spent[neighbour]:
                 spent[neighbour], marks[neighbour] = cost, OPENED | step
                 rest = estimate(terrain, here.x + STEP_X[step] - aim.x, here.y + STEP_Y[step] - aim.y)
-                enqueue(search, neighbour, cost + rest, least_key)
+                frontier_push(&search.frontier, cost + rest, neighbour)
+                search.effort.generated += 1
+    if search.frontier.failed:
+        search.effort.stop = OUT_OF_MEMORY
     return nearest
 
 
@@ -159,6 +144,7 @@ cdef class CostMap:
                 if not (0 <= cost <= MAX_COST or cost == INFINITY):
                     raise ValueError(f"the cell {x, y} must cost from 0 to {MAX_COST}, or inf for a wall, not {cost}")
                 terrain.least_cost = min(terrain.least_cost, cost)
+                terrain.greatest_cost = max(terrain.greatest_cost, cost if cost < INFINITY else 0)
         for y in range(terrain.height):
             PyErr_CheckSignals()
             for x in range(terrain.width):
@@ -198,9 +184,15 @@ cdef class CostMap:
         cdef Search search
         if not (0 <= source < cells and 0 <= target < cells):
             raise ValueError(f"a cell's number must be from 0 to {cells - 1}")
-        search = Search(
-            effort=begin_effort(seconds, iterations), heap=empty_heap(), ties=empty_array(),
-            spent=<double*>malloc(cells * sizeof(double)), marks=<uint8_t*>calloc(cells, 1),
+        search.effort = begin_effort(seconds, iterations)
+        search.spent, search.marks = <double*>malloc(cells * sizeof(double)), <uint8_t*>calloc(cells, 1)
+        frontier_begin(
+            &search.frontier,
+            estimate(
+                terrain, target % terrain.width - source % terrain.width,
+                target // terrain.width - source // terrain.width,
+            ),
+            lead=M_SQRT2 * (terrain.greatest_cost + terrain.least_cost),
         )
         try:
             if search.spent == NULL or search.marks == NULL:
@@ -216,10 +208,9 @@ cdef class CostMap:
                 edges.append(terrain.first_edge[cell] + popcount(terrain.steps[cell] & low_bits(step)))
             nodes.reverse()
             edges.reverse()
-            memory = cells * (sizeof(double) + 1) + search.heap.capacity * sizeof(HeapEntry)
+            memory = cells * (sizeof(double) + 1) + frontier_bytes(&search.frontier)
             return tuple(nodes), tuple(edges), cost, counters(&search.effort, memory)
         finally:
-            heap_free(&search.heap)
-            array_free(&search.ties)
+            frontier_free(&search.frontier)
             free(search.spent)
             free(search.marks)
