@@ -48,6 +48,7 @@ cdef Py_ssize_t copy_edges(Digraph* graph, Py_ssize_t first, Records records) no
             return first + i
         if not 0 <= edge.cost <= MAX_MAGNITUDE:
             return first + i
+        edge.cost = fabs(edge.cost)  # searches compare costs by their bits, which -0.0 would upset
     return -1
 
 

@@ -23,7 +23,7 @@ cdef struct Component:  # strongly connected: diamonds that can all be reached f
 cdef struct DistanceTable:
     uint64_t wanted    # the diamonds that are left and can be reached from the start
     bint on_one_node   # each of them lies on one node and nowhere else, so `between` is exact
-    const int32_t* reached  # the nodes that the start reaches, breadth first
+    const int32_t* reached  # the nodes that the start reaches; may be NULL if `on_one_node`
     int32_t n_reached
     int stride         # of the rows below, which have a column for each diamond's index
     double* distances  # a row for each node: the least cost of taking each diamond from there

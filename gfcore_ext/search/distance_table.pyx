@@ -9,7 +9,7 @@ from gfcore_ext.core.constants cimport MAX_DIAMONDS
 from gfcore_ext.graphs.adjacency cimport Arc, Digraph
 from gfcore_ext.search.context cimport claim, cost_to_end, demand, offer_draft, spend, taken_at_start
 from gfcore_ext.search.lanes cimport (
-    LANES, Quad, quad_any_less, quad_load, quad_of, quad_relax, quad_store, relax_row, whole_quads,
+    LANES, Quad, checksum_of, quad_load, quad_of, quad_relax, quad_store, relax_row, whole_quads,
 )
 from gfcore_ext.search.legs cimport Goal, add_leg, flood
 from gfcore_ext.search.types cimport DISTANCES, FINISHED, NODE_LIST, NODE_MARKS
@@ -18,19 +18,24 @@ cdef enum:
     SWEEPS_PER_COLUMN = 4  # of every edge: by then Dijkstra's algorithm would have been quicker
 
 
+cdef struct Mark:  # it is cheaper to check a row once a sweep than at every arc that may lower it
+    uint64_t checksum  # of the node's row when it was last passed on
+    bint touched
+
+
 cdef struct Sweep:
     const Digraph* graph
     double* columns
     Py_ssize_t stride
     int width
     bint backwards
-    int32_t* changed  # since its arcs were last relaxed
-    int64_t arcs      # how many the last sweep relaxed
+    Mark* marks
+    int64_t arcs  # how many the last sweep relaxed
 
 
 cdef bint build_table(Search* search, DistanceTable* table) noexcept nogil:
     cdef int lane
-    if not explore(search, table):
+    if not (locate_diamonds(search, table) or explore(search, table)):
         return False
     table.n_components = 0
     if not table.wanted:
@@ -46,10 +51,38 @@ cdef bint build_table(Search* search, DistanceTable* table) noexcept nogil:
     for lane in range(0, table.stride, 16):
         if not settle(search, table.distances + lane, table.stride, min(table.stride - lane, <int>SETTLED_AT_ONCE)):
             return False
+    if table.reached == NULL:
+        keep_reachable(search, table)
     if not measure_between(search, table):
         return False
     form_components(table)
     return True
+
+
+cdef bint locate_diamonds(const Search* search, DistanceTable* table) noexcept nogil:
+    """True if each diamond that is left lies on one node. The distances will then say which can be reached."""
+    cdef const Digraph* graph = search.graph
+    cdef uint64_t held, seen = 0, left = graph.diamonds & ~taken_at_start(search)
+    cdef int32_t node
+    if graph.edge_diamonds & left:
+        return False
+    for node in range(graph.n_nodes):
+        held = graph.nodes[node].diamonds & left
+        if held & seen:
+            return False
+        seen |= held
+        while held:
+            table.node_of[lowest_bit(held)] = node
+            held &= held - 1
+    table.wanted, table.on_one_node, table.reached = seen, True, NULL
+    return True
+
+
+cdef void keep_reachable(const Search* search, DistanceTable* table) noexcept nogil:
+    cdef int diamond
+    for diamond in range(table.stride):
+        if from_node(table, search.query.start)[diamond] == INFINITY:
+            table.wanted &= ~bit(diamond)
 
 
 cdef bint explore(Search* search, DistanceTable* table) noexcept nogil:
@@ -119,17 +152,15 @@ cdef bint settle(Search* search, double* columns, Py_ssize_t stride, int width) 
     cdef const Digraph* graph = search.graph
     cdef Sweep sweep = Sweep(
         graph=graph, columns=columns, stride=stride, width=width, backwards=False, arcs=0,
-        changed=<int32_t*>demand(search, NODE_MARKS, graph.n_nodes * sizeof(int32_t)),
+        marks=<Mark*>demand(search, NODE_MARKS, graph.n_nodes * sizeof(Mark)),
     )
     cdef int64_t arcs_left = SWEEPS_PER_COLUMN * width * (<int64_t>graph.n_edges + graph.n_nodes)
     cdef Py_ssize_t node
-    cdef int lane
-    if sweep.changed == NULL:
+    cdef Quad unreached = quad_of(INFINITY)
+    if sweep.marks == NULL:
         return False
     for node in range(graph.n_nodes):
-        sweep.changed[node] = False
-        for lane in range(0, width, 4):
-            sweep.changed[node] |= quad_any_less(quad_load(columns + node * stride + lane), quad_of(INFINITY))
+        sweep.marks[node] = Mark(checksum=checksum_of(&unreached, 1) * (width // LANES), touched=True)
     while arcs_left > 0:
         sweep_once(&sweep)
         if spend(search, sweep.arcs * width // LANES + graph.n_nodes) or not sweep.arcs:
@@ -157,25 +188,26 @@ cdef inline void sweep_rows(Sweep* sweep, int n_quads) noexcept nogil:
     cdef const Arc* into = own.graph.into
     cdef Py_ssize_t i, node, n_nodes = own.graph.n_nodes, arcs = 0
     cdef Quad here[QUADS_AT_ONCE]
-    cdef Quad old, new
+    cdef uint64_t checksum
     cdef double* row
-    cdef int quad, fell
     cdef const Arc* arc
+    cdef double cost
+    cdef int quad
     for i in range(n_nodes):
         node = n_nodes - 1 - i if own.backwards else i
-        if own.changed[node]:
-            own.changed[node] = False
+        if not own.marks[node].touched:
+            continue
+        for quad in range(n_quads):
+            here[quad] = quad_load(own.columns + node * own.stride + quad * LANES)
+        checksum, own.marks[node].touched = checksum_of(here, n_quads), False
+        if checksum == own.marks[node].checksum:
+            continue
+        own.marks[node].checksum = checksum
+        arcs += 1 + first_in[node + 1] - first_in[node]
+        for arc in into[first_in[node]:first_in[node + 1]]:
+            row, cost, own.marks[arc.node].touched = own.columns + arc.node * own.stride, arc.cost, True
             for quad in range(n_quads):
-                here[quad] = quad_load(own.columns + node * own.stride + quad * LANES)
-            arcs += 1 + first_in[node + 1] - first_in[node]
-            for arc in into[first_in[node]:first_in[node + 1]]:
-                row, fell = own.columns + arc.node * own.stride, False
-                for quad in range(n_quads):
-                    old = quad_load(row + quad * LANES)
-                    new = quad_relax(old, here[quad], arc.cost)
-                    quad_store(row + quad * LANES, new)
-                    fell |= quad_any_less(new, old)
-                own.changed[arc.node] |= fell
+                quad_store(row + quad * LANES, quad_relax(quad_load(row + quad * LANES), here[quad], cost))
     sweep.arcs = arcs
 
 
@@ -208,6 +240,11 @@ cdef bint measure_between(Search* search, DistanceTable* table) noexcept nogil:
         table.between[i] = INFINITY
     for i in range(table.stride):
         table.finishing[i] = INFINITY
+    if table.on_one_node:
+        for i in range(table.stride):
+            if table.wanted & bit(i):
+                note_taking(search, table, bit(i), table.node_of[i])
+        return True
     for node in table.reached[:table.n_reached]:
         if search.graph.nodes[node].diamonds & table.wanted:
             note_taking(search, table, search.graph.nodes[node].diamonds & table.wanted, node)
@@ -244,7 +281,7 @@ cdef bint note_edges(Search* search, DistanceTable* table) noexcept nogil:
 cdef void form_components(DistanceTable* table) noexcept nogil:
     cdef uint64_t onward[MAX_DIAMONDS]
     cdef uint64_t left = table.wanted
-    cdef int a, b, place, count = MAX_DIAMONDS - leading_zeros(table.wanted)
+    cdef int a, b, place, count = MAX_DIAMONDS - leading_zeros(table.wanted | 1)
     cdef Component component
     for a in range(count):
         onward[a] = 0

@@ -4,26 +4,22 @@
 #define GFCORE_SEARCH_LANES_H
 
 #include <stdint.h>
-
-typedef double Pair __attribute__((vector_size(16), aligned(8), may_alias));
-typedef struct { Pair low, high; } Quad;
-
-/* pair_less gives a bit for each lane. GCC makes slow code of generic vector comparisons on SSE2. */
 #ifdef __SSE2__
 #include <emmintrin.h>
+#endif
 
-static inline Pair pair_min(Pair a, Pair b) { return _mm_min_pd(a, b); }
-static inline int pair_less(Pair a, Pair b) { return _mm_movemask_pd(_mm_cmplt_pd(a, b)); }
-#else
-typedef int64_t PairMask __attribute__((vector_size(16)));
+typedef double Pair __attribute__((vector_size(16), aligned(8), may_alias));
+typedef uint64_t PairBits __attribute__((vector_size(16)));
+typedef struct { Pair low, high; } Quad;
 
 static inline Pair pair_min(Pair a, Pair b) {
-    PairMask less = (PairMask)(a < b);
-    return (Pair)(((PairMask)a & less) | ((PairMask)b & ~less));
-}
-
-static inline int pair_less(Pair a, Pair b) { return (a[0] < b[0]) | (a[1] < b[1]) << 1; }
+#ifdef __SSE2__
+    return _mm_min_pd(a, b);
+#else
+    PairBits less = (PairBits)(a < b);
+    return (Pair)(((PairBits)a & less) | ((PairBits)b & ~less));
 #endif
+}
 
 static inline Quad quad_of(double value) { return (Quad){{value, value}, {value, value}}; }
 
@@ -39,7 +35,11 @@ static inline Quad quad_relax(Quad best, Quad quad, double cost) {
     return (Quad){pair_min(best.low, quad.low + cost), pair_min(best.high, quad.high + cost)};
 }
 
-/* Whether any lane of `a` is less than that of `b`. */
-static inline int quad_any_less(Quad a, Quad b) { return pair_less(a.low, b.low) | pair_less(a.high, b.high); }
+/* A number that falls whenever one of up to 16 costs does, by more than rounding: the sum of their bits but the last 4. */
+static inline uint64_t checksum_of(const Quad *quads, int count) {
+    PairBits sum = {0, 0};
+    for (int i = 0; i < count; i++) sum += ((PairBits)quads[i].low >> 4) + ((PairBits)quads[i].high >> 4);
+    return sum[0] + sum[1];
+}
 
 #endif

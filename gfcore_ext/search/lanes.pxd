@@ -1,5 +1,7 @@
 """Four doubles at a time."""
 
+from libc.stdint cimport uint64_t
+
 cdef enum:
     LANES = 4
 
@@ -12,7 +14,7 @@ cdef extern from "gfcore_ext/search/lanes.h" nogil:
     Quad quad_load(const double* source)
     void quad_store(double* target, Quad quad)
     Quad quad_relax(Quad best, Quad source, double cost)  # the least of best and source + cost
-    bint quad_any_less(Quad a, Quad b)
+    uint64_t checksum_of(const Quad* quads, int count)  # falls whenever one of up to 16 costs does
 
 
 cdef inline int whole_quads(int count) noexcept nogil:
