@@ -1,19 +1,21 @@
 """Graphs and route searches: beside their peers, from a cold start, as they grow, and in tight loops."""
 
+import functools
 import resource
 import statistics
 import subprocess
 import sys
 import time
 
+import numba
 import numpy as np
 import pytest
 
 from bench.conftest import duration
 from bench.route_peers import PEERS, Problem
 from gfcore.graphs import build_graph
-from gfcore.levels import Level, Obstacle, load, world_path
-from gfcore.search import Workspace, find_path, find_route, find_routes
+from gfcore.levels import Level, Obstacle, generate, load, world_path
+from gfcore.search import HEURISTIC, Workspace, find_path, find_route, find_routes, heuristics
 from tests.search.reference import complete_graph, lattice, random_graph
 from tests.shared import SHARED
 
@@ -59,7 +61,7 @@ def test_peer(benchmark, record, number, peer):
 
 
 @each_level
-@pytest.mark.parametrize(("method", "target"), [("auto", "100x"), ("subgoal", "20x"), ("permutation", "1 ms")])
+@pytest.mark.parametrize(("method", "target"), [("auto", "300x"), ("subgoal", "20x"), ("permutation", "1 ms")])
 def test_exact_route_on_a_new_graph(benchmark, record, number, method, target):
     def new_graph():
         return (build_graph(LEVELS[number]), method), {}
@@ -190,4 +192,58 @@ def test_cost_of_counting(note, method):
         method,
         f"{statistics.median(p[1] / p[0] for p in pairs) - 1:+.1%}",
         target="under 2%",
+    )
+
+
+def farthest(node, needed, count, diamonds, distances, tables):
+    most = heuristics.to_end(tables, node)
+    for i in range(count):
+        most = max(most, distances[diamonds[i]])
+    return most
+
+
+def tree(node, needed, count, diamonds, distances, tables):
+    return heuristics.tree_bound(tables, node, needed)
+
+
+def time_ratio(call, other, rounds):
+    """How many times as long `call` takes. The two alternate, so that a busy machine slows both."""
+    return statistics.median(seconds_of(call) / seconds_of(other) for _ in range(rounds))
+
+
+@pytest.mark.parametrize("copy", [farthest, tree], ids=lambda copy: copy.__name__)
+def test_a_compiled_copy_of_a_heuristic(note, copy):
+    compiled = numba.cfunc(HEURISTIC)(copy)
+    for name, graph in (
+        (f"{WORLD.stem} level {NUMBERS[-1]}", build_graph(LEVELS[NUMBERS[-1]])),
+        ("9 diamonds on edges", random_graph(0, 200, 1000, 9, scattered=True)),
+    ):
+        mine = functools.partial(find_route, graph, "subgoal", heuristic=compiled, admissible=True)
+        built_in = functools.partial(find_route, graph, "subgoal", heuristic=copy.__name__)
+        assert mine().stats.expanded == built_in().stats.expanded
+        ratio = f"{time_ratio(mine, built_in, 100):.2f}x"
+        note("A Numba copy of a heuristic, time against the built-in", f"{copy.__name__}, {name}", ratio, target="1.5x")
+
+
+def test_cost_of_a_trace(note):
+    search = functools.partial(find_route, random_graph(0, 200, 1000, 9, scattered=True), "subgoal")
+    note(
+        "A trace, time against none",
+        "subgoal",
+        f"{time_ratio(functools.partial(search, trace=True), search, 100):.2f}x",
+    )
+
+
+@pytest.mark.parametrize("diamonds", [3, 8, 16, 64])
+@pytest.mark.parametrize("track", ["circle", "rectangle", "cooperative"])
+def test_generated_levels_on_a_budget_of_iterations(note, track, diamonds):
+    levels = [generate(track, seed=seed, diamonds=diamonds) for seed in range(5)]
+    graphs, workspace = [build_graph(level, extended=track == "rectangle") for level in levels], Workspace()
+    runs = [[find_route(graph, iterations=2000, workspace=workspace) for _ in range(3)] for graph in graphs]
+    times = [min(route.stats.seconds for route in routes) for routes in runs]
+    proved = sum(routes[0].optimal for routes in runs)
+    note(
+        "Generated levels, 2,000 iterations (median, worst)",
+        f"{track}, {diamonds} diamonds",
+        f"{duration(statistics.median(times))}, {duration(max(times))}, {proved} of {len(runs)} proved",
     )

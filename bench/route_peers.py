@@ -1,6 +1,7 @@
 """The optimal route by other libraries: a shortest-path search over (node, diamonds taken), states built on the clock.
 
-Each takes plain arrays that are prepared beforehand, and returns the most diamonds and their least cost.
+Each takes plain arrays that are prepared beforehand, and returns the most diamonds and their least cost. The
+last two find closed tours, with libraries that may be absent.
 """
 
 import heapq
@@ -92,3 +93,38 @@ def by_heapq(problem):
 
 
 PEERS = {"SciPy": by_scipy, "rustworkx": by_rustworkx, "NetworkX": by_networkx, "heapq": by_heapq}
+
+
+def tour_by_lkh(costs, clusters):
+    """The cost of a closed tour through one city of each cluster: one run of LKH, on Noon and Bean's reduction."""
+    import elkai
+
+    penalty = int(costs.max()) * 4  # for leaving a cluster, so that a tour takes all of one at a time
+    cluster_of, reduced = np.empty(len(costs), int), np.empty(costs.shape, int)
+    for index, cities in enumerate(clusters):
+        cluster_of[cities] = index
+        reduced[cities] = costs[np.roll(cities, -1)] + penalty
+        reduced[np.ix_(cities, cities)] = 4 * penalty
+        reduced[cities, np.roll(cities, -1)] = 0
+    np.fill_diagonal(reduced, 0)
+    cycle = np.array(elkai.DistanceMatrix(reduced.tolist()).solve_tsp(runs=1)[:-1])
+    tour = cycle[cluster_of[cycle] != cluster_of[np.roll(cycle, 1)]]
+    return costs[tour, np.roll(tour, -1)].sum()
+
+
+def tour_by_cp_sat(costs, clusters, seconds):
+    """The same by CP-SAT's circuit constraint, on one thread, and whether it was proved."""
+    from ortools.sat.python import cp_model
+
+    model, solver = cp_model.CpModel(), cp_model.CpSolver()
+    cluster_of = {city: index for index, cities in enumerate(clusters) for city in cities}
+    pairs = [(a, b) for a in cluster_of for b in cluster_of if a == b or cluster_of[a] != cluster_of[b]]
+    used = {pair: model.new_bool_var("") for pair in pairs}  # a city's loop to itself leaves it out
+    model.add_circuit([(*pair, flag) for pair, flag in used.items()])
+    for cities in clusters:
+        model.add_exactly_one(~used[city, city] for city in cities)
+    model.minimize(sum(int(costs[pair]) * flag for pair, flag in used.items()))
+    solver.parameters.num_workers, solver.parameters.max_time_in_seconds = 1, seconds
+    solver.parameters.linearization_level = 2  # without its cuts, one thread proves almost nothing
+    status = solver.solve(model)
+    return solver.objective_value, status == cp_model.OPTIMAL

@@ -19,7 +19,7 @@ from gfcore_ext.search.binding import STOP_CODES
 Links = tuple[Records, Records]
 
 _STOPS = {code: (Stop(name),) for name, code in STOP_CODES.items()}
-_new_tuple = tuple.__new__  # a NamedTuple's own constructor takes a tenth of a small search's time
+_new_object, _new_tuple = object.__new__, tuple.__new__
 _NO_STATS = SearchStats(Stop.FINISHED, expanded=0, generated=0, reopened=0, iterations=0, memory=0, seconds=0.0)
 
 
@@ -162,9 +162,22 @@ def _in_order_taken(masks: list[int], taken: int) -> tuple[int, ...]:
 
 
 def route_from(outcome: tuple[Any, ...], method: str, graph: Graph, links: Links | None = None) -> Route:
-    """Wrap what a kernel returned."""
-    nodes, edges, diamonds, cost, optimal, lower_bound, stop, counters, counts, rows = outcome
-    stats = _new_tuple(SearchStats, _STOPS[stop] + counters)
-    effort = None if counts is None else np.frombuffer(counts, np.int64)
-    trace = None if rows is None else np.frombuffer(rows, TRACE)
-    return Route(nodes, edges, diamonds, cost, optimal, lower_bound, method, stats, effort, graph, links, trace)
+    """Wrap what a kernel returned. The two classes' own constructors would take a tenth of a small search's time."""
+    route = _new_object(Route)
+    (
+        route.nodes,
+        route.edges,
+        route.diamonds,
+        route.cost,
+        route.optimal,
+        route.lower_bound,
+        stop,
+        counters,
+        counts,
+        rows,
+    ) = outcome
+    route.method, route._graph, route._links = method, graph, links
+    route.stats = _new_tuple(SearchStats, _STOPS[stop] + counters)
+    route.effort = None if counts is None else np.frombuffer(counts, np.int64)
+    route.trace = None if rows is None else np.frombuffer(rows, TRACE)
+    return route

@@ -1,5 +1,6 @@
 """Checks a caller's choice of method, budgets and options, and hands it to the kernels."""
 
+import functools
 import math
 from typing import Any, Literal, get_args
 
@@ -7,7 +8,7 @@ from gfcore.core.checks import flag, one_of, real_number, whole_number
 from gfcore.core.errors import ArgumentError
 from gfcore.core.jit import cfunc_address
 from gfcore.graphs.graph import Graph
-from gfcore_ext.search.binding import DEFAULTS, HEURISTIC_CODES, MAX_WEIGHT, METHOD_CODES, Settings
+from gfcore_ext.search.binding import DEFAULTS, HEURISTIC_CODES, MAX_WEIGHT, METHOD_CODES, Callback, Settings
 
 Method = Literal["auto", "subgoal", "permutation", "greedy", "y-order", "mcts", "mcts-astar"]
 METHODS: tuple[Method, ...] = get_args(Method)
@@ -87,7 +88,7 @@ def _budgets(method: str, budget: float | None, iterations: int | None) -> tuple
 
 def _mcts_options(policy: Any, exploration: float | None) -> dict[str, Any]:
     if policy is not None:
-        cfunc_address("policy", policy, ROLLOUT_POLICY)
+        policy = _callback("policy", policy, ROLLOUT_POLICY)
     if exploration is None:
         return {"policy": policy}
     return {"policy": policy, "exploration": real_number("exploration", exploration, 0, MAX_WEIGHT)}
@@ -100,8 +101,20 @@ def _subgoal_options(heuristic: Any, weight: float | None, admissible: bool | No
             raise ArgumentError("the built-in heuristics are all admissible: `admissible` is for your own")
         name = "tree" if heuristic is None else one_of("heuristic", heuristic, HEURISTICS)
         return options | {"heuristic": HEURISTIC_CODES[name]}
-    cfunc_address("heuristic", heuristic, HEURISTIC)
-    return options | {"user_heuristic": heuristic, "admissible": flag("admissible", admissible)}
+    callback = _callback("heuristic", heuristic, HEURISTIC)
+    return options | {"user_heuristic": callback, "admissible": flag("admissible", admissible)}
+
+
+def _callback(name: str, cfunc: object, signature: str) -> Callback:
+    if type(cfunc).__hash__ is not object.__hash__:  # so it is no cfunc, and the cache could not take it
+        cfunc_address(name, cfunc, signature)
+    return _checked_callback(name, cfunc, signature)
+
+
+@functools.lru_cache(maxsize=32)
+def _checked_callback(name: str, cfunc: object, signature: str) -> Callback:
+    cfunc_address(name, cfunc, signature)
+    return Callback(cfunc)
 
 
 def as_node(name: str, node: Any, graph: Graph) -> int:

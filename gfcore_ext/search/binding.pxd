@@ -16,11 +16,17 @@ cdef struct Ticket:  # what Numba holds of a Planner
     Options options
 
 
+cdef class Callback:
+    cdef object cfunc  # kept alive for its address
+    cdef size_t address
+    cdef bint is_policy, is_heuristic
+
+
 cdef class Settings:
     cdef Query query
     cdef Options options
     cdef double heights[MAX_DIAMONDS]
-    cdef object policy, user_heuristic  # kept alive for their addresses
+    cdef Callback policy, user_heuristic
 
 
 cdef class Planner:

@@ -20,6 +20,10 @@ _Counters = tuple[int, int, int, int, int, float]
 _Outcome = tuple[_Indices, _Indices, _Indices, float, bool, float, int, _Counters, bytearray | None, bytearray | None]
 
 @final
+class Callback:
+    def __new__(cls, cfunc: object) -> Callback: ...
+
+@final
 class Settings:
     def __new__(
         cls,
@@ -28,14 +32,14 @@ class Settings:
         iterations: int,
         memory: int,
         seed: int,
-        policy: object = None,
+        policy: Callback | None = None,
         heights: Iterable[float] | None = None,
         *,
         end: int = -1,
         traced: bool = False,
         nearest: bool = False,
         heuristic: int = ...,
-        user_heuristic: object = None,
+        user_heuristic: Callback | None = None,
         admissible: bool = False,
         weight: float = 1,
         exploration: float = 1,

@@ -54,20 +54,25 @@ cdef str POLICY_SIGNATURE = "(int64, uint64, int64, int32*, float64*, uint64*, f
 cdef str HEURISTIC_SIGNATURE = "(int64, uint64, int64, int32*, float64*, void*) -> float64"
 
 
-cdef size_t address_of(cfunc, str signature) except 0:
-    if type(cfunc).__module__ != "numba.core.ccallback" or str(cfunc._sig) != signature:
-        raise TypeError(f"expected a cfunc of {signature}")
-    return cfunc.address
+@cython.final
+cdef class Callback:
+    """A Numba cfunc whose signature has been read. That takes longer than a search, so keep the result."""
+
+    def __cinit__(self, cfunc):
+        if type(cfunc).__module__ != "numba.core.ccallback":
+            raise TypeError("expected a Numba cfunc")
+        self.cfunc, self.address = cfunc, cfunc.address
+        self.is_policy, self.is_heuristic = str(cfunc._sig) == POLICY_SIGNATURE, str(cfunc._sig) == HEURISTIC_SIGNATURE
 
 
 @cython.final
 cdef class Settings:
-    """A method, its budgets and its options. `policy` and `user_heuristic` are None or Numba cfuncs."""
+    """A method, its budgets and its options."""
 
     def __cinit__(
-        self, int32_t method, double seconds, int64_t iterations, int64_t memory, uint64_t seed, policy=None,
+        self, int32_t method, double seconds, int64_t iterations, int64_t memory, uint64_t seed, Callback policy=None,
         heights=None, *, int32_t end=-1, bint traced=False, bint nearest=False, int32_t heuristic=TREE_HEURISTIC,
-        user_heuristic=None, bint admissible=False, double weight=1, double exploration=1,
+        Callback user_heuristic=None, bint admissible=False, double weight=1, double exploration=1,
     ):
         self.query = default_query()
         self.query.method, self.query.seed = method, seed
@@ -77,11 +82,13 @@ cdef class Settings:
             admissible=admissible, weight=weight, exploration=exploration,
         )
         self.policy, self.user_heuristic = policy, user_heuristic
+        if not ((policy is None or policy.is_policy) and (user_heuristic is None or user_heuristic.is_heuristic)):
+            raise TypeError("a cfunc has the wrong signature")
         if policy is not None:
-            self.query.policy = <Policy>address_of(policy, POLICY_SIGNATURE)
+            self.query.policy = <Policy>policy.address
         if user_heuristic is not None:
             self.options.heuristic = USER_HEURISTIC
-            self.options.user_heuristic = <UserHeuristic>address_of(user_heuristic, HEURISTIC_SIGNATURE)
+            self.options.user_heuristic = <UserHeuristic>user_heuristic.address
         if heights is not None:
             for index, height in zip(range(MAX_DIAMONDS), heights):
                 self.heights[<int>index] = height

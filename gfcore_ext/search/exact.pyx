@@ -34,7 +34,7 @@ cdef enum:
 
     WORK_PER_SECOND = 500000000  # roughly
     WORK_PER_ITERATION = 2048    # what each stage may do for one of a budget of iterations
-    QUICK_PROOF = 1 << 17        # the work that A* is allowed before anything dearer is prepared
+    QUICK_PROOF = 1 << 19        # the work that A* is allowed before anything dearer is prepared
     SITES_WORK = 1 << 23         # that any budget of iterations allows for finding sites, which gains the most
 
 cdef double MOST_WORK = 1e18
@@ -108,7 +108,7 @@ cdef void search_orders(Search* search, const DistanceTable* table) noexcept nog
     ):
         return
     cdef double bound = estimate_from(search, &bounds, search.query.start, taken_at_start(search)).cost
-    cdef int64_t work = QUICK_PROOF
+    cdef int64_t work = QUICK_PROOF // 4
     cdef int run_length = FIRST_RUN
     while run_length < LONGEST_RUN:  # in turns, since either the proof or the route may be what is lacking
         work, run_length = 4 * work, 2 * run_length
@@ -156,8 +156,11 @@ cdef inline int64_t work_by_iterations(const Search* search) noexcept nogil:
 
 cdef bint try_astar(Search* search, const Bounds* bounds, int64_t work) noexcept nogil:
     """True if the search goes on."""
+    cdef int64_t kept = (search.expansion_limit - search.counters.expanded) // 2  # for the stages that follow
     begin_stage(search, 1, work)
+    search.expansion_limit -= kept
     subgoal_astar(search, bounds, BETWEEN_DIAMONDS if bounds.table.on_one_node else ALONG_EDGES)
+    search.expansion_limit += kept
     return end_stage(search)
 
 
