@@ -9,7 +9,7 @@ from gfcore.control.cooperative import navigator
 from gfcore.core.errors import ArgumentError
 from gfcore.levels import Obstacle, load
 from gfcore.physics import Simulator
-from gfcore_ext.agents.follower import Follower
+from gfcore_ext.agents.ucm import Team
 from gfcore_ext.control.problem import CompiledProblem
 from tests.graphs import scenes
 
@@ -42,12 +42,12 @@ def test_an_agent_that_has_played_can_be_pickled(clone):
 
 def test_a_decision_simulates_no_more_than_its_share():
     simulator = Simulator(scenes.LIFT)
-    follower = Follower(CompiledProblem(simulator.world, 1), navigator(scenes.LIFT), 70)
+    team = Team(CompiledProblem(simulator.world, 1), navigator(scenes.LIFT), 70)
     state, shares = simulator.start(), []
     while not state.done:
-        before = follower.frames
-        simulator.step(state, *follower.act(state))
-        shares.append(follower.frames - before)
+        before = team.frames
+        simulator.step(state, *team.act(state, False))
+        shares.append(team.frames - before)
     assert state.diamonds == 1
     assert max(shares) == 70
 
@@ -72,7 +72,7 @@ def test_bad_arguments_are_explained():
         play(load("circle")[1], "ucm")
 
 
-def test_the_follower_refuses_a_state_of_another_level():
-    follower = Follower(CompiledProblem(Simulator(scenes.LIFT).world, 1), navigator(scenes.LIFT), 10)
+def test_the_team_refuses_a_state_of_another_level():
+    team = Team(CompiledProblem(Simulator(scenes.LIFT).world, 1), navigator(scenes.LIFT), 10)
     with pytest.raises(ValueError, match="level"):
-        follower.act(Simulator(scenes.TILT).start())
+        team.act(Simulator(scenes.TILT).start(), False)

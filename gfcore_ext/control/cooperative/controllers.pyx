@@ -8,16 +8,29 @@ from libc.math cimport fabs, hypot
 from libc.stdint cimport uint64_t, uint8_t
 
 from gfcore_ext.control.cooperative.feedback cimport (
+    PASSING_MARGIN,
     TAKEOFF_SLACK,
+    WIDE_LEEWAY,
     Intent,
     Zone,
-    fitting_height,
+    fit_place,
     morph,
     roll,
     slide,
     stop_at,
 )
-from gfcore_ext.control.cooperative.plan cimport LAND, NOT_YET, PARK, SETTLE, Plan, Progress, has_left, next_place
+from gfcore_ext.control.cooperative.plan cimport (
+    FOLLOW,
+    LAND,
+    NOT_YET,
+    PARK,
+    SETTLE,
+    Plan,
+    Progress,
+    has_left,
+    must_swap,
+    next_place,
+)
 from gfcore_ext.control.cooperative.riding cimport ride
 from gfcore_ext.control.cooperative.rolling cimport WAITING_BRAKING, give_way, roll_on
 from gfcore_ext.control.cooperative.situation cimport (
@@ -30,19 +43,25 @@ from gfcore_ext.control.cooperative.situation cimport (
     is_bound_to_board,
     read_state,
 )
-from gfcore_ext.control.cooperative.takeoff cimport passing_zone
+from gfcore_ext.control.cooperative.takeoff cimport centre_takeoff, rising_zone
 from gfcore_ext.control.navigator cimport ARRIVED, FAILED, UNDER_WAY, LegStatus
-from gfcore_ext.control.rectangle.driver cimport drive, stretch_under
-from gfcore_ext.control.rectangle.task cimport LAUNCHED
+from gfcore_ext.control.rectangle.driver cimport drive, recovery_task, stretch_under
+from gfcore_ext.control.rectangle.stance cimport (
+    Stance as Posture,
+    heights_around,
+    is_turning_over,
+    levelling_morph,
+    stance_of,
+)
+from gfcore_ext.control.rectangle.task cimport LAUNCHED, RECOVER
 from gfcore_ext.core.constants cimport AIRTIME_PER_FRAME, CIRCLE_RADIUS, JUMP_WINDOW
 from gfcore_ext.core.random cimport scramble
-from gfcore_ext.graphs.circle.flight cimport Motion
 from gfcore_ext.graphs.cooperative.flights cimport SECOND_JUMP_FRAMES
 from gfcore_ext.graphs.cooperative.move_table cimport MoveTable
 from gfcore_ext.graphs.cooperative.moves cimport DOUBLE_JUMP, RIDE, RIDE_ACROSS, ROLL_OFF, Move, is_jump
 from gfcore_ext.graphs.cooperative.places cimport Place, end_of, is_seat
 from gfcore_ext.graphs.rectangle.dynamics cimport clamp, runway, side_of
-from gfcore_ext.graphs.rectangle.footing cimport NOWHERE
+from gfcore_ext.graphs.rectangle.footing cimport NOWHERE, TOP_HEIGHT
 from gfcore_ext.physics.types cimport CIRCLE, JUMP as JUMP_KEY, NOTHING, RECTANGLE, SLIDE_LEFT, TALLER, State
 
 cdef enum:  # frames
@@ -55,10 +74,12 @@ cdef enum:  # frames
     RANDOM_MOVE_FRAMES = 24  # for which one is held
 
 cdef enum:
+    MOST_HOPS = 2
+    MOST_PASSES = 2         # of a take-off, without a jump
     STILL_SPEED = 8         # px/s
     CALM_SPEED = 14
     RISING_SPEED = 250      # a circle that has just jumped rises faster
-    OFF_PACE = 8            # px/s of error at which a morph must leave time for sliding
+    OFF_PACE = 4            # px/s of error at which a morph must leave time for sliding
     RISING_PACE = 30        # but a carrier rises at nearly any cost
     SECURE_ROOM = 30        # px
     FALLEN = 12             # px below the edge that the circle has rolled off
@@ -91,15 +112,14 @@ cdef void keep_time(const Situation* now, Plan* plan, int frame) noexcept nogil:
         circle.airtime <= AIRTIME_PER_FRAME and fabs(circle.vy) < CALM_SPEED
     )
     progress.motionless = (progress.motionless + progress.tick) * (motion < STILL_SPEED)
+    progress.rolling_off = plan.move.kind == ROLL_OFF and has_left(plan) and circle.y < progress.takeoff_y + FALLEN and (
+        progress.rolling_off or frame - progress.takeoff <= progress.tick
+    )
     if has_left(plan) and is_jump(&plan.move) and frame - progress.takeoff <= LOST_JUMP_FRAMES:
         if circle.vy > -RISING_SPEED and circle.y > progress.takeoff_y - CIRCLE_RADIUS / 2 and circle.airtime < JUMP_WINDOW:
             progress.takeoff = NOT_YET
-    elif has_left(plan) and circle.airtime <= TOUCHING and not is_rolling_off(now, plan):
+    elif has_left(plan) and circle.airtime <= TOUCHING and not plan.progress.rolling_off:
         progress.touched = True
-
-
-cdef inline bint is_rolling_off(const Situation* now, const Plan* plan) noexcept nogil:
-    return plan.move.kind == ROLL_OFF and has_left(plan) and now.circle.y < plan.progress.takeoff_y + FALLEN
 
 
 cdef bint is_bound_for(const Situation* now, int place, bint securely) noexcept nogil:
@@ -128,18 +148,35 @@ cdef LegStatus judge_circle(const Situation* now, Plan* plan, uint64_t wanted) n
         ) * move.speed > -CIRCLE_RADIUS / 2 and not progress.rectangle_lost:
             return ARRIVED
         is_lost = not now.aboard
-    elif progress.frame - progress.takeoff > SECOND_JUMP_FRAMES + 2 and not wanted and not is_rolling_off(now, plan):
+    elif progress.frame - progress.takeoff > SECOND_JUMP_FRAMES + 2 and not wanted and not plan.progress.rolling_off:
         if is_bound_for(now, move.target, True) and not (plan.style.careful and now.airborne):
             return ARRIVED
         is_lost &= not now.airborne
     progress.circle_lost = (progress.circle_lost + progress.tick) * is_lost
-    return FAILED if progress.circle_lost > PATIENCE or progress.waiting > PATIENCE else UNDER_WAY
+    if progress.circle_lost > PATIENCE or progress.waiting > PATIENCE or progress.passes >= MOST_PASSES:
+        return FAILED
+    return UNDER_WAY
 
 
 cdef bint may_drive(const Situation* now, const Plan* plan) noexcept nogil:
+    if plan.side and (must_swap(now, plan) or now.aboard or now.airborne):
+        return False
     if plan.boosts:
         return fabs(now.circle.x - plan.posts[CIRCLE]) < BOOST_SLACK and plan.progress.calm > 0
     return plan.style.first != CIRCLE or not plan.progress.busy[CIRCLE] or plan.task.stretch == NOWHERE
+
+
+cdef bint is_ramming(const Situation* now, const Plan* plan) noexcept nogil:
+    """Whether the rectangle must brake for the circle, whatever its task."""
+    cdef const Rectangle* rectangle = &now.rectangle
+    cdef int side = side_of(now.circle.x - rectangle.x)
+    cdef double gap = fabs(now.circle.x - rectangle.x) - rectangle.width / 2 - CIRCLE_RADIUS
+    cdef double closing = side * (rectangle.vx - now.circle.vx)
+    if plan.boosts or plan.task.phase == LAUNCHED or now.circle.vy < -RISING_SPEED or plan.progress.rectangle_lost:
+        return False
+    return closing > 0 and side * rectangle.vx > 0 and gap < PASSING_MARGIN + runway(closing, WAITING_BRAKING) and (
+        rectangle.top < now.circle.y + CIRCLE_RADIUS < rectangle.top + rectangle.height + CIRCLE_RADIUS
+    )
 
 
 cdef bint can_stop(const Situation* now, const Plan* plan) noexcept nogil:
@@ -151,15 +188,19 @@ cdef bint can_stop(const Situation* now, const Plan* plan) noexcept nogil:
     return side * (end_of(ledge, side) - now.rectangle.x) > runway(now.rectangle.vx, WAITING_BRAKING)
 
 
-cdef int pursue(const Situation* now, const Plan* plan, Intent intent) noexcept nogil:
+cdef int pursue(
+    MoveTable table, const State* state, const Situation* now, const Plan* plan, Intent intent
+) noexcept nogil:
     """The rectangle cannot slide and morph at once, and a morph may be blocked, so the two take turns."""
     cdef const Rectangle* rectangle = &now.rectangle
+    cdef Posture posture = stance_of(state, plan.progress.tick)
     if intent.place:
-        intent.height = fitting_height(intent.place, rectangle, intent.setpoint.aim, intent.height)
+        fit_place(rectangle, &intent)
+    if is_turning_over(&posture):
+        return levelling_morph(&table.model.footing.field.grid, &posture, heights_around(intent.height, TOP_HEIGHT))
     cdef int change = morph(rectangle, intent.height)
-    cdef bint off_pace = fabs(intent.setpoint.speed - rectangle.vx) > (
-        RISING_PACE if change == TALLER and is_seat(now.layout, next_place(plan)) else OFF_PACE
-    )
+    cdef bint hurries = change == TALLER and plan.progress.rising and plan.move.leeway > WIDE_LEEWAY
+    cdef bint off_pace = fabs(intent.setpoint.speed - rectangle.vx) > (RISING_PACE if hurries else OFF_PACE)
     if change == NOTHING or (off_pace and plan.progress.frame // plan.progress.tick & 1):
         return slide(rectangle, intent.setpoint.speed)
     return change
@@ -175,14 +216,14 @@ cdef int steer_circle(const Situation* now, Plan* plan, uint64_t wanted, Intent*
     if is_seat(now.layout, place):
         key = ride(now, plan, wanted, intent)
         if not now.aboard and not is_seat(now.layout, move.source) or now.circle.y > now.rectangle.top:
-            zone = passing_zone(now, Motion(circle.x, circle.y, circle.vx, circle.vy, circle.rim))
+            zone = rising_zone(now, plan)
             if give_way(now, intent.setpoint.aim, zone, 0) != intent.setpoint.aim:
                 intent.setpoint = stop_at(now.rectangle.x, give_way(now, intent.setpoint.aim, zone, 0), WAITING_BRAKING)
     else:
         key = roll_on(now, plan, wanted, intent)
     if not has_left(plan) or not plan.progress.busy[CIRCLE] or since == 0:
         return key
-    if is_rolling_off(now, plan):
+    if plan.progress.rolling_off:
         if now.aboard:
             intent.setpoint = stop_at(now.rectangle.x, now.rectangle.x, WAITING_BRAKING)
         return roll(circle, move.speed, now.aboard * now.rectangle.vx)
@@ -227,20 +268,32 @@ cdef LegStatus steer_plan(
         plan.ledge = table.layout.places[plan.move.target].ledge
     read_state(table, state, &now)
     forecast(&now, plan.ledge)
+    if progress.began == NOT_YET:
+        if plan.purpose == FOLLOW and plan.move.source != now.platform and plan.move.source != now.seat:
+            return ARRIVED  # the leg was planned some frames ago, and the circle has jumped since
+        centre_takeoff(&now, plan)
     keep_time(&now, plan, state.frame)
     progress.rectangle_lost += progress.tick
     progress.rectangle_lost *= stretch == NOWHERE or table.layout.first_ledge + stretch != plan.ledge
-    if progress.frame - progress.began > plan.deadline or (progress.motionless > STILL_FRAMES and not progress.driving):
+    if progress.frame - progress.began > plan.deadline or progress.hops > MOST_HOPS or (
+        progress.motionless > STILL_FRAMES and not progress.driving
+    ):
         return FAILED
 
     if progress.busy[RECTANGLE] and (progress.driving or may_drive(&now, plan)):
         status = drive(table.model, &plan.task, state, taken, &moves[RECTANGLE])
-        if status == FAILED and not settling:
+        if status == FAILED and plan.task.kind != RECOVER:
             return FAILED
+        if status == UNDER_WAY and is_ramming(&now, plan):
+            moves[RECTANGLE] = slide(&now.rectangle, now.circle.vx)
         progress.driving = progress.busy[RECTANGLE] = status == UNDER_WAY
-        has_finished = status == ARRIVED
-    elif progress.rectangle_lost > STILL_FRAMES and not settling and not (now.rectangle.vy > CALM_SPEED):
-        return FAILED
+        has_finished = status == ARRIVED and not progress.improvises
+    elif progress.rectangle_lost > PATIENCE and not settling and not progress.improvises:
+        if is_seat(now.layout, next_place(plan)) or is_seat(now.layout, plan.move.target):
+            if progress.rectangle_lost > STILL_FRAMES:
+                return FAILED
+        elif stretch == NOWHERE:
+            plan.task, progress.busy[RECTANGLE], progress.improvises = recovery_task(), True, True
     if progress.busy[CIRCLE]:
         status = judge_circle(&now, plan, wanted)
         if status == FAILED:
@@ -248,7 +301,7 @@ cdef LegStatus steer_plan(
         progress.busy[CIRCLE] = status == UNDER_WAY
         has_finished |= status == ARRIVED
     if not settling:
-        if not progress.busy[RECTANGLE] and not progress.busy[CIRCLE]:
+        if not progress.busy[CIRCLE] and (not progress.busy[RECTANGLE] or plan.task.kind == RECOVER):
             return ARRIVED
         if has_finished and (can_stop(&now, plan) if progress.busy[RECTANGLE] else not has_left(plan)):
             return ARRIVED
@@ -256,5 +309,5 @@ cdef LegStatus steer_plan(
     cdef Intent intent = Intent(stop_at(0, 0, 1), now.rectangle.height, NULL)
     moves[CIRCLE] = steer_circle(&now, plan, wanted, &intent)
     if not progress.driving:
-        moves[RECTANGLE] = pursue(&now, plan, intent)
+        moves[RECTANGLE] = pursue(table, state, &now, plan, intent)
     return settle(&now, plan, stretch != NOWHERE, moves) if settling else UNDER_WAY

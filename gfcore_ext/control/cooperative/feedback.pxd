@@ -1,27 +1,40 @@
 # Feedback rules that turn a wanted place, speed or height into one of the game's moves.
 
 from libc.math cimport INFINITY, fabs, sqrt
+from libc.stdint cimport uint8_t
 
 from gfcore_ext.control.cooperative.situation cimport Circle, Rectangle, rolling_speed
-from gfcore_ext.core.constants cimport MIN_SIDE, MORPH_STEP, ROLL_SPEED
+from gfcore_ext.core.constants cimport (
+    ARENA_WIDTH,
+    CIRCLE_RADIUS,
+    FRAME_SECONDS,
+    MIN_SIDE,
+    MORPH_STEP,
+    ROLL_SPEED,
+    TALL_HEIGHT,
+)
 from gfcore_ext.graphs.circle.flight cimport Landing
-from gfcore_ext.graphs.cooperative.moves cimport ROLL_OFF, Move, is_jump
-from gfcore_ext.graphs.cooperative.places cimport Place, column_of, end_of, inside, is_open
-from gfcore_ext.graphs.rectangle.dynamics cimport clamp, runway, side_of, speed_after
-from gfcore_ext.graphs.rectangle.footing cimport SHAPES, height_of
+from gfcore_ext.graphs.cooperative.moves cimport ROLL_OFF, Move, direct_way, is_jump
+from gfcore_ext.graphs.cooperative.places cimport LEDGE, Place, column_of, end_of, half_width, inside, is_open
+from gfcore_ext.graphs.rectangle.dynamics cimport clamp, morph_seconds, runway, side_of, speed_after
+from gfcore_ext.graphs.rectangle.footing cimport PITCH, SHAPES, height_of
 from gfcore_ext.physics.types cimport FLATTER, NOTHING, ROLL_LEFT, ROLL_RIGHT, SLIDE_LEFT, SLIDE_RIGHT, TALLER
 
 cdef enum:
     STOPPING_GAIN = 5     # px/s for each px, which takes over from full braking near a stop
     TAKEOFF_SLACK = 3     # px
+    RUN_UP_MARGIN = 6     # px
+    WIDE_LEEWAY = 12      # px, from which a take-off need not be exact
     SPEED_SLACK = 12      # px/s
     UNDER_WAY_SPEED = 20  # px/s at which a run-up has begun
+    BACKING_SPEED = 50    # px/s
+    ROOF_COLUMNS = 64     # that the rectangle looks ahead
     DROP_MARGIN = 24      # px from a drop, at which a character waits
     PASSING_MARGIN = 12   # px between the two
     ROOF_WARNING = 32     # px, and ROOF_SECONDS ahead, the rectangle takes a shape that fits
 
 cdef extern from *:
-    const double ROOF_SECONDS "0.45"
+    const double ROOF_SECONDS "0.6"
     const double ROLL_DEADBAND "1.0"    # px/s
     const double SLIDE_DEADBAND "1.5"
     const double COASTING_DEADBAND "4.0"  # friction alone brakes gently
@@ -54,9 +67,11 @@ cdef inline Zone including(Zone zone, double x) noexcept nogil:
 
 
 cdef inline double way_out(const Place* place, Zone zone, double clearance, int side) noexcept nogil:
-    """The nearest x on one side of a zone, or INFINITY if the place does not go that far."""
-    cdef double x = zone.high + clearance if side > 0 else zone.low - clearance
-    return x if side * (end_of(place, side) - x) >= PASSING_MARGIN * is_open(place, side) else INFINITY
+    """The nearest x on one side of a zone, or INFINITY if the place has no room there."""
+    cdef double x = zone.high + clearance if side > 0 else zone.low - clearance, margin = PASSING_MARGIN
+    if not is_open(place, side):  # a ledge goes on to where only the tall shape fits
+        margin = (place.kind == LEDGE) * (clearance - CIRCLE_RADIUS - PASSING_MARGIN - half_width(TALL_HEIGHT))
+    return x if side * (end_of(place, side) - x) >= margin else INFINITY
 
 
 cdef inline Setpoint stop_at(double x, double aim, double braking) noexcept nogil:
@@ -70,24 +85,31 @@ cdef inline Setpoint rest(const Place* place, double x, double post, double brak
 
 
 cdef inline Setpoint approach(
-    const Move* move, double speed, double x, double vx, double acceleration, double braking, bint ready
+    const Place* place, const Move* move, double speed, double x, double vx, double acceleration, double braking, bint ready
 ) noexcept nogil:
     """Pass a move's take-off at `speed`, backing off for a run-up if need be. Until `ready`, wait there."""
     cdef int side = side_of(speed)
-    cdef double ahead = side * (move.x - x), pace = side * vx
-    cdef double needed = runway(max(fabs(speed) - SPEED_SLACK / 2, 0.0), acceleration) - runway(pace, acceleration)
+    cdef double ahead = side * (move.x - x), pace = side * vx, needed, start
     cdef Setpoint setpoint
     if speed == 0:
         # A move that only touches diamonds is over on the way to the middle of its range.
         ahead = move.leeway if is_jump(move) or move.kind == ROLL_OFF else 0
         setpoint = stop_at(x, clamp(x, move.x - ahead, move.x + ahead), braking)
         setpoint.arrived = ready and fabs(setpoint.aim - x) < TAKEOFF_SLACK and fabs(vx) < SPEED_SLACK / 2
-    elif ready and ahead + TAKEOFF_SLACK + move.leeway * (1 if pace > UNDER_WAY_SPEED else 0.5) > max(needed, 0.0):
-        setpoint.aim = move.x + side * clamp(needed - ahead, -move.leeway, move.leeway)
-        setpoint.speed = side * speed_after(speed, braking, ahead - move.leeway - TAKEOFF_SLACK)
-        setpoint.arrived = ahead - move.leeway < TAKEOFF_SLACK and fabs(vx - speed) < SPEED_SLACK
+        return setpoint
+    start = inside(
+        place, move.x + side * (move.leeway / 2 - runway(speed, acceleration) - RUN_UP_MARGIN), TAKEOFF_SLACK
+    )
+    if pace > 0:  # a run-up that has begun goes on while there is hope for it
+        needed = max(runway(max(fabs(speed) - SPEED_SLACK, 0.0), acceleration) - runway(pace, acceleration), 0.0)
+        ready &= ahead + move.leeway + TAKEOFF_SLACK > needed
     else:
-        setpoint = stop_at(x, move.x - side * (runway(speed, acceleration) + 1), braking)
+        ready &= side * (x - start) < runway(pace, braking) + TAKEOFF_SLACK
+    if not ready:
+        return stop_at(x, start, braking)
+    setpoint.aim = clamp(x + direct_way(vx, speed, acceleration), move.x - move.leeway, move.x + move.leeway)
+    setpoint.speed = side * speed_after(speed, braking, ahead - move.leeway - TAKEOFF_SLACK)
+    setpoint.arrived = ahead - move.leeway < TAKEOFF_SLACK and fabs(vx - speed) < SPEED_SLACK
     return setpoint
 
 
@@ -130,18 +152,42 @@ cdef inline int nearest_shape(int shapes, double height) noexcept nogil:
     return nearest
 
 
-cdef inline double fitting_height(const Place* place, const Rectangle* box, double aim, double height) noexcept nogil:
-    """The height nearest to the wanted one that it can morph to, and that fits for a little way towards `aim`."""
-    cdef double reach = ROOF_WARNING + ROOF_SECONDS * fabs(box.vx)
-    cdef int column = column_of(place, box.x), last = column_of(place, clamp(aim, box.x - reach, box.x + reach))
-    cdef int shapes = place.shapes[column]
-    while column != last:
-        column += 1 if last > column else -1
-        if not shapes & place.shapes[column]:
+cdef inline int morphable(int shapes, int seeds) noexcept nogil:
+    """Those of a column's shapes that can be morphed into one of `seeds`, without passing one that does not fit."""
+    cdef int found = shapes & seeds, _step
+    for _step in range(SHAPES - 1):
+        found |= (found << 1 | found >> 1) & shapes
+    return found
+
+
+cdef inline void fit_place(const Rectangle* box, Intent* intent) noexcept nogil:
+    """Change the height to the nearest that gets through the next columns, and leave time to morph to it.
+
+    A pass backwards from the last of them finds the shapes that lead on from each.
+    """
+    cdef const Place* place = intent.place
+    cdef uint8_t leading[ROOF_COLUMNS + 1]
+    cdef int first = column_of(place, box.x), span = column_of(place, intent.setpoint.aim) - first, side = side_of(span)
+    cdef int count = min(side * span, <int>ROOF_COLUMNS), present = nearest_shape(place.shapes[first], box.height), i
+    leading[count] = place.shapes[first + side * count]
+    for i in range(count - 1, -1, -1):
+        leading[i] = leading[i + 1]
+        if place.shapes[first + side * i] != leading[i]:
+            leading[i] = morphable(place.shapes[first + side * i], leading[i])
+    if not leading[0] >> present & 1:  # it must back off, to morph past a corner
+        intent.setpoint.speed, intent.height = -side * BACKING_SPEED, box.height
+        return
+    cdef int shapes = morphable(leading[0], 1 << present)
+    cdef double way = INFINITY, limit
+    for i in range(
+        1, min(count, <int>((ROOF_WARNING + ROOF_SECONDS * min(fabs(box.vx), <double>ARENA_WIDTH)) / PITCH)) + 1
+    ):
+        if not shapes & leading[i]:
             break
-        shapes &= place.shapes[column]
-    cdef int shape = nearest_shape(shapes, box.height), wanted = nearest_shape(~0, height)
-    cdef int step = 1 if wanted > shape else -1
-    while shape != wanted and shapes >> (shape + step) & 1:
-        shape += step
-    return height if shape == wanted else height_of(shape)
+        shapes &= leading[i]
+        if not shapes >> present & 1:
+            way = min(way, <double>(i - 1) * PITCH)
+    if not shapes >> nearest_shape(~0, intent.height) & 1:
+        intent.height = height_of(nearest_shape(shapes, intent.height))
+    limit = way / (2 * morph_seconds(box.height, height_of(nearest_shape(shapes, box.height))) + FRAME_SECONDS)
+    intent.setpoint.speed = clamp(intent.setpoint.speed, -limit, limit)

@@ -5,7 +5,7 @@ from libc.stdint cimport uint64_t, uint8_t
 from libc.string cimport memset
 
 from gfcore_ext.control.cooperative.controllers cimport is_parked, steer_plan
-from gfcore_ext.control.cooperative.feedback cimport TAKEOFF_SLACK, nearest_shape
+from gfcore_ext.control.cooperative.feedback cimport DROP_MARGIN, TAKEOFF_SLACK, nearest_shape
 from gfcore_ext.control.cooperative.plan cimport (
     ANYWHERE,
     FOLLOW,
@@ -25,12 +25,20 @@ from gfcore_ext.control.cooperative.situation cimport (
     catching_slack,
     forecast,
     is_bound_to_board,
+    is_level_with,
     read_state,
 )
-from gfcore_ext.control.cooperative.timing cimport BOARDING_SECONDS, SETTLING_SECONDS, place_at
+from gfcore_ext.control.cooperative.timing cimport (
+    BERTH,
+    BOARDING_SECONDS,
+    SETTLING_SECONDS,
+    is_cornered,
+    lacks_headroom,
+    place_at,
+)
 from gfcore_ext.control.navigator cimport NO_MOVE, Destination, Leg, LegStatus, Navigator, Request
 from gfcore_ext.control.rectangle.driver cimport goto_task, move_task, pickup_task, recovery_task, stretch_under
-from gfcore_ext.control.rectangle.task cimport VARIANTS
+from gfcore_ext.control.rectangle.task cimport VARIANTS, Onward
 from gfcore_ext.core.bits cimport low_bits, popcount
 from gfcore_ext.core.constants cimport (
     CIRCLE_RADIUS,
@@ -68,7 +76,13 @@ from gfcore_ext.graphs.cooperative.places cimport (
     shapes_at,
 )
 from gfcore_ext.graphs.cooperative.rectangle_moves cimport adopt
-from gfcore_ext.graphs.rectangle.dynamics cimport clamp, runway, side_of
+from gfcore_ext.graphs.rectangle.dynamics cimport (
+    ACCELERATION as SLIDE_ACCELERATION,
+    BRAKING as SLIDE_BRAKING,
+    clamp,
+    runway,
+    side_of,
+)
 from gfcore_ext.graphs.rectangle.flight cimport Pose
 from gfcore_ext.graphs.rectangle.footing cimport NOWHERE
 from gfcore_ext.graphs.rectangle.moves cimport TIP, Move as SoloMove, Moves as SoloMoves, find_falls
@@ -76,18 +90,19 @@ from gfcore_ext.physics.types cimport CIRCLE, RECTANGLE, State
 
 cdef enum:
     CIRCLE_VARIANTS = 3
-    BOOST_VARIANTS = 12
+    BOOST_VARIANTS = 6
     SETTLING_VARIANTS = 16
     SETTLING_FRAMES = 700
     SPARE_FRAMES = 400      # beyond twice the time that a leg is expected to take
     DESTINATION_SLACK = 10  # px from where a character can rest
     FOOTING_SLACK = 6       # px that the rectangle may be sunk into its ledge
-    BOOST_GAP = 50          # px between the centres at which the circle jumps
-    BOOST_GAP_STEP = 9
+    STRAY_SLACK = 200       # px beside a ledge, from which a tumbling rectangle may reach it
+    RECOVERY_SECONDS = 2
 
 cdef extern from *:
     const double TUMBLING_LEAN "0.2"  # radians
     const double TUMBLING_SPIN "1.0"  # radians a second
+    const double BOOST_LEAN "0.6"     # radians
     const double PARKED_SLACK "1.3"   # so that a character that has just parked is not sent to park again
 
 
@@ -111,6 +126,7 @@ cdef inline bint needs_rectangle(const Layout* layout, const Move* move) noexcep
 cdef class CooperativeNavigator(Navigator):
     cdef MoveTable table
     cdef Scheduler scheduler
+    cdef bint is_adrift  # the rectangle is on no ledge, and has no fall to steer
     cdef SoloMoves falls  # the first of the scheduler's extras, as the rectangle's own controller knows them
 
     def __cinit__(self, Reachability reachability not None):
@@ -150,7 +166,7 @@ cdef class CooperativeNavigator(Navigator):
             leg.route_diamonds, leg.route_frames = self.hopes(&now) & wanted, SETTLING_FRAMES * (1 + popcount(wanted))
         elif not now.airborne and stretch != NOWHERE:
             return False
-        self.settle(leg, LAND if is_placed else SETTLE, stretch == NOWHERE)
+        self.settle(leg, LAND if is_placed and not self.is_adrift else SETTLE, stretch == NOWHERE)
         return True
 
     cdef uint64_t hopes(self, const Situation* now) noexcept nogil:
@@ -173,10 +189,12 @@ cdef class CooperativeNavigator(Navigator):
         cdef Move fall
         cdef int i
         self.falls.count = 0
-        if is_falling and (fabs(rectangle.lean) > TUMBLING_LEAN or fabs(rectangle.spin) > TUMBLING_SPIN):
-            return
+        cdef bint is_tumbling = fabs(rectangle.lean) > TUMBLING_LEAN or fabs(rectangle.spin) > TUMBLING_SPIN
+        self.is_adrift = False
         memset(&root, 0, sizeof(Label))
-        if now.seat != NOWHERE and catching_slack(now, now.seat, &now.top) >= 0 and (now.aboard or not is_falling):
+        if now.seat != NOWHERE and catching_slack(now, now.seat, &now.top) >= 0 and (
+            not is_falling or now.aboard and not is_tumbling
+        ):
             place_at(&root, RECTANGLE, now.ledge, now.top.x, now.top.vx / (1 + now.airborne), now.top.seconds)
             place_at(&root, CIRCLE, now.seat, now.top.x, now.top.vx / (1 + now.airborne), now.top.seconds)
             root.taken, root.calm = now.top.diamonds, now.top.seconds + BOARDING_SECONDS * now.airborne
@@ -184,6 +202,8 @@ cdef class CooperativeNavigator(Navigator):
         if now.platform == NOWHERE or now.room < -TAKEOFF_SLACK or is_bound_to_board(now):
             return
         place_at(&root, RECTANGLE, now.ledge, rectangle.x, rectangle.vx, 0)
+        if now.seat != NOWHERE and fabs(now.top.x - rectangle.x) < 2 * BERTH:  # it must let the circle by
+            root.clock[RECTANGLE] = now.top.seconds
         place_at(&root, CIRCLE, now.platform, now.ground.x, now.ground.vx / (1 + now.airborne), now.ground.seconds)
         root.taken, root.calm = now.ground.diamonds, now.ground.seconds + SETTLING_SECONDS * now.airborne
         if not is_falling:
@@ -191,7 +211,7 @@ cdef class CooperativeNavigator(Navigator):
         elif rectangle.x == self.table.model.start_x and rectangle.y == self.table.model.start_y:
             for i in range(self.table.spans[now.layout.place_count].move, self.table.move_count):
                 self.scheduler.add_root(root, i)
-        else:
+        elif not is_tumbling:
             find_falls(
                 self.table.model.footing, &self.table.model.diamonds, self.scheduler.wanted, NOWHERE,
                 Pose(rectangle.x, rectangle.y + rectangle.height / 2, rectangle.vx, rectangle.vy, rectangle.height),
@@ -200,6 +220,15 @@ cdef class CooperativeNavigator(Navigator):
             for i in range(self.falls.count):
                 fall = adopt(now.layout, &self.falls.items[i], NOWHERE)
                 self.scheduler.add_root(root, self.scheduler.add_extra(&fall, False))
+        if not self.scheduler.label_count:  # the circle need not wait for the rectangle to find its feet
+            place_at(&root, RECTANGLE, self.likeliest_ledge(now), rectangle.x, 0, RECOVERY_SECONDS)
+            self.is_adrift = True
+            if root.places[RECTANGLE] != NOWHERE:
+                self.scheduler.add_root(root, NO_MOVE)
+
+    cdef int likeliest_ledge(self, const Situation* now) noexcept nogil:
+        cdef int stretch = self.table.model.footing.stretch_below(now.rectangle.x, now.rectangle.y, STRAY_SLACK)
+        return now.ledge if now.ledge != NOWHERE or stretch == NOWHERE else now.layout.first_ledge + stretch
 
     cdef bint add_goals(self, const Situation* now, const Destination* destination) noexcept nogil:
         """Add a move for each place in which the character can rest there. False if it does so already."""
@@ -236,7 +265,8 @@ cdef class CooperativeNavigator(Navigator):
         plan.posts[CIRCLE] = plan.posts[RECTANGLE] = ANYWHERE
         plan.starts[CIRCLE], plan.starts[RECTANGLE] = now.circle.x, now.rectangle.x
         plan.progress.began = plan.progress.takeoff = NOT_YET
-        plan.style.first, plan.style.boost_gap = TOGETHER, BOOST_GAP
+        plan.style.first, plan.style.boost_lean = TOGETHER, BOOST_LEAN
+        plan.landing_low, plan.landing_high = INFINITY, -INFINITY
 
     cdef void settle(self, Leg* leg, Purpose purpose, bint recovers) noexcept nogil:
         cdef Plan* plan = plan_of(leg)
@@ -248,34 +278,47 @@ cdef class CooperativeNavigator(Navigator):
         cdef const Layout* layout = &self.table.layout
         cdef const Label* labels = self.scheduler.labels
         cdef Plan* plan = plan_of(leg)
-        cdef int index = last, circle = NO_LABEL, rectangle = NO_LABEL
+        cdef int index = last, circle = NO_LABEL, rectangle = NO_LABEL, onward = NO_LABEL
         cdef const Move* move
         cdef double seconds = 0
         while index != NO_LABEL:
             if labels[index].move != NO_MOVE:
                 move = self.scheduler.move_at(labels[index].move)
                 circle = index if needs_circle(move) else circle
-                rectangle = index if needs_rectangle(layout, move) else rectangle
+                if needs_rectangle(layout, move):
+                    rectangle, onward = index, rectangle
             plan.move.source = plan.move.target = labels[index].places[CIRCLE]
             index = labels[index].parent
         if circle != NO_LABEL:
             move = self.scheduler.move_at(labels[circle].move)
             if move.kind == BOOSTED_TILT:
                 plan.posts[CIRCLE] = boosting_post(move)
-            elif circle == rectangle or not needs_rectangle(layout, move):
+            elif circle == rectangle and not self.is_adrift or not needs_rectangle(layout, move):
                 self.give_circle(&labels[circle], leg)
                 seconds = labels[circle].clock[CIRCLE]
             else:
                 plan.posts[CIRCLE] = move.x - side_of(move.speed) * runway(move.speed, ACCELERATION)
-        if rectangle != NO_LABEL:
+        if self.is_adrift:
+            if not plan.progress.busy[CIRCLE]:
+                return False
+            plan.task, plan.progress.busy[RECTANGLE], plan.progress.improvises = recovery_task(), True, True
+        elif rectangle != NO_LABEL:
             move = self.scheduler.move_at(labels[rectangle].move)
             if move.kind >= SLIDE and (circle == rectangle or not needs_circle(move)):
                 self.give_rectangle(&labels[rectangle], leg)
+                if onward != NO_LABEL:
+                    plan.task.onward = self.onward_to(&labels[onward])
                 seconds = max(seconds, <double>labels[rectangle].clock[RECTANGLE])
             elif circle != rectangle and move.kind < SLIDE:
                 plan.posts[RECTANGLE] = labels[rectangle].x[RECTANGLE]
         plan.deadline = <int>(2 * min(seconds, <double>DEFAULT_MAX_SECONDS) / FRAME_SECONDS) + SPARE_FRAMES
         return plan.progress.busy[CIRCLE] or plan.progress.busy[RECTANGLE]
+
+    cdef Onward onward_to(self, const Label* label) noexcept nogil:
+        cdef const Move* move = self.scheduler.move_at(label.move)
+        if move.kind < SLIDE:
+            return Onward(known=True, x=label.x[RECTANGLE], speed=0)
+        return Onward(known=move.kind != BOOSTED_TILT, x=move.x, speed=move.speed)
 
     cdef uint64_t new_diamonds(self, const Label* label) noexcept nogil:
         cdef uint64_t before = 0 if label.parent == NO_LABEL else self.scheduler.labels[label.parent].taken
@@ -307,12 +350,27 @@ cdef class CooperativeNavigator(Navigator):
             if plan.options[gear] == NO_MOVE or cost < costs[gear]:
                 plan.options[gear], costs[gear] = i, cost
 
+    cdef void plan_swap(self, const Label* before, const Move* move, Plan* plan) noexcept nogil:
+        """With little headroom the circle cannot hop a rectangle that is under way, so they change sides first."""
+        cdef const Layout* layout = &self.table.layout
+        if before.places[CIRCLE] != plan.move.source or not is_cornered(layout, before, move):
+            return
+        if lacks_headroom(layout, before, max(move.height, <double>RECTANGLE_SIDE)):
+            plan.side = side_of(move.x - before.x[RECTANGLE])
+            plan.posts[CIRCLE] = inside(
+                &layout.places[plan.move.source], before.x[RECTANGLE] - plan.side * BERTH, DROP_MARGIN
+            )
+            plan.posts[RECTANGLE] = before.x[CIRCLE] + plan.side * BERTH
+
     cdef void give_rectangle(self, const Label* label, Leg* leg) noexcept nogil:
         cdef const Move* move = self.scheduler.move_at(label.move)
         cdef int first_ledge = self.table.layout.first_ledge
         cdef Plan* plan = plan_of(leg)
         cdef SoloMove solo
+        cdef double stop
         leg.moves[RECTANGLE], leg.variants, plan.progress.busy[RECTANGLE] = label.move, VARIANTS, True
+        if label.parent != NO_LABEL and move.kind != BOOSTED_TILT and not plan.progress.busy[CIRCLE]:
+            self.plan_swap(&self.scheduler.labels[label.parent], move, plan)
         if move.kind == SLIDE and move.origin == NOWHERE:
             plan.task = goto_task(move.source - first_ledge, move.x, move.height)
             return
@@ -324,11 +382,17 @@ cdef class CooperativeNavigator(Navigator):
                 kind=TIP, source=move.source - first_ledge, target=move.target - first_ledge, x=move.x, speed=move.speed,
                 height=move.height, landing_x=move.landing, landing_speed=0, fastest=fabs(move.speed), seconds=move.seconds, risk=0, diamonds=0,
             )
-            leg.variants, plan.boosts = BOOST_VARIANTS, True
+            leg.variants, plan.boosts, plan.side = BOOST_VARIANTS, True, -side_of(move.speed)
+            plan.posts[RECTANGLE] = move.x - side_of(move.speed) * runway(move.speed, SLIDE_ACCELERATION)
         elif move.origin == NOWHERE:
             solo = self.falls.items[label.move - self.table.move_count]
         else:
             solo = self.table.model.moves[move.origin]
+        if not plan.boosts and is_level_with(
+            &self.table.layout.places[plan.move.source], &self.table.layout.places[move.target]
+        ):
+            stop = move.landing + side_of(move.end_speed) * runway(move.end_speed, SLIDE_BRAKING)
+            plan.landing_low, plan.landing_high = min(move.landing, stop), max(move.landing, stop)
         solo.diamonds = self.new_diamonds(label)
         plan.task = move_task(&solo)
 
@@ -342,7 +406,7 @@ cdef class CooperativeNavigator(Navigator):
         if plan.purpose == SETTLE or plan.purpose == LAND:
             plan.style.seed = variant
         elif plan.boosts:
-            plan.style.boost_gap = BOOST_GAP + BOOST_GAP_STEP * ((variant % 5 + 1) // 2) * (1 if variant % 5 & 1 else -1)
+            plan.style.boost_lean = BOOST_LEAN * (1 + (variant + 1) % 3) / 2
         else:
             plan.style.careful = variant & 1
             if plan.progress.busy[CIRCLE] and plan.progress.busy[RECTANGLE]:

@@ -9,8 +9,17 @@ carries no speed, so that ends the bouncing at once.
 from libc.math cimport fabs
 from libc.stdint cimport uint64_t
 
-from gfcore_ext.control.cooperative.feedback cimport Intent, Setpoint, approach, reachable_speed, rest, roll
-from gfcore_ext.control.cooperative.plan cimport ANYWHERE, Plan, has_left, leave, next_place
+from gfcore_ext.control.cooperative.feedback cimport (
+    UNDER_WAY_SPEED,
+    WIDE_LEEWAY,
+    Intent,
+    Setpoint,
+    approach,
+    reachable_speed,
+    rest,
+    roll,
+)
+from gfcore_ext.control.cooperative.plan cimport ANYWHERE, Plan, count_passes, has_left, leave, next_place
 from gfcore_ext.control.cooperative.situation cimport Rectangle, Situation, rolling_speed
 from gfcore_ext.control.cooperative.takeoff cimport reconsider, should_jump, would_work
 from gfcore_ext.core.constants cimport CHARACTER_RESTITUTION, CIRCLE_RADIUS, FLAT_HEIGHT, GRAVITY
@@ -43,7 +52,6 @@ cdef enum:  # px/s
 
 cdef enum:  # px
     CORNER_MARGIN = 24     # of the top, which the rider is kept off
-    WIDE_LEEWAY = 12
     RISING_MARGIN = 12
     DAMPING_HEIGHT = 156   # the most that it rises only to end a bounce
     HEIGHT_SLACK = 8
@@ -90,8 +98,10 @@ cdef Setpoint travel(const Situation* now, Plan* plan, const Place* seat) noexce
     if not is_flying(now):
         reconsider(now, plan, now.circle.x, now.circle.vx, CARRY_RATE)
     cdef double speed = approach_speed(now.layout, move)
-    setpoint = approach(move, speed, x, vx, CARRY_ACCELERATION, CARRY_BRAKING, True)
+    cdef bint ready = not move.blocked or now.rectangle.height > move.height - 2 * HEIGHT_SLACK or vx * speed > UNDER_WAY_SPEED * fabs(speed)
+    setpoint = approach(seat, move, speed, x, vx, CARRY_ACCELERATION, CARRY_BRAKING, ready)
     if not is_hard(now):
+        count_passes(plan, setpoint)
         return setpoint
     limit = max(fabs(setpoint.aim - x) / hop_seconds(now), fabs(speed) * (setpoint.speed * speed > 0))
     setpoint.speed = clamp(setpoint.speed, -limit, limit)
@@ -141,8 +151,12 @@ cdef double rising_height(const Situation* now, Plan* plan, uint64_t wanted) noe
     cdef double speed = approach_speed(now.layout, move), seconds = morph_seconds(min(rectangle.height, height), height)
     cdef double takeoff = nearest_takeoff(move, now.circle.x, now.circle.vx, speed, CARRY_RATE)
     cdef double lead = RISING_LEAD * (1 + 3 * plan.progress.rising)
+    if move.blocked:
+        lead += 2 * fabs(speed) / CARRY_ACCELERATION + RISING_LEAD
     plan.progress.rising = (
-        roll_seconds(now.circle.x, now.circle.vx, takeoff, speed, CARRY_RATE) < seconds * (speed == 0) + lead
+        roll_seconds(
+            now.circle.x, now.circle.vx, takeoff, speed, CARRY_RATE
+        ) < seconds * (1 if speed == 0 or move.leeway > WIDE_LEEWAY else 2) + lead
         or is_jump(move) and not plan.style.careful and would_work(now, plan, wanted, seconds, ground - height)
     )
     if not plan.progress.rising:
@@ -174,6 +188,7 @@ cdef int ride(const Situation* now, Plan* plan, uint64_t wanted, Intent* intent)
     intent.place, intent.height = seat, max(height, <double>height_of(catching_stance(seat, now.top.x).shape))
     if is_flying(now):
         is_early |= has_left(plan) and now.seat == NOWHERE
+        intent.place = &now.layout.places[seat.ledge]
         intent.setpoint = get_under(now, seat, plan.progress.landing if is_early else now.top.x)
     else:
         intent.setpoint = stay_under(now, setpoint, not is_hard(now))

@@ -5,7 +5,7 @@ from gfcore_ext.control.cooperative.plan cimport Plan
 from gfcore_ext.control.cooperative.situation cimport Situation
 
 cdef enum:
-    ROLL_BRAKING = 125     # px/s², with some to spare
+    ROLL_BRAKING = 115     # px/s², with some to spare
     WAITING_BRAKING = 200  # the rectangle's
 
 

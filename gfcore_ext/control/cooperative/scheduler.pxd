@@ -48,6 +48,7 @@ cdef class Scheduler:  # Scheduler(reachability), for one thread at a time
     cdef int16_t least_lost[MAX_DIAMONDS + 2]  # by `gained`
     cdef int richest, safest
     cdef bint cut_short
+    cdef int work            # moves tried in this search
 
     # Call `begin`, then `add_extra` and `add_root` for each that there is, and then `search`.
     cdef void begin(self, uint64_t wanted, const float* penalties) noexcept nogil
@@ -57,6 +58,8 @@ cdef class Scheduler:  # Scheduler(reachability), for one thread at a time
     cdef uint64_t prospects(self, int label) noexcept nogil  # the diamonds that its schedule can be expected to take
 
     cdef const Move* move_at(self, int index) noexcept nogil
+    cdef int fewest_lost_beyond(self, int layer) noexcept nogil
+    cdef bint can_improve(self, const Label* label) noexcept nogil
     cdef void expand(self, int index) noexcept nogil
     cdef void try_move(self, int parent, int index) noexcept nogil
     cdef void offer(self, Label* label) noexcept nogil

@@ -24,10 +24,11 @@ from gfcore_ext.graphs.rectangle.footing cimport NOWHERE
 from gfcore_ext.physics.types cimport CIRCLE, RECTANGLE
 
 cdef enum:
-    BEAM_WIDTH = 10       # labels expanded for each number of diamonds, once one has led further
-    WIDEST_BEAM = 80      # or if the only ways further lose diamonds
+    USUAL_WORK = 5000     # moves tried, shared out among the numbers of diamonds
+    PERSISTENCE = 4       # times its share that a number gets, if the only ways on from it lose diamonds
+    MOST_WORK = 20000     # once some diamond is on the schedule
     HORIZON = 8           # diamonds
-    MOST_EXPANSIONS = 3000
+    NONE_YET = MAX_DIAMONDS + 1
     MAX_LABELS = 4096
     SLOTS = 2 * MAX_LABELS
     CELL_WIDTH = 240      # px of the circle's x, within which labels with the same places and diamonds compete
@@ -143,7 +144,7 @@ cdef class Scheduler:
         heap_clear(&self.heap)
         memset(self.slots, NO_LABEL, SLOTS * sizeof(int32_t))
         for i in range(MAX_DIAMONDS + 2):
-            self.least_lost[i] = MAX_DIAMONDS + 1
+            self.least_lost[i] = NONE_YET
         if penalties == NULL:
             memset(self.charges, 0, (self.table.move_count + MAX_EXTRAS) * sizeof(float))
             return
@@ -207,6 +208,7 @@ cdef class Scheduler:
     cdef void try_move(self, int parent, int index) noexcept nogil:
         cdef const Move* move = self.move_at(index)
         cdef Label label = self.labels[parent]
+        self.work += 1
         label.parent, label.move, label.expanded = parent, index, False
         label.taken |= 1 if index >= self.table.move_count else move.diamonds & self.wanted
         label.risk += self.charges[index]
@@ -234,37 +236,41 @@ cdef class Scheduler:
             if self.extras[i].source == circle or (self.extras[i].source == ledge and not riding):
                 self.try_move(index, self.table.move_count + i)
 
+    cdef int fewest_lost_beyond(self, int layer) noexcept nogil:
+        cdef int fewest = NONE_YET, i
+        for i in range(layer + 1, min(layer + HORIZON, <int>MAX_DIAMONDS) + 1):
+            fewest = min(fewest, self.least_lost[i])
+        return fewest
+
+    cdef bint can_improve(self, const Label* label) noexcept nogil:
+        """Whether a schedule through this label could beat the best so far."""
+        cdef int most = 1 if self.first_goal < MAX_EXTRAS else popcount(self.wanted) - label.lost
+        if self.richest == NO_LABEL or most == label.gained:
+            return most > label.gained
+        cdef const Label* best = &self.labels[self.richest]
+        return most > best.gained or (most == best.gained and label.cost < best.cost)
+
     cdef int search(self) noexcept nogil:
-        cdef int layer = -1, width = 0, expansions = 0, further, i
+        cdef int layers = <int>clamp(popcount(self.wanted), 1, HORIZON), layer = -1, began = 0, fewest
         cdef HeapEntry entry
         cdef Label* label
+        self.work = 0
         while self.heap.size:
             entry = heap_pop(&self.heap)
             label = &self.labels[entry.item]
-            if label.expanded or entry.key != rank_of(label):
+            if label.expanded or entry.key != rank_of(label) or not self.can_improve(label):
                 continue
             if label.gained != layer:
-                layer, width = label.gained, 0
-            if layer >= HORIZON or expansions == MOST_EXPANSIONS:
+                layer, began = label.gained, self.work
+            if layer >= HORIZON or (self.work > MOST_WORK and self.richest != NO_LABEL):
                 self.cut_short = True
                 break
-            further = MAX_DIAMONDS + 1
-            for i in range(layer + 1, min(layer + HORIZON, <int>MAX_DIAMONDS) + 1):
-                further = min(further, self.least_lost[i])
-            if further <= MAX_DIAMONDS and (
-                further < label.lost or width >= (BEAM_WIDTH if further == label.lost else WIDEST_BEAM)
+            fewest = self.fewest_lost_beyond(layer)
+            if fewest == NONE_YET or fewest >= label.lost and (
+                (self.work - began) * layers < USUAL_WORK * (1 if fewest == label.lost else PERSISTENCE)
             ):
-                continue
-            if self.first_goal < MAX_EXTRAS and layer:
-                break
-            if label.gained + label.lost == popcount(self.wanted) and self.first_goal == MAX_EXTRAS:
-                continue
-            if self.richest != NO_LABEL and label.cost >= self.labels[self.richest].cost and (
-                self.labels[self.richest].gained + label.lost >= popcount(self.wanted)
-            ):
-                continue
-            label.expanded, width, expansions = True, width + 1, expansions + 1
-            self.expand(entry.item)
+                label.expanded = True
+                self.expand(entry.item)
         return self.safest if self.cut_short else self.richest
 
     cdef uint64_t prospects(self, int label) noexcept nogil:

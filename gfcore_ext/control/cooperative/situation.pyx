@@ -7,7 +7,7 @@ from gfcore_ext.graphs.circle.flight cimport Landing, Motion, trace_flight
 from gfcore_ext.graphs.cooperative.flights cimport MAX_CATCH_SPEED, MAX_LANDINGS, spare_room
 from gfcore_ext.graphs.cooperative.move_table cimport MoveTable
 from gfcore_ext.graphs.cooperative.places cimport PLATFORM, Place, Stance, catching_stance, place_below, seat_at
-from gfcore_ext.graphs.rectangle.dynamics cimport clamp, morph_seconds, slide_seconds, speed_after, width_at
+from gfcore_ext.graphs.rectangle.dynamics cimport clamp, morph_seconds, runway, slide_seconds, speed_after, width_at
 from gfcore_ext.graphs.rectangle.footing cimport NOWHERE, height_of
 from gfcore_ext.physics.types cimport CIRCLE, RECTANGLE, Body, Shape, State
 
@@ -15,13 +15,14 @@ cdef enum:
     HOP_SPEED = 120       # px/s of impact, on a platform
     ABOARD_SPEED = 250    # and on the rectangle, which is springier
     RESTING_SPEED = 8
+    DODGING_RATE = 100    # px/s²
     OVERHANG = 10         # px by which a rider's centre may be past the rectangle's corner
     SUNK = 15             # px by which a morph may sink the rectangle into its rider
     CORNER_MARGIN = 12    # px from the corner, within which a catch is not counted on
 
 cdef extern from *:
     const double CATCH_SPAN "0.2"     # the share of the rectangle's width by which a planned catch may be off centre
-    const double DODGE_SECONDS "1.0"  # that the rectangle needs to get from under the circle
+    const double LATE_SECONDS "1.0"  # before a landing, after which the rectangle hardly changes its course
 
 
 cdef void read_state(MoveTable table, const State* state, Situation* now) noexcept nogil:
@@ -96,10 +97,10 @@ cdef double catching_slack(const Situation* now, int seat, const Landing* landin
     cdef const Rectangle* rectangle = &now.rectangle
     cdef Stance stance = catching_stance(&now.layout.places[seat], landing.x)
     cdef double height = height_of(stance.shape), span = CATCH_SPAN * width_at(height)
-    cdef double coasting = rectangle.x + rectangle.vx * min(landing.seconds, DODGE_SECONDS / 2)
+    cdef double coasting = rectangle.x + rectangle.vx * min(landing.seconds, LATE_SECONDS / 2)
     if fabs(landing.vx - rectangle.vx) > MAX_CATCH_SPEED + CIRCLE_RADIUS:
         return -INFINITY
-    if landing.seconds < DODGE_SECONDS and fabs(landing.x - coasting) < rectangle.width / 2 - CORNER_MARGIN:
+    if landing.seconds < LATE_SECONDS and fabs(landing.x - coasting) < rectangle.width / 2 - CORNER_MARGIN:
         return landing.seconds
     return landing.seconds - morph_seconds(max(rectangle.height, height), height) / 2 - slide_seconds(
         rectangle.x, rectangle.vx, clamp(coasting, stance.x - span, stance.x + span), 0
@@ -108,6 +109,5 @@ cdef double catching_slack(const Situation* now, int seat, const Landing* landin
 
 cdef bint is_bound_to_board(const Situation* now) noexcept nogil:
     cdef double miss = now.top.x - now.rectangle.x - now.rectangle.vx * now.top.seconds
-    return now.aboard or (
-        now.seat != NOWHERE and now.top.seconds < DODGE_SECONDS and fabs(miss) < now.rectangle.width / 2
-    )
+    cdef double way = now.rectangle.width / 2 + CIRCLE_RADIUS - fabs(miss)
+    return now.aboard or now.seat != NOWHERE and way > runway(DODGING_RATE * now.top.seconds, DODGING_RATE)

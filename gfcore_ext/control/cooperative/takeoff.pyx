@@ -11,11 +11,13 @@ from gfcore_ext.control.cooperative.feedback cimport (
     SPEED_SLACK,
     TAKEOFF_SLACK,
     UNDER_WAY_SPEED,
+    WIDE_LEEWAY,
     Zone,
     including,
+    nearest_shape,
     no_zone,
 )
-from gfcore_ext.control.cooperative.plan cimport MAX_OPTIONS, Plan
+from gfcore_ext.control.cooperative.plan cimport MAX_OPTIONS, Plan, has_left
 from gfcore_ext.control.cooperative.situation cimport Circle, Situation, catching_slack
 from gfcore_ext.control.navigator cimport NO_MOVE
 from gfcore_ext.core.constants cimport (
@@ -29,14 +31,23 @@ from gfcore_ext.core.constants cimport (
 )
 from gfcore_ext.graphs.circle.flight cimport Landing, Motion, next_bounce, trace_flight
 from gfcore_ext.graphs.cooperative.flights cimport MAX_CATCH_SPEED, MAX_LANDINGS, jump_again, spare_room
-from gfcore_ext.graphs.cooperative.moves cimport DOUBLE_JUMP, JUMP, Move, landing_from, nearest_takeoff, roll_seconds
-from gfcore_ext.graphs.cooperative.places cimport is_seat
+from gfcore_ext.graphs.cooperative.moves cimport (
+    DOUBLE_JUMP,
+    JUMP,
+    Move,
+    is_jump,
+    landing_from,
+    nearest_takeoff,
+    roll_seconds,
+)
+from gfcore_ext.graphs.cooperative.places cimport Place, is_seat, shapes_at
 from gfcore_ext.graphs.rectangle.dynamics cimport runway, side_of
-from gfcore_ext.graphs.rectangle.footing cimport NOWHERE
+from gfcore_ext.graphs.rectangle.footing cimport NOWHERE, PITCH
 
 cdef enum:  # px
     SEARCH_RANGE = 200   # from the planned take-offs, beyond which no jump is traced
     LANDING_SLACK = 40   # from the planned landings
+    CENTRING_RANGE = 32
     HOP_ROOM = 30
     SUNK = 3             # of the circle into a rising rectangle, which makes contact certain
 
@@ -60,7 +71,9 @@ cdef inline double rising_seconds(double vy, double rise) noexcept nogil:
     return max(-vy - sqrt(max(vy * vy - 2 * GRAVITY * max(rise, 0.0), 0.0)), 0.0) / GRAVITY
 
 
-cdef Zone passing_zone(const Situation* now, Motion motion) noexcept nogil:
+cdef Zone passing_zone(const Situation* now, Motion motion, bint jumps_again) noexcept nogil:
+    if jumps_again and motion.y - now.rectangle.top - now.rectangle.height > 3 * CIRCLE_RADIUS:
+        jump_again(now.layout.scene, &motion)
     cdef double above = motion.y + CIRCLE_RADIUS / 2 - now.rectangle.top
     cdef double below = motion.y - CIRCLE_RADIUS - now.rectangle.top - now.rectangle.height
     cdef double enter = rising_seconds(motion.vy, below), leave = rising_seconds(motion.vy, above)
@@ -70,11 +83,20 @@ cdef Zone passing_zone(const Situation* now, Motion motion) noexcept nogil:
     return no_zone() if below > 0 and next_bounce(now.layout.scene, &motion) < enter else zone
 
 
-cdef bint clears_rectangle(const Situation* now, Motion motion) noexcept nogil:
-    cdef Zone zone = passing_zone(now, motion)
+cdef Zone rising_zone(const Situation* now, const Plan* plan) noexcept nogil:
+    cdef const Circle* circle = &now.circle
+    cdef Motion motion = Motion(circle.x, circle.y, circle.vx, circle.vy, circle.rim)
+    if plan.move.kind == DOUBLE_JUMP and has_left(plan) and circle.airtime < JUMP_WINDOW:
+        motion.x, motion.y, motion.vy = circle.x - circle.vx * circle.airtime / 1000, plan.progress.takeoff_y, -JUMP_SPEED
+        return passing_zone(now, motion, True)
+    return passing_zone(now, motion, False)
+
+
+cdef bint clears_rectangle(const Situation* now, Motion motion, bint jumps_again) noexcept nogil:
+    cdef Zone zone = passing_zone(now, motion, jumps_again)
     cdef double seconds = rising_seconds(motion.vy, motion.y + CIRCLE_RADIUS / 2 - now.rectangle.top)
-    cdef double x = now.rectangle.x + now.rectangle.vx * seconds, reach = now.rectangle.width / 2 + CIRCLE_RADIUS
-    return zone.low > x + reach or zone.high < x - reach
+    cdef double x = now.rectangle.x, later = x + now.rectangle.vx * seconds, reach = now.rectangle.width / 2 + CIRCLE_RADIUS
+    return zone.low > max(x, later) + reach or zone.high < min(x, later) - reach
 
 
 cdef inline Motion jump_now(const Circle* circle) noexcept nogil:
@@ -83,7 +105,7 @@ cdef inline Motion jump_now(const Circle* circle) noexcept nogil:
     return Motion(circle.x + circle.vx * FRAME_SECONDS, y, circle.vx, -JUMP_SPEED, circle.rim)
 
 
-cdef bint flies_well(
+cdef bint flies_to(
     const Situation* now, const Move* move, uint64_t wanted, Motion motion, Landing* out
 ) noexcept nogil:
     cdef Landing landings[MAX_LANDINGS]
@@ -97,8 +119,16 @@ cdef bint flies_well(
         if platform < now.layout.first_seat:
             return platform == move.target and spare_room(now.layout.scene, out) >= 0
         if now.catches.tops[platform].seat == move.target:
-            return fabs(out.vx) <= MAX_CATCH_SPEED + SPEED_SLACK and catching_slack(now, move.target, out) > CATCH_SLACK
+            return fabs(out.vx) <= MAX_CATCH_SPEED + SPEED_SLACK
     return False
+
+
+cdef bint flies_well(
+    const Situation* now, const Move* move, uint64_t wanted, Motion motion, Landing* out
+) noexcept nogil:
+    return flies_to(now, move, wanted, motion, out) and (
+        not is_seat(now.layout, move.target) or catching_slack(now, move.target, out) > CATCH_SLACK
+    )
 
 
 cdef bint has_footing(const Situation* now, const Plan* plan) noexcept nogil:
@@ -114,7 +144,9 @@ cdef bint has_footing(const Situation* now, const Plan* plan) noexcept nogil:
         return circle.airtime <= AIRTIME_PER_FRAME and (sunk > SUNK or plan.progress.calm >= CALM_FRAMES)
     # The circle is a polygon, and hops from corner to corner.
     sunk += (circle.vy + GRAVITY / 2 * FRAME_SECONDS) * FRAME_SECONDS
-    if plan.progress.calm >= STEADY_FRAMES and circle.airtime <= AIRTIME_PER_FRAME:
+    if plan.progress.calm >= STEADY_FRAMES and (
+        fabs(circle.vx) < UNDER_WAY_SPEED or plan.progress.calm > 3 * STEADY_FRAMES
+    ):
         return True
     return fabs(circle.vy) < HOPPING_SPEED and CONTACT_DEPTH < sunk
 
@@ -143,12 +175,43 @@ cdef inline double option_cost(const Plan* plan, const Move* move, double x, dou
 
 cdef void reconsider(const Situation* now, Plan* plan, double x, double vx, double rate) noexcept nogil:
     cdef double least = option_cost(plan, &plan.move, x, vx, rate) - SWITCHING_COST, cost
-    cdef int i
+    cdef int i, best = NO_MOVE
     for i in range(MAX_OPTIONS):
         if plan.options[i] != NO_MOVE:
             cost = option_cost(plan, &now.moves[plan.options[i]], x, vx, rate)
             if cost < least:
-                plan.move, least = now.moves[plan.options[i]], cost
+                best, least = plan.options[i], cost
+    if best != NO_MOVE:
+        plan.move = now.moves[best]
+        centre_takeoff(now, plan)
+
+
+cdef void centre_takeoff(const Situation* now, Plan* plan) noexcept nogil:
+    cdef Move* move = &plan.move
+    cdef bint riding = is_seat(now.layout, move.source)
+    cdef const Place* place = &now.layout.places[move.source]
+    cdef double y = place.y - CIRCLE_RADIUS - riding * move.height, x
+    cdef double ends[2]
+    cdef Landing landing
+    cdef int side
+    if not is_jump(move) or move.leeway > WIDE_LEEWAY:
+        return
+    for side in range(-1, 2, 2):
+        x = ends[side > 0] = move.x
+        while fabs(x - move.x) < move.leeway + CENTRING_RANGE:
+            x += side * PITCH
+            if not place.left <= x <= place.right or riding and not shapes_at(place, x) >> nearest_shape(~0, move.height) & 1:
+                break
+            if not flies_to(
+                now, move, plan.diamonds, Motion(x, y, move.speed, -JUMP_SPEED, (not riding) * move.speed), &landing
+            ):
+                break
+            ends[side > 0] = x
+    x = (ends[0] + ends[1]) / 2
+    if move.speed:  # it must keep its run-up
+        x = move.x + side_of(move.speed) * max(side_of(move.speed) * (x - move.x), 0.0)
+    move.landing, move.x = landing_from(move, x), x
+    move.leeway = max(min(x - ends[0], ends[1] - x) - 2 * PITCH, 0.0)
 
 
 cdef bint should_jump(const Situation* now, Plan* plan, uint64_t wanted, bint arrived) noexcept nogil:
@@ -163,7 +226,7 @@ cdef bint should_jump(const Situation* now, Plan* plan, uint64_t wanted, bint ar
         plan.progress.waiting += plan.progress.tick
     if not flies_well(now, move, wanted, motion, &landing):
         return False
-    if not (is_seat(now.layout, move.source) or clears_rectangle(now, motion)):
+    if not (is_seat(now.layout, move.source) or clears_rectangle(now, motion, move.kind == DOUBLE_JUMP)):
         return False
     if not (arrived or is_as_planned(plan, now.circle.x, &landing)):
         return False
@@ -184,7 +247,7 @@ cdef bint can_hop(const Situation* now) noexcept nogil:
     cdef Landing landing
     return (
         now.circle.airtime <= LAST_AIRTIME
-        and clears_rectangle(now, motion)
+        and clears_rectangle(now, motion, False)
         and trace_flight(now.layout.scene, motion, &landing, 1)
         and landing.platform == now.platform
         and landing.seconds > 2 * rising_seconds(motion.vy, now.rectangle.height + CIRCLE_RADIUS)

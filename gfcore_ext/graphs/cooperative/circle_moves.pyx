@@ -9,7 +9,7 @@ from libc.stdint cimport uint64_t
 
 from gfcore_ext.core.array cimport Array
 from gfcore_ext.core.bits cimport bit
-from gfcore_ext.core.constants cimport CIRCLE_RADIUS, FLAT_HEIGHT, FRAME_SECONDS, JUMP_SPEED, ROLL_SPEED
+from gfcore_ext.core.constants cimport CIRCLE_RADIUS, FLAT_HEIGHT, FRAME_SECONDS, GRAVITY, JUMP_SPEED, ROLL_SPEED
 from gfcore_ext.graphs.circle.flight cimport (
     ACCELERATION,
     Landing,
@@ -41,18 +41,15 @@ from gfcore_ext.graphs.cooperative.moves cimport (
     approach_speed,
     move_from,
 )
-from gfcore_ext.graphs.cooperative.places cimport (
-    PLATFORM,
-    SEAT,
-    Layout,
-    Place,
-    end_of,
-    half_width,
-    is_open,
-    is_seat,
-    shapes_at,
+from gfcore_ext.graphs.cooperative.places cimport SEAT, Layout, Place, end_of, half_width, is_open, is_seat, shapes_at
+from gfcore_ext.graphs.rectangle.dynamics cimport (
+    ACCELERATION as SLIDE_ACCELERATION,
+    morph_seconds,
+    overlap,
+    runway,
+    side_of,
+    slide_seconds,
 )
-from gfcore_ext.graphs.rectangle.dynamics cimport overlap, runway, side_of
 from gfcore_ext.graphs.rectangle.footing cimport FLAT, LOW, PITCH, SHAPES, growable, height_of
 
 cdef enum:  # px
@@ -82,10 +79,14 @@ cdef extern from *:  # seconds of risk
     const double CATCH_RISK "0.6"
     const double SHAPE_RISK "0.2"      # for each shape above the flattest
     const double SPEED_RISK "0.004"    # for each px/s at a landing, or of a tall carrier
+    const double CATCH_SLACK "0.3"
+    const double CRAMPED_RISK "0.8"
+    const double BRINK_RISK "0.6"      # of a take-off after which the circle could not stop on its platform
     const double BLOCKED_RISK "0.2"
     const double DOUBLE_RISK "0.15"
     const double HOPPING_RISK "2.5"
     const double BLOCKED_MORPH_RISK "3.0"
+    const double HOP_SECONDS "0.2"     # not a risk: a run must last this long for a hopping circle to touch it
     const double SAME_RISK "0.4"
     const double ROLL_OFF_SECONDS "1.4"  # from the rectangle's middle to its corner
 
@@ -99,7 +100,7 @@ cdef struct Sweep:
     const Layout* layout
     const CatchScene* catches
     Array* moves
-    double spacing
+    double spacing  # px
     int count
     Run runs[<int>(2 * MAX_LANDINGS)]
 
@@ -112,6 +113,8 @@ cdef void close_run(Sweep* sweep, const Run* run) noexcept nogil:
         move.slope, move.leeway = (run.last.landing - run.first.landing) / width, max(width / 2 - TAKEOFF_MARGIN, 0.0)
         move.risk, move.seconds = (move.risk + run.last.risk) / 2, (move.seconds + run.last.seconds) / 2
     move.risk += NARROW_RISK * max(1 - width / <double>SAFE_WIDTH, 0.0) * (sweep.spacing > 0)
+    if move.kind == DOUBLE_JUMP and not is_seat(sweep.layout, move.source) and fabs(move.speed) > STEADY_SPEED:
+        move.risk += HOPPING_RISK * (1 + (width < HOP_SECONDS * fabs(move.speed)))
     add_move(sweep.moves, &move)
 
 
@@ -161,10 +164,18 @@ cdef bint fit_catch(const Layout* layout, const Top* top, const Landing* landing
         return top.seat == move.source and (
             travel <= (fabs(move.speed) + FOLLOWING_RATE * move.seconds) * move.seconds
         )
+    cdef double above = min(2 * landing.vy / GRAVITY, landing.seconds)
+    travel = min(travel, fabs(landing.vx) * above)
     move.blocked = y + CIRCLE_RADIUS > layout.places[top.seat].y - move.end_height
     move.blocked &= travel < half_width(move.end_height) + CIRCLE_RADIUS + PASSING_GAP
-    move.risk += BLOCKED_RISK * move.blocked
-    return True
+    if not move.blocked:
+        return True
+    # The rectangle waits to one side, and can slide in only while the circle is above it.
+    cdef double way = max(2 * CIRCLE_RADIUS + PASSING_GAP - travel, 0.0)
+    move.risk += BLOCKED_RISK
+    return runway(
+        SLIDE_ACCELERATION * above, SLIDE_ACCELERATION
+    ) > way and slide_seconds(0, 0, way, 0) < move.seconds - CATCH_SLACK
 
 
 cdef bint fit_landing(const Layout* layout, const Landing* landing, Move* move) noexcept nogil:
@@ -194,6 +205,17 @@ cdef void offer_flight(Sweep* sweep, const Scene* scene, const Move* start, doub
             offer(sweep, &move)
 
 
+cdef bint is_cramped(const Place* seat, const Move* move) noexcept nogil:
+    """Whether there is too little room to gain the speed while flat, and then to rise."""
+    cdef double way = runway(
+        move.speed, CARRY_ACCELERATION
+    ) + 2 * fabs(move.speed) * morph_seconds(FLAT_HEIGHT, move.height)
+    cdef double start = move.x - side_of(move.speed) * way
+    return move.speed != 0 and move.height > FLAT_HEIGHT and not (
+        seat.left <= start <= seat.right and shapes_at(seat, start) >> FLAT & 1
+    )
+
+
 cdef void offer_takeoff(Sweep* sweep, Move move, int shape) noexcept nogil:
     cdef const Scene* scene = sweep.layout.scene
     cdef const Place* place = &sweep.layout.places[move.source]
@@ -204,7 +226,13 @@ cdef void offer_takeoff(Sweep* sweep, Move move, int shape) noexcept nogil:
     if riding:
         if not shapes_at(place, move.x) >> shape & 1:
             return
+        move.blocked = is_cramped(place, &move)
+        move.risk += CRAMPED_RISK * move.blocked
         move.risk += BLOCKED_MORPH_RISK * (not growable(shapes_at(place, move.x)) >> shape & 1)
+    if is_open(place, side_of(move.speed)) and runway(move.speed, ACCELERATION) > fabs(
+        end_of(place, side_of(move.speed)) - move.x
+    ):
+        move.risk += BRINK_RISK
     if move.kind == ROLL or move.kind == RIDE:
         move.diamonds = rolled_diamonds(scene, y, move.x, move.x + 0.01)
         if riding:
@@ -246,7 +274,7 @@ cdef void sweep_place(Sweep* sweep, int source, int kind, int gear, int shape) n
     move.risk += shape * (SHAPE_RISK + SPEED_RISK / 2 * fabs(speed))
     if kind == DOUBLE_JUMP:
         move.seconds = SECOND_JUMP_FRAMES * FRAME_SECONDS
-        move.risk += DOUBLE_RISK + HOPPING_RISK * (place.kind == PLATFORM and fabs(speed) > STEADY_SPEED)
+        move.risk += DOUBLE_RISK
     elif kind == ROLL_OFF:
         move.seconds = ROLL_OFF_SECONDS
     cdef double phase = abs(gear) * STAGGER % COARSE_SPACING + PITCH

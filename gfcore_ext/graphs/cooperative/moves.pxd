@@ -42,7 +42,8 @@ cdef struct Move:  # the layout of gfcore.graphs.cooperative.MOVE
     int32_t source, target   # places; the source is NOWHERE for the rectangle's fall from its start
     int32_t helper           # the platform that the circle must be on for a boosted tilt, or else NOWHERE
     int32_t group            # moves with the same places and diamonds share one
-    int32_t blocked          # the circle would hit a rectangle that stood waiting at the landing
+    int32_t blocked          # the circle would hit a rectangle that stood waiting at the landing; or, from a
+                             # seat, the rectangle must rise before its run-up
     uint64_t diamonds
     double x, speed, height  # at take-off; from a seat, x and height are the rectangle's
     double landing, end_height  # the x of the landing, and the rectangle's height there

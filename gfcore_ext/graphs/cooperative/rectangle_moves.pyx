@@ -39,23 +39,27 @@ cdef enum:  # px
     MAX_CROSSING_DROP = 16
     CROSSING_FOOTING = 40   # how far past a gap the rectangle goes
     MIN_BOOSTED_RISE = 40
-    MAX_BOOSTED_RISE = 170
+    MAX_BOOSTED_RISE = 184
+    EASY_BOOSTED_RISE = 150
+    BOOST_GAP = 26          # between the circle and the step
+    SWAPPING_ROOM = 152     # behind the take-off, which the rectangle needs to pass under the circle
     TILT_FOOTING = 60       # how far past a step's edge it comes to lie
     SAME_LEVEL = 3
 
 cdef enum:  # px/s
     SLOWEST_RIDE = 80
     FASTEST_RIDE = 160
-    SLOWEST_CHARGE = 60
-    FASTEST_CHARGE = 420
+    SLOWEST_CHARGE = 80
+    FASTEST_CHARGE = 280
     SPEED_STEP = 40
 
 cdef extern from *:  # seconds
     const double DIP_RISK "6.0"       # for each second that the centre is over a gap with neither end held up
-    const double BOOST_RISK "3.0"
-    const double RISE_RISK "0.025"    # for each px of a boosted step
+    const double BOOST_RISK "2.0"
+    const double CRAMPED_RISK "4.0"
+    const double RISE_RISK "0.1"      # for each px of a boosted step above an easy one
     const double SLOWNESS_RISK "0.033"  # for each px/s short of CHARGE_PER_RISE times the step
-    const double CHARGE_PER_RISE "2.5"
+    const double CHARGE_PER_RISE "1.4"
     const double TILT_SECONDS "2.0"
 
 
@@ -112,7 +116,7 @@ cdef void add_boosts(const Layout* layout, int source, int target, int side, Arr
     """Runs at the circle, which stands at the foot of a step and jumps as the rectangle tips over it."""
     cdef const Place* ledge = &layout.places[source]
     cdef const Place* step = &layout.places[target]
-    cdef double rise = ledge.y - step.y, corner = end_of(step, -side), foot = corner - side * CIRCLE_RADIUS
+    cdef double rise = ledge.y - step.y, corner = end_of(step, -side), foot = corner - side * (CIRCLE_RADIUS + BOOST_GAP)
     cdef Move move = move_from(source, BOOSTED_TILT, corner, 0, TALL_HEIGHT)
     cdef int gear, speed
     if not (MIN_BOOSTED_RISE < rise <= MAX_BOOSTED_RISE and is_open(step, -side)):
@@ -123,13 +127,17 @@ cdef void add_boosts(const Layout* layout, int source, int target, int side, Arr
         return
     if not (ledge.left <= move.x <= ledge.right and shapes_at(ledge, move.x) >> TALL & 1):
         return
+    cdef double room = side * (move.x - end_of(ledge, -side))
     move.target, move.seconds, move.end_height = target, TILT_SECONDS, FLAT_HEIGHT
     move.landing = inside(step, corner + side * TILT_FOOTING, 0)
     for gear in range((FASTEST_CHARGE - SLOWEST_CHARGE) // SPEED_STEP + 1):
         speed = SLOWEST_CHARGE + gear * SPEED_STEP
-        if runway(speed, SLIDE_ACCELERATION) + PITCH <= side * (move.x - end_of(ledge, -side)):
+        if runway(speed, SLIDE_ACCELERATION) + PITCH <= room:
             move.speed = side * speed
-            move.risk = BOOST_RISK + RISE_RISK * rise + SLOWNESS_RISK * max(CHARGE_PER_RISE * rise - speed, 0.0)
+            move.risk = BOOST_RISK + RISE_RISK * max(rise - EASY_BOOSTED_RISE, 0.0) + SLOWNESS_RISK * max(
+                CHARGE_PER_RISE * rise - speed, 0.0
+            )
+            move.risk += CRAMPED_RISK * (room < SWAPPING_ROOM)
             add_move(moves, &move)
 
 
