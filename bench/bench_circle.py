@@ -1,18 +1,23 @@
-"""The circle graph, and the oonishi agent's decisions and training."""
+"""The circle graph, the navigator that follows it, and the oonishi agent's decisions and training."""
 
 import numpy as np
 
 from gfcore.agents import play
 from gfcore.agents.oonishi.planning import Planner
 from gfcore.agents.oonishi.training import train
+from gfcore.control.circle import navigator
 from gfcore.graphs.circle import GRAVITY, JUMP_SPEED, TOP_SPEED, FlightModel, build_circle_graph
 from gfcore.levels import load
+from gfcore.physics import Simulator
+from gfcore_ext.control.problem import CompiledProblem
+from gfcore_ext.solver.rehearsal import rehearse
 from tests.shared import SHARED
 
 PAPER = SHARED / "levels" / "circle-2014.xml"
 WORLD = PAPER.stem if PAPER.exists() else "circle"
 LEVELS = list(load(PAPER if PAPER.exists() else WORLD).values())
 GRAPH, AGENT = f"circle graph, mean level of {WORLD}", f"oonishi on {WORLD}"
+NAVIGATOR = f"circle navigator, mean level of {WORLD}"
 
 
 def sampled_jumps(level):
@@ -35,12 +40,27 @@ def sampled_jumps(level):
 
 def test_graph(benchmark, record):
     benchmark(lambda: [build_circle_graph(level) for level in LEVELS])
-    record(GRAPH, "gfcore: bounces, filter and graph", per=len(LEVELS), target="about 1 ms")
+    record(GRAPH, "gfcore: bounces, filter and graph", per=len(LEVELS), target="0.3 ms")
 
 
 def test_sampled_jumps(benchmark, record):
     benchmark(lambda: [sampled_jumps(level) for level in LEVELS])
     record(GRAPH, "NumPy: sampled jumps only", per=len(LEVELS), peer=True)
+
+
+def test_navigator(benchmark, record):
+    benchmark(lambda: [navigator(level) for level in LEVELS])
+    record(NAVIGATOR, "build", per=len(LEVELS))
+
+
+def test_rehearsal(benchmark, record):
+    def follow(level, simulator):
+        problem = CompiledProblem(simulator.world, 2 ** len(level.diamonds) - 1)
+        return rehearse(problem, navigator(level), simulator.start(), 40_000, 4)
+
+    simulators = [Simulator(level) for level in LEVELS]
+    benchmark(lambda: list(map(follow, LEVELS, simulators)))
+    record(NAVIGATOR, "build, and play the route on the simulator", per=len(LEVELS), target="3 ms")
 
 
 def test_decisions(benchmark, note):
@@ -52,7 +72,8 @@ def test_decisions(benchmark, note):
 
 
 def test_replan(benchmark, record):
-    starts = [(build_circle_graph(level, spacing=8, speeds=10), level.circle) for level in LEVELS]
+    settings = {"spacing": 8, "speeds": 10, "thorough": True, "air_jumps": False}
+    starts = [(build_circle_graph(level, **settings), level.circle) for level in LEVELS]
     benchmark(lambda: [Planner(graph).step(0, 0, start) for graph, start in starts])
     record(AGENT, "replan a whole level", per=len(LEVELS), target="under 1 ms")
 

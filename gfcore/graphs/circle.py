@@ -1,5 +1,6 @@
 """The circle's graph, after Oonishi and Iima (2017): places on platforms, joined by rolls, jumps and falls."""
 
+import math
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -21,7 +22,7 @@ from gfcore_ext.graphs.circle.terrain import Terrain
 
 GRAVITY, JUMP_SPEED = constants.GRAVITY, constants.JUMP_SPEED
 TOP_SPEED, ACCELERATION, SPIN_UP = flight.TOP_SPEED, flight.ACCELERATION, flight.SPIN_UP
-SECOND_JUMP_FRAMES = moves.SECOND_JUMP_FRAMES
+SECOND_JUMP_FRAMES, LATE_JUMP_FRAMES = moves.SECOND_JUMP_FRAMES, moves.LATE_JUMP_FRAMES
 SPACING, SPEEDS = 16, 5
 
 CIRCLE_NODE = node_dtype(platform="i4")
@@ -38,6 +39,10 @@ class Kind(IntEnum):
     FALL = moves.FALL
     DOUBLE_JUMP = moves.DOUBLE_JUMP
     """A jump, and another `SECOND_JUMP_FRAMES` later. The first must be made on a frame that touches the ground."""
+    LATE_JUMP = moves.LATE_JUMP
+    """A fall, and a jump `LATE_JUMP_FRAMES` after the circle has left the corner."""
+    CORNER_JUMP = moves.CORNER_JUMP
+    """A jump on to a corner, and another `LATE_JUMP_FRAMES` after touching it."""
 
 
 class Platform(NamedTuple):
@@ -97,7 +102,7 @@ def build_circle_graph(
     speeds: int = SPEEDS,
     gravity: float = GRAVITY,
     jump_speed: float = JUMP_SPEED,
-    double_jumps: bool = True,
+    air_jumps: bool = True,
     thorough: bool = False,
 ) -> Graph:
     """Build the circle's graph. Costs are seconds, with penalties for moves that may go wrong.
@@ -110,7 +115,7 @@ def build_circle_graph(
         speeds: How many speeds are tried in each direction, besides rest.
         gravity: In px/s², for a model fitted to another engine.
         jump_speed: In px/s, likewise.
-        double_jumps: Whether to use them on a level that plain jumps do not finish safely.
+        air_jumps: Whether to use double, late and corner jumps on a level that plain ones do not finish safely.
         thorough: Search every platform with the effort that is otherwise kept for such levels. It is ten times slower.
 
     Returns:
@@ -130,8 +135,8 @@ def build_circle_graph(
     level.require_characters("circle")
     model = FlightModel(level, real_number("gravity", gravity, 1, 1e6), real_number("jump_speed", jump_speed, 0, 1e6))
     spacing, speeds = real_number("spacing", spacing, 1, 1e6), whole_number("speeds", speeds, 1, TOP_SPEED)
-    double_jumps, thorough = flag("double_jumps", double_jumps), flag("thorough", thorough)
-    built = CircleGraph(model.terrain, level.circle, spacing, speeds, double_jumps=double_jumps, thorough=thorough)
+    air_jumps, thorough = flag("air_jumps", air_jumps), flag("thorough", thorough)
+    built = CircleGraph(model.terrain, level.circle, spacing, speeds, air_jumps=air_jumps, thorough=thorough)
     nodes, edges = built.records()
     places = np.frombuffer(nodes, CIRCLE_NODE)
     start, drop = join(model.terrain, places, *level.circle, 0, 0)
@@ -172,17 +177,19 @@ def edge_path(graph: Graph, edge_index: int) -> NDArray[np.float64]:
         points.append((edge["takeoff_x"], source[1]))
         motion = (
             model.terrain.fall(platform, edge["speed"])
-            if edge["kind"] == Kind.FALL
+            if edge["kind"] in (Kind.FALL, Kind.LATE_JUMP)
             else model.terrain.jump(platform, edge["takeoff_x"], edge["speed"])
         )
-    delay = SECOND_JUMP_FRAMES * constants.FRAME_SECONDS
-    if edge["kind"] == Kind.DOUBLE_JUMP and model.terrain.bounce(*motion)[0] >= delay:
-        x, y, vx, vy, rim = motion
-        motion = (x + vx * delay, y + (vy + model.gravity / 2 * delay) * delay, vx, vy, rim)
     motion = (*motion[:4], edge["rim"])
-    for _ in range(edge["bounces"] + 1):
+    until_jump, jump = model.terrain.second_jump(edge["kind"], *motion) or (math.inf, motion)
+    contacts = 0
+    while contacts <= edge["bounces"]:
         x, y, vx, vy, _ = motion
         seconds, motion = model.terrain.bounce(*motion)
+        if seconds < until_jump:
+            contacts, until_jump = contacts + 1, until_jump - seconds
+        else:
+            seconds, motion, until_jump = until_jump, jump, math.inf
         times = np.linspace(0, seconds, _POINTS_PER_ARC)
         points.extend(np.column_stack([x + vx * times, y + (vy + model.gravity / 2 * times) * times]))
     return np.array([*points, target])

@@ -15,8 +15,10 @@ from gfcore_ext.search.types cimport INTERRUPTED, Options, Query, Route, default
 
 cdef enum:
     HORIZON = 7                       # the most diamonds that one route covers
-    SWEEPS = 2 * HORIZON + 2          # expansions allowed for each node, which pay for the distances to the diamonds
-    SPARE_EXPANSIONS = 3000           # and those allowed for the search itself
+    SHORT_HORIZON = 3                 # and the fewest, if there are more than that and the graph is large
+    HORIZON_ARCS = 1800               # which it is if the edges times the diamonds covered would exceed this
+    SWEEPS = 2                        # expansions for each node and diamond, which pay for the table of distances
+    SPARE_EXPANSIONS = 300            # for each diamond, which pay for the search itself
     NEW_NODES = 2                     # the start, and the goal of a path
 
 
@@ -82,7 +84,7 @@ cdef class Router:
         cdef uint64_t wanted = self.joined.diamonds & ~taken, horizon = wanted
         if popcount(wanted) > HORIZON:
             horizon = choose_horizon(self, &wanted)
-        cdef Query query = bounded_query(&self.joined)
+        cdef Query query = bounded_query(&self.joined, popcount(horizon))
         query.taken = ~horizon
         if not (search(self, &query, -1, &route) and route.n_diamonds):
             return False
@@ -105,7 +107,7 @@ cdef class Router:
         cdef Route route
         if not join(self, entries, entry_count, exits, exit_count, penalties):
             return False
-        cdef Query query = bounded_query(&self.joined)
+        cdef Query query = bounded_query(&self.joined, 1)
         cdef int first_link = self.adjacency.graph.n_edges, goal = self.joined.start + 1
         if not (search(self, &query, goal, &route) and route.optimal):
             return False
@@ -126,9 +128,10 @@ cdef int highest_move(Router router):
     return max([move for row in router.edge_moves for move in row], default=-1)
 
 
-cdef inline Query bounded_query(const Digraph* graph) noexcept nogil:
+cdef inline Query bounded_query(const Digraph* graph, int diamonds) noexcept nogil:
     cdef Query query = default_query()
-    query.seconds, query.iterations = INFINITY, SWEEPS * <int64_t>graph.n_nodes + SPARE_EXPANSIONS
+    query.seconds = INFINITY
+    query.iterations = (diamonds + 1) * (SWEEPS * <int64_t>graph.n_nodes + SPARE_EXPANSIONS)
     return query
 
 
@@ -225,7 +228,9 @@ cdef uint64_t choose_horizon(Router router, uint64_t* wanted) noexcept nogil:
             sources[lowest_bit(rest)] -= 1
             rest &= rest - 1
 
-    for _ in range(min(popcount(wanted[0]), <int>HORIZON)):
+    if popcount(wanted[0]) <= HORIZON:
+        return wanted[0]
+    for _ in range(min(max(HORIZON_ARCS // graph.n_edges, <int>SHORT_HORIZON), <int>HORIZON)):
         rest = wanted[0] & ~horizon
         best = lowest_bit(rest)
         while rest:

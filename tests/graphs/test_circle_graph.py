@@ -12,6 +12,7 @@ from gfcore.graphs.circle import IN_THE_AIR, TOP_SPEED, Kind, build_circle_graph
 from gfcore.levels import Level, Obstacle, generate, load
 from gfcore.physics import CircleState, Simulator
 from gfcore.search import find_route
+from tests.graphs.circle_levels import AIR_JUMP_LEVELS
 from tests.shared import SHARED, needs_shared
 
 LEVELS = load("circle")
@@ -60,12 +61,34 @@ def test_no_leap_is_dominated(seed):
             assert one["cost"] + np.abs(x[ends[0]] - x[ends[1]]).sum() / TOP_SPEED > other["cost"]
 
 
-def test_a_ledge_above_the_jump_needs_a_double_jump_or_weaker_gravity():
-    level = Level(circle=(100, 720), obstacles=[Obstacle(800, 400, 440, 360)], diamonds=[(1100, 340)])
-    route = find_route(build_circle_graph(level))
-    assert route.diamonds == (0,) and Kind.DOUBLE_JUMP in route.graph.edges["kind"][list(route.edges)]
-    assert find_route(build_circle_graph(level, double_jumps=False)).diamonds == ()
-    assert find_route(build_circle_graph(level, double_jumps=False, gravity=200)).diamonds == (0,)
+def test_a_ledge_above_the_jump_is_within_reach_if_gravity_is_weaker():
+    level = AIR_JUMP_LEVELS[Kind.DOUBLE_JUMP]
+    assert find_route(build_circle_graph(level, air_jumps=False, gravity=200)).diamonds == (0,)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_coarse_sampling_finds_the_diamonds_that_a_fine_and_thorough_search_does(seed):
+    level = generate("circle", seed=seed, diamonds=6)
+    quick, fine = build_circle_graph(level), build_circle_graph(level, spacing=4, speeds=10, thorough=True)
+    assert len(find_route(quick).diamonds) == len(find_route(fine).diamonds)
+    assert len(quick.edges) < len(fine.edges)
+
+
+@pytest.mark.parametrize("kind", AIR_JUMP_LEVELS)
+def test_a_jump_in_the_air_is_used_where_nothing_else_serves(kind):
+    graph = build_circle_graph(AIR_JUMP_LEVELS[kind])
+    route = find_route(graph)
+    assert route.diamonds == (0,) and kind in graph.edges["kind"][list(route.edges)]
+    assert find_route(build_circle_graph(AIR_JUMP_LEVELS[kind], air_jumps=False)).diamonds == ()
+
+
+def test_a_level_that_plain_leaps_finish_gets_no_others():
+    assert set(build_circle_graph(LEVELS[1]).edges["kind"]) <= {Kind.ROLL, Kind.JUMP, Kind.FALL}
+
+
+def test_the_circle_falls_through_two_slots_as_wide_as_itself():
+    boxes = [Obstacle(x, y, 560, 40) for x in (40, 680) for y in (200, 480)]
+    assert find_route(build_circle_graph(Level(circle=(100, 160), obstacles=boxes, diamonds=[(900, 720)]))).diamonds
 
 
 def test_a_diamond_over_a_pit_is_taken_before_the_one_in_it():
@@ -96,8 +119,9 @@ def test_the_largest_level_builds():
     assert np.isfinite(graph.positions).all() and len(graph.edges)
 
 
-def test_each_edges_path_runs_unbroken_from_its_source_to_its_target():
-    graph = build_circle_graph(LEVELS[9])
+@pytest.mark.parametrize("level", [LEVELS[9], *AIR_JUMP_LEVELS.values()])
+def test_each_edges_path_runs_unbroken_from_its_source_to_its_target(level):
+    graph = build_circle_graph(level)
     for index, edge in enumerate(graph.edges):
         path = edge_path(graph, index)
         assert (path[[0, -1]] == graph.positions[[edge["source"], edge["target"]]]).all()
@@ -119,6 +143,7 @@ def test_builds_and_pickles_give_the_same_bytes():
         lambda: build_circle_graph(LEVELS[1], spacing=0),
         lambda: build_circle_graph(LEVELS[1], speeds=1.5),
         lambda: build_circle_graph(LEVELS[1], gravity=float("nan")),
+        lambda: build_circle_graph(LEVELS[1], thorough="yes"),
         lambda: build_circle_graph(LEVELS[1]).starting_at((1, 2, 3)),
         lambda: build_circle_graph(LEVELS[1]).starting_at((1, 2, 3, (4, 5))),
         lambda: edge_path(build_circle_graph(LEVELS[1]), 10**6),

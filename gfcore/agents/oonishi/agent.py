@@ -39,7 +39,7 @@ class OonishiAgent:
             speeds=TOP_SPEED // TARGET_STEP,
             gravity=self._table.gravity,
             jump_speed=self._table.jump_speed,
-            double_jumps=False,
+            air_jumps=False,
             thorough=True,
         )
         self._model: FlightModel = graph.info

@@ -42,7 +42,7 @@ cdef struct Taste:
     int shunned         # a leap that has just been missed, or NO_LEAP
 
 
-# The seconds that a take-off is likely to lose. Where a miss might strand a diamond, that is far more than its own risk.
+# The seconds that a take-off is likely to lose. If a miss might strand a diamond, that is more than its own risk.
 cdef double risk_in(
     CircleGraph graph, const Errand* errand, const Aim* aim, const Landing* landing, const Risk* risk, uint64_t taken
 ) noexcept nogil

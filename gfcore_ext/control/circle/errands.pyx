@@ -8,7 +8,7 @@ from gfcore_ext.control.circle.rolling cimport (
 from gfcore_ext.core.random cimport Random, random_unit
 from gfcore_ext.graphs.circle.flight cimport TOP_SPEED, run_up
 from gfcore_ext.graphs.circle.leaps cimport Departures, departures_of, leap_at
-from gfcore_ext.graphs.circle.moves cimport FALL, JUMP, risk_for
+from gfcore_ext.graphs.circle.moves cimport JUMP, begins_with_fall, risk_for
 from gfcore_ext.graphs.circle.platforms cimport Platform
 
 cdef enum:
@@ -48,7 +48,7 @@ cdef double risk_in(
     cdef double seconds = risk_for(risk, (errand.on_foot | errand.in_flight) & ~taken, must_land), exposed = 0
     if departures_of(&graph.table, errand.platform).at_stake & ~taken:
         exposed = seconds + exposure(&platforms[errand.platform], aim.start, ROLLING_PUSH)
-        if aim.kind != FALL:
+        if not begins_with_fall(aim.kind):
             exposed += exposure(&platforms[errand.platform], aim.x, ROLLING_PUSH)
     elif landing.diamonds & ~(taken | target.reach):
         exposed = seconds

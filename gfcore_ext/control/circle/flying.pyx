@@ -11,10 +11,13 @@ from gfcore_ext.control.circle.rolling cimport Roll, rim_to_leave_at, roll_after
 from gfcore_ext.control.circle.stance cimport can_jump, landed_on, rolls_on
 from gfcore_ext.control.navigator cimport ARRIVED, FAILED, UNDER_WAY
 from gfcore_ext.core.bits cimport popcount
-from gfcore_ext.core.constants cimport AIRTIME_PER_FRAME
-from gfcore_ext.graphs.circle.flight cimport TOP_SPEED, Flight, Motion, Scene, next_bounce, spin_up, trace_steered
+from gfcore_ext.core.constants cimport AIRTIME_PER_FRAME, FRAME_SECONDS
+from gfcore_ext.graphs.circle.flight cimport (
+    TOP_SPEED, Flight, Motion, Scene, coast, next_bounce, spin_up, trace_steered,
+)
 from gfcore_ext.graphs.circle.moves cimport (
-    ANY_CORNERS, DOUBLE_JUMP, FALL, SECOND_JUMP_FRAMES, Risk, own_risk, risk_for,
+    ANY_CORNERS, CORNER_JUMP, DOUBLE_JUMP, FALL, SECOND_JUMP_FRAMES, Risk, begins_with_fall, own_risk, probe_risk,
+    risk_for, trace_leap,
 )
 from gfcore_ext.physics.types cimport JUMP
 
@@ -41,7 +44,8 @@ cdef bint begin_review(Plan* plan, const Moment* now) noexcept nogil:
 cdef double flight_cost(CircleGraph graph, const Plan* plan, const Moment* now, double rim) noexcept nogil:
     cdef const Scene* scene = &graph.terrain.scene
     cdef Flight flight
-    cdef bint lands = trace_steered(scene, now.motion, rim, ANY_CORNERS, &flight)
+    cdef int kind = CORNER_JUMP if plan.second_jump else FALL
+    cdef bint lands = trace_leap(scene, kind, now.motion, rim, ANY_CORNERS, &flight)
     cdef double cost = FAILURE * popcount(still_missing(plan, now.taken | flight.landing.diamonds))
     if not lands or plan.errand.target not in (ANYWHERE, flight.landing.platform):
         return cost + FAILURE * (1 + (flight.landing.platform != plan.errand.platform) + (not lands))
@@ -50,8 +54,8 @@ cdef double flight_cost(CircleGraph graph, const Plan* plan, const Moment* now, 
     return cost + seconds_after(graph, &plan.errand, &plan.following, &flight)
 
 
-cdef double bounce_rim(CircleGraph graph, const Plan* plan, const Moment* now) noexcept nogil:
-    """The spin, among those within reach by the next bounce, that leads on best, and whose neighbours do too."""
+cdef void choose_bounce(CircleGraph graph, Plan* plan, const Moment* now) noexcept nogil:
+    """Take the spin, among those within reach by the next bounce, that with its neighbours leads on best."""
     cdef Motion bounced = now.motion
     cdef double seconds = next_bounce(&graph.terrain.scene, &bounced), cost, least = INFINITY
     cdef double low = spin_up(now.motion.rim, -TOP_SPEED, seconds), high = spin_up(now.motion.rim, TOP_SPEED, seconds)
@@ -63,7 +67,7 @@ cdef double bounce_rim(CircleGraph graph, const Plan* plan, const Moment* now) n
         cost = OWN_WEIGHT * costs[k] + costs[max(k - 1, 0)] + costs[min(k + 1, SPINS - 1)]
         if cost < least:
             least, best = cost, k
-    return low + (high - low) * best / (SPINS - 1)
+    plan.rim, plan.astray = low + (high - low) * best / (SPINS - 1), costs[best] >= FAILURE
 
 
 cdef bint review_flight(CircleGraph graph, Plan* plan, const Moment* now) noexcept nogil:
@@ -75,9 +79,10 @@ cdef bint review_flight(CircleGraph graph, Plan* plan, const Moment* now) noexce
     cdef Flight flight
     lenient.graze = LENIENT_GRAZE
     if not trace_steered(&lenient, now.motion, plan.rim, 0, &flight) or flight.landing.bounces:
-        plan.rim = bounce_rim(graph, plan, now)
+        choose_bounce(graph, plan, now)
         return True
-    if not fulfils(&plan.errand, &flight.landing, missing):
+    plan.astray = not fulfils(&plan.errand, &flight.landing, missing)
+    if plan.astray:
         return False
     cdef Roll roll = roll_after(&flight.landing, now.motion.rim)
     if plan.following.platform == flight.landing.platform:
@@ -89,11 +94,44 @@ cdef bint review_flight(CircleGraph graph, Plan* plan, const Moment* now) noexce
     return True
 
 
+cdef double air_jump_risk(
+    const Scene* scene, const Plan* plan, const Moment* now, int delay, double* rim
+) noexcept nogil:
+    """The least risk of a jump so many frames from now, and the spin for it. Infinity if none does the job."""
+    cdef uint64_t missing = still_missing(plan, now.taken)
+    cdef double seconds, least = INFINITY
+    cdef Motion jump = now.motion
+    cdef Flight flight
+    cdef Risk risk
+    cdef int k
+    if not (can_jump(now.state, delay) and (coast(scene, &jump, (delay + 1) * FRAME_SECONDS) or delay == 0)):
+        return INFINITY
+    jump.vy = -scene.jump_speed
+    for k in range(-1, 2):
+        if trace_steered(scene, jump, k * TOP_SPEED, ANY_CORNERS, &flight):
+            if fulfils(&plan.errand, &flight.landing, missing):
+                risk = probe_risk(scene, FALL, jump, &flight)
+                seconds = risk_for(&risk, missing, plan.errand.target != ANYWHERE)
+                if seconds < least:
+                    least, rim[0] = seconds, flight.rim
+            if not flight.landing.bounces:
+                break
+    return least
+
+
+cdef bint jumps_best_now(CircleGraph graph, Plan* plan, const Moment* now) noexcept nogil:
+    cdef double rim = 0, later_rim = 0, risk = air_jump_risk(&graph.terrain.scene, plan, now, 0, &rim)
+    if not risk < INFINITY or air_jump_risk(&graph.terrain.scene, plan, now, now.step + 1, &later_rim) < risk:
+        return False
+    plan.errand.aim.rim = rim
+    return True
+
+
 cdef inline LegStatus touch_down(Plan* plan, const Moment* now, int platform) noexcept nogil:
     if plan.drifts or (platform == plan.errand.target and not still_missing(plan, now.taken)):
         return ARRIVED
     if platform == plan.errand.platform and now.state.frame < plan.took_off + UNDO_FRAMES:
-        if plan.errand.aim.kind != FALL:
+        if not begins_with_fall(plan.errand.aim.kind):
             plan.phase, plan.took_off, plan.reviewed, plan.aimed = APPROACHING, UNSET, UNSET, True
             return UNDER_WAY
     return FAILED
@@ -108,13 +146,20 @@ cdef LegStatus steer_flight(CircleGraph graph, Plan* plan, const Moment* now, ui
         return touch_down(plan, now, platform)
     if frames > FLIGHT_FRAMES:
         return FAILED
-    if plan.errand.aim.kind == DOUBLE_JUMP and can_jump(now.state, 0) and frames <= SECOND_JUMP_FRAMES + now.step:
-        if now.state.airtime >= (SECOND_JUMP_FRAMES + 1 - now.step) * AIRTIME_PER_FRAME:
-            move[0] = JUMP
-            return UNDER_WAY
-    else:
-        plan.aimed &= fabs(now.motion.vx - plan.vx) <= SURPRISE
-        if begin_review(plan, now) and not review_flight(graph, plan, now) and has_begun:
-            return ARRIVED if plan.drifts else FAILED
+    cdef bint is_rising = frames <= SECOND_JUMP_FRAMES + now.step and not begins_with_fall(plan.errand.aim.kind)
+    cdef bint may_jump = can_jump(now.state, 0), may_succeed = True
+    if plan.errand.aim.kind == DOUBLE_JUMP and is_rising and may_jump:
+        may_jump = now.state.airtime >= (SECOND_JUMP_FRAMES + 1 - now.step) * AIRTIME_PER_FRAME
+        move[0] = JUMP if may_jump else spin_towards(now, plan.rim)
+        return UNDER_WAY
+
+    plan.aimed &= fabs(now.motion.vx - plan.vx) <= SURPRISE
+    if begin_review(plan, now):
+        may_succeed = review_flight(graph, plan, now)
+    if may_jump and (plan.astray or (plan.second_jump and not is_rising)) and jumps_best_now(graph, plan, now):
+        plan.second_jump, plan.reviewed, plan.rim, move[0] = False, UNSET, plan.errand.aim.rim, JUMP
+        return UNDER_WAY
+    if has_begun and not (may_succeed or plan.second_jump):
+        return ARRIVED if plan.drifts else FAILED
     move[0] = spin_towards(now, plan.rim)
     return UNDER_WAY

@@ -130,7 +130,9 @@ cdef class CircleNavigator(Navigator):
         cdef const Link* link = <const Link*>self.openings.links.items + way.entry
         cdef const Opening* opening = <const Opening*>self.openings.openings.items + way.entry
         cdef uint64_t taken = self.openings.taken
-        cdef Cursor cursor = Cursor(way=way, goal=goal, node=link.node, edge=0, x=opening.x, taken=taken | link.diamonds)
+        cdef Cursor cursor = Cursor(
+            way=way, goal=goal, node=link.node, edge=0, x=opening.x, taken=taken | link.diamonds
+        )
         cdef Taste taste = plain_taste(self.openings.penalties)
         cdef Errand third = no_errand()
         plan.errand, plan.phase, plan.drifts = opening.errand, opening.phase, opening.phase == FLYING

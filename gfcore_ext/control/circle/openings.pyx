@@ -1,4 +1,4 @@
-"""Prices each first move exactly, momentum included. The graph, whose leaps start from rest, prices only what follows."""
+"""Prices each first move exactly, momentum included. The graph, whose leaps start from rest, prices the others."""
 
 from libc.math cimport fabs
 

@@ -6,7 +6,7 @@ from gfcore_ext.control.circle.errands cimport (
     ANYWHERE, NO_LEAP, NOWHERE, Aim, Errand, Taste, choose_aim, fulfils, landing_speed, next_mark, risk_in,
     seconds_after, seconds_until,
 )
-from gfcore_ext.control.circle.flying cimport begin_review, steer_flight
+from gfcore_ext.control.circle.flying cimport begin_review, jumps_best_now, steer_flight
 from gfcore_ext.control.circle.plan cimport (
     APPROACHING, ESCAPING, LAUNCHING, PARKED, UNSET, Moment, begin_flight, roll_towards, spin_towards, still_missing,
 )
@@ -19,7 +19,10 @@ from gfcore_ext.control.circle.stance cimport (
 from gfcore_ext.control.navigator cimport ARRIVED, FAILED, UNDER_WAY
 from gfcore_ext.core.constants cimport FRAME_SECONDS
 from gfcore_ext.graphs.circle.flight cimport ACCELERATION, Flight, Motion, Scene, trace_steered
-from gfcore_ext.graphs.circle.moves cimport ANY_CORNERS, DOUBLE_JUMP, FALL, Risk, probe_risk, trace_leap
+from gfcore_ext.graphs.circle.moves cimport JUMP as PLAIN_JUMP
+from gfcore_ext.graphs.circle.moves cimport (
+    ANY_CORNERS, DOUBLE_JUMP, LATE_JUMP, Risk, begins_with_fall, probe_risk, trace_leap,
+)
 from gfcore_ext.graphs.circle.platforms cimport RADIUS, Platform
 from gfcore_ext.physics.types cimport JUMP, NOTHING, ROLL_LEFT, ROLL_RIGHT
 
@@ -82,28 +85,30 @@ cdef bint should_jump(CircleGraph graph, const Plan* plan, const Moment* now, do
     cdef const Errand* errand = &plan.errand
     cdef const Platform* platform = &scene.platforms[errand.platform]
     cdef double stride = fabs(now.motion.vx) * FRAME_SECONDS * now.step
-    cdef bint at_aim = errand.aim.kind != FALL and is_near(&errand.aim, &now.motion, ON_MARK + stride, ON_SPEED)
+    cdef bint falls = begins_with_fall(errand.aim.kind)
+    cdef bint at_aim = not falls and is_near(&errand.aim, &now.motion, ON_MARK + stride, ON_SPEED)
     if errand.aim.kind == DOUBLE_JUMP and not touches_soon(now.state, platform):
         return False
     if at_aim and (plan.variant >= BLIND_VARIANTS or plan.misses >= BLIND_MISSES) and not errand.on_foot & ~now.taken:
         return True
-    if not at_aim and plan.variant % 2 and not plan.misses:
-        return False
-    if now.state.frame % GLANCE_FRAMES >= now.step and wait < INFINITY:
-        if not is_near(&errand.aim, &now.motion, RADIUS, RADIUS):
+    if not at_aim and wait < INFINITY:
+        if plan.variant % 2 and not plan.misses:
+            return False
+        if now.state.frame % GLANCE_FRAMES >= now.step and not is_near(&errand.aim, &now.motion, RADIUS, RADIUS):
             return False
 
     cdef uint64_t missing = still_missing(plan, now.taken)
     cdef Motion jump = jump_now(scene, platform, &now.motion)
     cdef Flight flight
-    if not trace_leap(scene, errand.aim.kind, jump, errand.aim.rim, ANY_CORNERS, &flight):
+    cdef int kind = PLAIN_JUMP if falls else errand.aim.kind
+    if not trace_leap(scene, kind, jump, errand.aim.rim, ANY_CORNERS, &flight):
         return False
     if at_aim or not fulfils(errand, &flight.landing, missing):
         return fulfils(errand, &flight.landing, missing)
     cdef double saving = wait + errand.aim.tail + EARLY_BONUS - seconds_after(graph, errand, &plan.following, &flight)
     if not saving > 0:
         return False
-    cdef Risk risk = probe_risk(scene, errand.aim.kind, jump, &flight)
+    cdef Risk risk = probe_risk(scene, kind, jump, &flight)
     cdef Aim here = errand.aim
     here.x = jump.x
     return saving > taste_of(plan).caution * risk_in(graph, errand, &here, &flight.landing, &risk, now.taken)
@@ -145,20 +150,36 @@ cdef inline LegStatus fly(CircleGraph graph, Plan* plan, const Moment* now, uint
     return steer_flight(graph, plan, now, move)
 
 
+cdef inline bint is_past_edge(const Aim* aim, const Motion* motion) noexcept nogil:
+    cdef double speed = gripped(motion.vx, motion.rim)
+    return begins_with_fall(aim.kind) and (motion.x - aim.x) * aim.vx > 0 and speed * aim.vx > 0
+
+
+cdef LegStatus steer_off_edge(CircleGraph graph, Plan* plan, const Moment* now, uint8_t* move) noexcept nogil:
+    cdef const Aim* aim = &plan.errand.aim
+    cdef const Platform* platform = &graph.terrain.scene.platforms[plan.errand.platform]
+    cdef bint touches = rolls_on(platform, &now.motion) or is_on_corner(platform, &now.motion)
+    cdef bint waits = aim.kind == LATE_JUMP and can_jump(now.state, 0)
+    if waits and jumps_best_now(graph, plan, now):
+        plan.took_off, move[0] = now.state.frame, JUMP
+    elif touches and fabs(gripped(now.motion.vx, now.motion.rim)) < fabs(aim.vx):
+        move[0] = roll_towards(aim.vx, 0)
+    elif not (touches or waits):
+        return fly(graph, plan, now, move)
+    return UNDER_WAY
+
+
 cdef LegStatus steer_approach(CircleGraph graph, Plan* plan, const Moment* now, uint8_t* move) noexcept nogil:
     cdef const Scene* scene = &graph.terrain.scene
     cdef const Errand* errand = &plan.errand
     cdef const Platform* platform = &scene.platforms[errand.platform]
     cdef const Motion* motion = &now.motion
     cdef bint rolls = rolls_on(platform, motion), stays = rolls
-    cdef double speed = gripped(motion.vx, motion.rim), wait = INFINITY
+    cdef double wait = INFINITY
     if has_jumped(motion) and plan.took_off != UNSET:
         return fly(graph, plan, now, move)
-    if errand.aim.kind == FALL and (motion.x - errand.aim.x) * errand.aim.vx > 0 and speed * errand.aim.vx > 0:
-        if not (rolls or is_on_corner(platform, motion)):
-            return fly(graph, plan, now, move)
-        move[0] = roll_towards(errand.aim.vx, 0) if fabs(speed) < fabs(errand.aim.vx) else NOTHING
-        return UNDER_WAY
+    if is_past_edge(&errand.aim, motion):
+        return steer_off_edge(graph, plan, now, move)
 
     cdef Roll roll = roll_of(motion)
     cdef Flight hop

@@ -19,6 +19,8 @@ cdef double LEAST_REBOUND = 20  # keeps a circle that rolls round a corner from 
 cdef double INSTANT = 0.004  # a contact this near in time has been found
 cdef double LANDING_SLACK = 5  # px by which a landing may miss its platform
 cdef double LANDING_NORMAL = -0.9  # a contact whose normal's y is below this may be a landing
+cdef double FOOTHOLD_NORMAL = -0.4  # and below this it surely allows a jump; the game's limit is -0.25
+cdef double SIDE_PLAY = 0.05  # px: the circle is a polygon, and so fits a slot that is just as wide as it is
 cdef double CORNER_CLEARANCE = 0.5  # px, so that a fall does not begin with a contact
 cdef double TINY = 1e-9  # stands for a speed or an acceleration of 0 that would be divided by
 
@@ -92,7 +94,8 @@ cdef inline double height_at(const Arc* arc, double time) noexcept nogil:
 
 cdef inline double time_to_enter(const Arc* arc, double pace, double end, const Box* box, double reach) noexcept nogil:
     """When the arc enters the box widened by `reach`, if it does before `end`; else infinity. `pace` is 1 / vx."""
-    cdef double enter = (box.left - reach - arc.x) * pace, leave = (box.right + reach - arc.x) * pace
+    cdef double enter = (box.left - reach + SIDE_PLAY - arc.x) * pace
+    cdef double leave = (box.right + reach - SIDE_PLAY - arc.x) * pace
     cdef double top = box.top - reach, bottom = box.bottom + reach, y, squared_speed
     enter, leave = max(min(enter, leave), 0.0), min(max(enter, leave), end)
     y = height_at(arc, enter)
@@ -255,18 +258,29 @@ cdef int trace_flight(const Scene* scene, Motion motion, Landing* out, int capac
     return count
 
 
-cdef bint trace_steered(const Scene* scene, Motion motion, double rim, int max_corners, Flight* out) noexcept nogil:
+cdef inline Contact follow(const Scene* scene, Motion* motion, double rim, int max_corners, Flight* out) noexcept nogil:
+    """Returns the contact at which it stops."""
     cdef Contact contact
     cdef Arc arc
     out[0] = no_flight_yet(motion.rim)
-    while out.landing.bounces <= MAX_BOUNCES and out.landing.corners <= max_corners:
-        arc = arc_of(scene, &motion)
+    while True:
+        arc = arc_of(scene, motion)
         contact = first_contact(scene, &arc)
         if out.landing.bounces == 0:
             out.rim = motion.rim = spin_up(motion.rim, rim, contact.time)
-        if land_or_bounce(scene, &arc, &contact, &motion, out):
-            return True
-    return False
+        if land_or_bounce(scene, &arc, &contact, motion, out):
+            return contact
+        if out.landing.bounces > MAX_BOUNCES or out.landing.corners > max_corners:
+            return contact
+
+
+cdef bint trace_steered(const Scene* scene, Motion motion, double rim, int max_corners, Flight* out) noexcept nogil:
+    follow(scene, &motion, rim, max_corners, out)
+    return out.landing.platform >= 0
+
+
+cdef bint trace_to_foothold(const Scene* scene, Motion* motion, double rim, Flight* out) noexcept nogil:
+    return follow(scene, motion, rim, 0, out).ny < FOOTHOLD_NORMAL and out.landing.corners > 0
 
 
 cdef bint coast(const Scene* scene, Motion* motion, double seconds) noexcept nogil:

@@ -12,9 +12,10 @@ class CircleGraph:
         spacing: float,
         speeds: int,
         *,
-        double_jumps: bool = True,
+        air_jumps: bool = True,
         thorough: bool = False,
         recoveries: bool = False,
+        budget: int = ...,
     ) -> None: ...
     @property
     def terrain(self) -> Terrain: ...

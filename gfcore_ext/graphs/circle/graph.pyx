@@ -2,6 +2,7 @@
 
 cimport cython
 from cpython.buffer cimport PyBuffer_Release
+from libc.limits cimport INT_MAX
 from libc.math cimport INFINITY, fabs, hypot, rint
 from libc.stdlib cimport qsort
 from libc.string cimport memcpy, memset
@@ -24,19 +25,23 @@ cdef double WORTH_KEEPING = 0.05
 
 @cython.final
 cdef class CircleGraph:
-    """The graph of a circle that is dropped at `start`, which has no node yet: `join` makes one."""
+    """The graph of a circle that is dropped at `start`, which has no node yet: `join` makes one.
+
+    The other arguments are those of a moves.Lattice.
+    """
 
     def __cinit__(
-        self, Terrain terrain not None, start, double spacing, int speeds, *, bint double_jumps=True,
-        bint thorough=False, bint recoveries=False,
+        self, Terrain terrain not None, start, double spacing, int speeds, *, bint air_jumps=True,
+        bint thorough=False, bint recoveries=False, int budget=INT_MAX,
     ):
         if not (1 <= spacing <= 1e6 and 1 <= speeds <= TOP_SPEED):
             raise ValueError("spacing or speeds is out of range")
         cdef Lattice lattice = Lattice(
             spacing=spacing,
             speeds=speeds,
-            double_jumps=double_jumps,
+            air_jumps=air_jumps,
             least_effort=THOROUGH if thorough else QUICK,
+            budget=max(budget, 0),
             recoveries=recoveries,
         )
         cdef Point dropped = Point(start[0], start[1])

@@ -6,7 +6,7 @@ from gfcore_ext.core.array cimport array_append, array_extend, array_free, array
 from gfcore_ext.core.bits cimport low_bits, popcount
 from gfcore_ext.core.constants cimport ARENA_HEIGHT
 from gfcore_ext.graphs.circle.flight cimport Landing, Motion, rolled_diamonds, trace_flight
-from gfcore_ext.graphs.circle.moves cimport CAREFUL, THOROUGH, Effort, find_leaps, risk_for
+from gfcore_ext.graphs.circle.moves cimport CAREFUL, LAST_RESORT, THOROUGH, Effort, find_leaps, risk_for
 from gfcore_ext.graphs.circle.platforms cimport Platform
 
 cdef enum:
@@ -29,6 +29,7 @@ cdef struct Builder:
     const Lattice* lattice
     Visit* visits  # for each platform
     Array scratch
+    int budget  # what is left of the lattice's
 
 
 cdef void free_leaps(LeapTable* table) noexcept nogil:
@@ -38,7 +39,9 @@ cdef void free_leaps(LeapTable* table) noexcept nogil:
 
 cdef bint fill_leaps(LeapTable* table, const Scene* scene, const Lattice* lattice, Point start) noexcept nogil:
     cdef Array visits = empty_array()
-    cdef Builder builder = Builder(table=table, scene=scene, lattice=lattice, visits=NULL, scratch=empty_array())
+    cdef Builder builder
+    builder.table, builder.scene, builder.lattice, builder.scratch = table, scene, lattice, empty_array()
+    builder.budget = lattice.budget
     cdef int platform
     builder.visits = <Visit*>array_extend(&visits, scene.platform_count, sizeof(Visit))
     cdef bint filled = (
@@ -69,19 +72,29 @@ cdef void search_platform(Builder* builder, int index, int effort) noexcept nogi
     departures.end = builder.table.leaps.count
 
 
+cdef bint search_harder(Builder* builder, int platform) noexcept nogil:
+    """False if there is no such platform, or no budget left."""
+    builder.budget -= builder.scene.box_count
+    if platform < 0 or builder.budget < 0:
+        return False
+    search_platform(builder, platform, builder.visits[platform].effort + 1)
+    return True
+
+
 # A route from the start
 
 cdef void search_for_route(Builder* builder, Point start) noexcept nogil:
     cdef Landing drop
-    cdef int platform
+    cdef int platform, most
     if not trace_flight(builder.scene, Motion(x=start.x, y=start.y, vx=0, vy=0, rim=0), &drop, 1):
         drop.platform = -1
     while not takes_all(builder.table, builder.scene, &drop, SAFE_RISK, builder.visits):
-        takes_all(builder.table, builder.scene, &drop, INFINITY, builder.visits)
-        platform = least_searched(builder.scene, builder.visits)
-        if platform < 0:
+        most = LAST_RESORT if builder.lattice.air_jumps else THOROUGH
+        if takes_all(builder.table, builder.scene, &drop, INFINITY, builder.visits):
+            most = THOROUGH  # beyond which no leap is safe
+        platform = least_searched(builder.scene, builder.visits, most)
+        if not search_harder(builder, platform):
             return
-        search_platform(builder, platform, builder.visits[platform].effort + 1)
 
 
 cdef bint takes_all(
@@ -122,13 +135,13 @@ cdef inline bint walk_on(const LeapTable* table, int platform, double most_risk,
     return changed
 
 
-cdef int least_searched(const Scene* scene, const Visit* visits) noexcept nogil:
+cdef int least_searched(const Scene* scene, const Visit* visits, int most_effort) noexcept nogil:
     """The reached platform to search again, or -1. What is out of reach is mostly high up, so high ones go first."""
     cdef int platform, best = -1
     cdef double rank, least = INFINITY
     for platform in range(scene.platform_count):
         rank = visits[platform].effort * ARENA_HEIGHT + scene.platforms[platform].y
-        if visits[platform].reached and visits[platform].effort < THOROUGH and rank < least:
+        if visits[platform].reached and visits[platform].effort < most_effort and rank < least:
             least, best = rank, platform
     return best
 
@@ -177,9 +190,8 @@ cdef void search_for_recoveries(Builder* builder) noexcept nogil:
                 and (lowest < 0 or scene.platforms[platform].y > scene.platforms[lowest].y)
             ):
                 lowest = platform
-        if lowest < 0:
+        if not search_harder(builder, lowest):
             return
-        search_platform(builder, lowest, builder.visits[lowest].effort + 1)
         find_reach(builder.table, scene)
 
 

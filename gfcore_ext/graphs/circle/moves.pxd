@@ -9,9 +9,12 @@ cpdef enum:  # the kinds of move
     ROLL
     JUMP
     FALL
-    DOUBLE_JUMP
+    DOUBLE_JUMP  # a jump, and another soon after it
+    LATE_JUMP    # a fall, and a jump soon after it
+    CORNER_JUMP  # a jump on to a corner, and another from there
 
 cpdef enum:
+    LATE_JUMP_FRAMES = 5  # after leaving a corner; a fast circle skips, and so has used up much of the time allowed
     SECOND_JUMP_FRAMES = 17  # after the first; the game allows 18, which leaves one for a move that is lost
 
 cdef enum:
@@ -21,13 +24,15 @@ cdef enum Effort:
     QUICK     # flights that touch no corner, sampled coarsely wherever the outcome does not change
     CAREFUL   # also narrow chances beside a corner, and slow double jumps
     THOROUGH  # also flights off corners, more spins, and fast double jumps
+    LAST_RESORT  # also jumps from corners
 
 
 cdef struct Lattice:  # the take-offs that may be tried
     double spacing  # between places, at most; 1 or more
     int speeds  # in each direction, evenly up to TOP_SPEED; 1 or more
-    bint double_jumps
+    bint air_jumps  # the kinds with a jump in the air may be used
     Effort least_effort  # for every platform
+    int budget  # for searching again with more: the searches, times the boxes that each must look at
     bint recoveries  # search harder from any platform that would strand a diamond, even one that no route visits
 
 
@@ -60,6 +65,10 @@ cdef bint trace_leap(
     const Scene* scene, int kind, Motion motion, double rim, int max_corners, Flight* out
 ) noexcept nogil
 
+# Moves the circle on to the jump that a leap of this kind makes in the air, and writes the flight so far. False if
+# there is none; `out` is then undefined.
+cdef bint trace_to_second_jump(const Scene* scene, int kind, Motion* motion, double rim, Flight* out) noexcept nogil
+
 # The risks that a traced flight has in itself, with none for coming close to another outcome.
 cdef Risk own_risk(const Scene* scene, const Landing* landing) noexcept nogil
 
@@ -68,6 +77,10 @@ cdef Risk probe_risk(const Scene* scene, int kind, Motion motion, const Flight* 
 
 # The seconds from the start of a flight until the circle can roll on.
 cdef double seconds_to_settle(const Landing* landing) noexcept nogil
+
+
+cdef inline bint begins_with_fall(int kind) noexcept nogil:
+    return kind == FALL or kind == LATE_JUMP
 
 
 cdef inline double risk_for(const Risk* risk, uint64_t diamonds, bint must_land) noexcept nogil:

@@ -4,4 +4,7 @@ ROLL: int
 JUMP: int
 FALL: int
 DOUBLE_JUMP: int
+LATE_JUMP: int
+CORNER_JUMP: int
+LATE_JUMP_FRAMES: int
 SECOND_JUMP_FRAMES: int

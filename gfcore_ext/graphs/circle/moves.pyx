@@ -5,11 +5,13 @@ coarsely, and bisected wherever two neighbours end differently. A leap's margin 
 """
 
 from libc.math cimport ceil, copysign, fabs, sqrt
+from libc.string cimport memset
 
 from gfcore_ext.core.array cimport array_append, array_reserve
 from gfcore_ext.core.constants cimport FRAME_SECONDS
 from gfcore_ext.graphs.circle.flight cimport (
     ACCELERATION, TOP_SPEED, coast, fall_from, jump_from, landing_room, rolled_diamonds, run_up, trace_steered,
+    trace_to_foothold,
 )
 from gfcore_ext.graphs.circle.platforms cimport RADIUS, Platform
 
@@ -33,7 +35,7 @@ cdef double SETTLING = 0.0012  # seconds lost in hops, for each px/s of the land
 
 # Penalties, in seconds.
 cdef double BOUNCE_RISK = 0.1, CORNER_RISK = 2.5, NEAR_MISS_RISK = 1.5, OVERRUN_RISK = 3, EDGE_RISK = 0.5
-cdef double DOUBLE_JUMP_RISK = 0.5, TIMING_RISK = 12
+cdef double DOUBLE_JUMP_RISK = 0.5, TIMING_RISK = 12, LATE_JUMP_RISK = 1.5, CORNER_JUMP_RISK = 12
 
 
 cdef enum Spin:  # until the first bounce
@@ -64,16 +66,37 @@ cdef struct Row:
     Sample* samples  # from -1 to steps + 1: the outer two stand for errors beyond the row's ends
 
 
+cdef bint trace_to_second_jump(const Scene* scene, int kind, Motion* motion, double rim, Flight* out) noexcept nogil:
+    cdef double delay = FRAME_SECONDS * (<int>SECOND_JUMP_FRAMES if kind == DOUBLE_JUMP else <int>LATE_JUMP_FRAMES)
+    if kind == CORNER_JUMP:
+        if not trace_to_foothold(scene, motion, rim, out):
+            return False
+    elif kind == DOUBLE_JUMP or kind == LATE_JUMP:
+        memset(out, 0, sizeof(Flight))
+    else:
+        return False
+    if not coast(scene, motion, delay):
+        return False
+    motion.vy = -scene.jump_speed
+    out.landing.seconds += delay
+    return True
+
+
 cdef bint trace_leap(
     const Scene* scene, int kind, Motion motion, double rim, int max_corners, Flight* out
 ) noexcept nogil:
-    cdef double delay = SECOND_JUMP_FRAMES * FRAME_SECONDS
-    if kind != DOUBLE_JUMP or not coast(scene, &motion, delay):
+    cdef Motion second = motion
+    cdef Flight first
+    if not trace_to_second_jump(scene, kind, &second, rim, &first):
         return trace_steered(scene, motion, rim, max_corners, out)
-    motion.vy = -scene.jump_speed
-    cdef bint lands = trace_steered(scene, motion, rim, max_corners, out)
-    out.landing.seconds += delay
-    out.collected += delay
+    cdef bint lands = trace_steered(scene, second, second.rim if first.landing.bounces else rim, max_corners, out)
+    out.collected = first.landing.seconds + out.collected if out.landing.diamonds else first.collected
+    out.landing.seconds += first.landing.seconds
+    out.landing.diamonds |= first.landing.diamonds
+    out.landing.bounces += first.landing.bounces
+    out.landing.corners += first.landing.corners
+    if first.landing.bounces:
+        out.rim = first.rim
     return lands
 
 
@@ -149,14 +172,14 @@ cdef inline Sample* sample_at(const Row* row, int index) noexcept nogil:
         return sample
     cdef const Platform* platform = &row.scene.platforms[row.source]
     cdef int step = min(max(index, 0), row.steps)
-    cdef double error = (index - step) * (row.vx_step if row.kind == FALL else row.pitch / JUMP_SECONDS)
+    cdef double error = (index - step) * (row.vx_step if begins_with_fall(row.kind) else row.pitch / JUMP_SECONDS)
     sample.traced, sample.x, sample.vx = True, row.x + step * row.x_step, row.vx + step * row.vx_step + error
     cdef Motion motion = (
-        fall_from(row.scene, platform, copysign(sample.vx, row.vx)) if row.kind == FALL
+        fall_from(row.scene, platform, copysign(sample.vx, row.vx)) if begins_with_fall(row.kind)
         else jump_from(row.scene, platform, sample.x, sample.vx)
     )
     cdef double rim = motion.rim if row.spin == HELD else <int>row.spin * copysign(TOP_SPEED, row.vx)
-    trace_leap(row.scene, row.kind, motion, rim, MOST_CORNERS if row.effort == THOROUGH else 0, &sample.flight)
+    trace_leap(row.scene, row.kind, motion, rim, MOST_CORNERS if row.effort >= THOROUGH else 0, &sample.flight)
     return sample
 
 
@@ -168,7 +191,7 @@ cdef inline bint may_hide_change(const Row* row, const Landing* one, const Landi
     """Whether something of use may begin or end between two samples."""
     if one.platform != other.platform or one.diamonds != other.diamonds:
         return row.effort != QUICK or is_useful(row, one) or is_useful(row, other)
-    if row.effort == THOROUGH:
+    if row.effort >= THOROUGH:
         return one.corners or other.corners or one.bounces != other.bounces
     return one.platform < 0 and fabs(one.x - other.x) + fabs(one.vy - other.vy) > RADIUS  # two different corners
 
@@ -211,15 +234,26 @@ cdef inline void write_leap(const Row* row, int index, Leap* leap) noexcept nogi
         )
     if row.kind == DOUBLE_JUMP:
         leap.risk.of_flight += DOUBLE_JUMP_RISK + TIMING_RISK * (speed > SMOOTH_SPEED)
+    elif row.kind == LATE_JUMP:
+        leap.risk.of_flight += LATE_JUMP_RISK
+    elif row.kind == CORNER_JUMP:
+        leap.risk.of_flight += CORNER_JUMP_RISK
     leap.cost = (
         speed / ACCELERATION + run_up(TOP_SPEED - speed) / TOP_SPEED + seconds_to_settle(&leap.flight.landing)
         + risk_for(&leap.risk, leap.flight.landing.diamonds, True)
     )
 
 
+cdef inline bint is_new(const Row* row, const Landing* landing) noexcept nogil:
+    """Whether the flight differs from that of an earlier row, with another spin or of a plainer kind."""
+    return landing.corners > 0 if row.kind == CORNER_JUMP else row.spin == HELD or landing.bounces > 0
+
+
 cdef bint try_spin(const Row* row, Array* leaps) noexcept nogil:
     """Sample the row with its present spin, and keep what is new and of use. True if any flight bounces."""
-    cdef double stride = min(2 * row.pitch, COARSE_SPACING) if row.effort == THOROUGH else COARSE_SPACING
+    cdef double stride = COARSE_SPACING
+    if row.effort >= THOROUGH:
+        stride = min(stride, row.pitch if row.kind == CORNER_JUMP else 2 * row.pitch)
     cdef int index, parts = max(<int>ceil(row.steps * row.pitch / stride), 1)
     cdef const Sample* sample
     cdef Leap* leap
@@ -231,7 +265,7 @@ cdef bint try_spin(const Row* row, Array* leaps) noexcept nogil:
         if not sample.traced:
             continue
         bounces |= sample.flight.landing.bounces > 0
-        if is_useful(row, &sample.flight.landing) and (row.spin == HELD or sample.flight.landing.bounces):
+        if is_useful(row, &sample.flight.landing) and is_new(row, &sample.flight.landing):
             leap = <Leap*>array_append(leaps, sizeof(Leap))
             if leap != NULL:
                 write_leap(row, index, leap)
@@ -246,7 +280,7 @@ cdef inline void respin(Row* row, Spin spin) noexcept nogil:
     for index in range(-1, row.steps + 2):
         sample = &row.samples[index]
         sample.traced = spin != HELD and sample.traced and sample.flight.landing.bounces <= (
-            0 if row.effort == THOROUGH else sample.flight.landing.corners
+            0 if row.effort >= THOROUGH else sample.flight.landing.corners
         )
 
 
@@ -254,10 +288,10 @@ cdef void try_row(Row* row, Array* leaps) noexcept nogil:
     respin(row, HELD)
     if not try_spin(row, leaps):
         return
-    if row.effort == THOROUGH or (row.kind != FALL and row.vx != 0):  # a ceiling takes little speed from backspin
+    if row.effort >= THOROUGH or (row.kind != FALL and row.vx != 0):  # a ceiling takes little speed from backspin
         respin(row, BACKSPIN)
         try_spin(row, leaps)
-    if row.effort == THOROUGH and fabs(row.vx) < EASY_SPEED:
+    if row.effort >= THOROUGH and fabs(row.vx) < EASY_SPEED:
         respin(row, TOPSPIN)
         try_spin(row, leaps)
 
@@ -272,8 +306,11 @@ cdef void try_jumps(Row* row, const Lattice* lattice, double vx, Array* leaps) n
     row.pitch = max(row.x_step, lattice.spacing / 2) if row.steps else lattice.spacing
     row.kind = JUMP
     try_row(row, leaps)
-    if lattice.double_jumps and row.effort >= (CAREFUL if fabs(vx) <= SMOOTH_SPEED else THOROUGH):
+    if lattice.air_jumps and row.effort >= (CAREFUL if fabs(vx) <= SMOOTH_SPEED else THOROUGH):
         row.kind = DOUBLE_JUMP
+        try_row(row, leaps)
+    if lattice.air_jumps and row.effort == LAST_RESORT:
+        row.kind = CORNER_JUMP
         try_row(row, leaps)
 
 
@@ -285,6 +322,9 @@ cdef void try_falls(Row* row, const Lattice* lattice, int side, Array* leaps) no
     row.vx, row.vx_step = side * SLOWEST_FALL, side * span / max(row.steps, 1)
     row.pitch = max(fabs(row.vx_step) * FALL_SECONDS, lattice.spacing / 2)
     try_row(row, leaps)
+    if lattice.air_jumps and row.effort >= CAREFUL:
+        row.kind = LATE_JUMP
+        try_row(row, leaps)
 
 
 cdef void find_leaps(

@@ -5,8 +5,9 @@ from libc.math cimport fabs
 
 from gfcore_ext.core.constants cimport GRAVITY, JUMP_SPEED
 from gfcore_ext.graphs.circle.flight cimport (
-    Landing, Motion, fall_from, jump_from, landing_room, next_bounce, trace_flight,
+    Flight, Landing, Motion, fall_from, jump_from, landing_room, next_bounce, trace_flight,
 )
+from gfcore_ext.graphs.circle.moves cimport trace_to_second_jump
 from gfcore_ext.graphs.circle.platforms cimport MAX_SPANS, RADIUS, find_platforms, platform_at
 
 cdef enum:
@@ -78,6 +79,14 @@ cdef class Terrain:
     def fall(self, int platform, double vx):
         """Like `jump`, for rolling off the end of a platform."""
         return unpack(fall_from(&self.scene, self.platform(platform), vx))
+
+    def second_jump(self, int kind, double x, double y, double vx, double vy, double rim):
+        """The seconds until the jump that a leap of this kind makes in the air, and the motion then; or None."""
+        cdef Motion motion = Motion(x, y, vx, vy, rim)
+        cdef Flight flight
+        if not trace_to_second_jump(&self.scene, kind, &motion, rim, &flight):
+            return None
+        return flight.landing.seconds, unpack(motion)
 
     def bounce(self, double x, double y, double vx, double vy, double rim):
         """The seconds until the next contact, and the motion just after it."""
