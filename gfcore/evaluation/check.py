@@ -17,6 +17,8 @@ from gfcore.physics import Run, Simulator
 from gfcore.solver import Collect, solve
 from gfcore_ext.core.constants import DEFAULT_MAX_SECONDS
 
+__all__ = ["DiamondVerdict", "Finding", "LevelReport", "check_level"]
+
 Verdict = Literal["taken", "impossible", "not found"]
 Kind = Literal[
     "no character", "no diamonds", "start in wall", "exclusive", "time limit", "quirk", "partner unused", "partner idle"

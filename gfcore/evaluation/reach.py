@@ -38,13 +38,15 @@ class Body:
     sink: float  # how far beyond the disc it can touch a diamond
     extent: float  # the furthest that its outline gets from its centre
     rise: float  # how high it can leave a surface
-    thinnest_wall: float = 0  # that holds it
+    thinnest_wall: float = 0  # that holds its centre
+    piercings: tuple[tuple[float, float], ...] = ()  # a thickness, and its `sink` through any thinner wall
 
 
-# These allow more than the physics does: corners sink into walls, and a morph can put the rectangle through a thin one.
+# These allow more than the solver has achieved. Contacts are at vertices, which on the rectangle are up to 48 px apart,
+# so a morph can put its end through any thinner wall.
 GENEROUS: dict[Character, Body] = {
     "circle": Body(core=28, sink=24, extent=game.MAX_RADIUS, rise=DOUBLE_JUMP + WALL_KICKS),
-    "rectangle": Body(core=20, sink=24, extent=100, rise=DEFLECTION, thinnest_wall=16),
+    "rectangle": Body(core=20, sink=24, extent=100, rise=DEFLECTION, thinnest_wall=16, piercings=((24, 80), (48, 56))),
 }
 # These are what plain play achieves. They prove nothing, but explain a failed search.
 USUAL: dict[Character, Body] = {
@@ -104,9 +106,12 @@ class _Relaxation:
         margin = body.core - SLACK
         across = np.minimum(XS - game.ARENA_LEFT, game.ARENA_RIGHT - XS)
         self.free: Cells = np.minimum(across, np.minimum(YS - game.ARENA_TOP, game.ARENA_BOTTOM - YS)) >= margin
+        self.reach = np.full(self.free.shape, body.core + body.sink)  # from each cell
         for box in self.boxes:
-            if min(box.width, box.height) >= body.thinnest_wall:
-                self.free &= _distance(box, XS, YS) >= margin
+            if (thickness := min(box.width, box.height)) >= body.thinnest_wall:
+                self.free &= (distance := _distance(box, XS, YS)) >= margin
+                for sink in (sink for below, sink in body.piercings if thickness < below):
+                    self.reach = np.maximum(self.reach, (distance <= body.extent) * (body.core + sink))
         self.start = np.hypot(XS - start[0], YS - start[1]) <= body.sink
         self.start_y = start[1]
         # Where it can be as wide as the gap, it can press into both walls, and climb between them.
@@ -141,7 +146,7 @@ class _Relaxation:
         for index, (x, y) in enumerate(self.diamonds):
             gaps = np.hypot(XS - x, YS - y) - DIAMOND_REACH - SLACK
             overhead = y < top  # then it is height that stops the centre, not a wall, and the whole outline counts
-            reach = np.where(self.pinched | overhead, max(body.extent, body.core + body.sink), body.core + body.sink)
+            reach = np.where(self.pinched | overhead, np.maximum(self.reach, body.extent), self.reach)
             if (reached & (gaps <= reach)).any():
                 found.add(index)
         return found

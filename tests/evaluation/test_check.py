@@ -34,7 +34,8 @@ def kinds(report):
         (Level(**CIRCLE, diamonds=[(900, 670)], obstacles=box()), "sealed"),
         (Level(**CIRCLE, rectangle=(400, 710), diamonds=[(900, 670)], obstacles=box()), "sealed"),
         (Level(**CIRCLE, diamonds=[(900, 670)], obstacles=box(blocks="rectangle")), None),
-        (Level(**RECTANGLE, diamonds=[(900, 670)], obstacles=box(wall=8)), None),  # a morph can pierce it
+        (Level(**RECTANGLE, diamonds=[(900, 670)], obstacles=box(wall=8)), None),  # a morph can pass through
+        (Level(**RECTANGLE, diamonds=[(868, 720)], obstacles=box(wall=16)), None),  # or reach through
         (Level(**RECTANGLE, diamonds=[(900, 670)], obstacles=box()[:2]), None),
         (Level(**CIRCLE, diamonds=[(640, 90)]), "too high"),
         (Level(**RECTANGLE, diamonds=[(640, 100)]), "too high"),
