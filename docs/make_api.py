@@ -14,8 +14,8 @@ from typing import Any
 
 PAGE = Path(__file__).with_name("api.md")
 PACKAGES = (
-    *("levels", "physics", "graphs", "search", "control", "solver", "agents", "drawing", "evaluation", "profiling"),
-    *("interop.numba", "interop.rl", "interop.official", "territory"),
+    *("levels", "physics", "graphs", "search", "control", "solver", "agents", "drawing", "evaluation"),
+    *("evaluation.check", "profiling", "interop.numba", "interop.rl", "interop.official", "interop.serve", "territory"),
 )
 INTRODUCTION = """# API reference
 
@@ -118,8 +118,11 @@ def _signature(name: str, function: Any) -> str:
         # Only the commas outside brackets separate parameters.
         parameters = re.split(r", (?![^\[(]*[\])])", ast.unparse(definition.args))
         result = f" -> {ast.unparse(definition.returns)}" if definition.returns and name[:6] != "class " else ""
-    parameters = [each for each in parameters if each not in ("self", "cls")]
-    if parameters[:1] == ["/"]:  # a slot of object or of a compiled class, which says nothing
+    parameters = [re.sub(r"^(\w+: [^=]+)=", r"\1 = ", each) for each in parameters if each not in ("self", "cls")]
+    if parameters[:1] == ["/"] or parameters == [
+        "*args",
+        "**kwargs",
+    ]:  # a slot of object or of a compiled class, which says nothing
         return name
     line = f"{name}({', '.join(parameters)}){result}"
     if len(line) <= LINE_LENGTH:

@@ -69,22 +69,19 @@ def save_animation(
     # Rounding the times, not the durations, keeps the error from adding up.
     durations = np.diff(np.round(np.array(shown) * frame_milliseconds, -1)).tolist()
 
+    pictures = _pictures(renderer, trace, elevators, traces.taking_frames(level, trace, rows), shown)
     colours = _colour_table()
-    first, *rest = (
-        picture.quantize(palette=colours, dither=Image.Dither.NONE)
-        for picture in _pictures(renderer, trace, elevators, shown)
-    )
+    first, *rest = (picture.quantize(palette=colours, dither=Image.Dither.NONE) for picture in pictures)
     file = io.BytesIO()
     first.save(file, "GIF", save_all=True, append_images=rest, duration=[*durations, LAST_PICTURE_MILLISECONDS], loop=0)
     write_atomically(path, file.getvalue())
 
 
 def _pictures(
-    renderer: FrameRenderer, trace: Points, elevators: Points | None, shown: list[int]
+    renderer: FrameRenderer, trace: Points, elevators: Points | None, taking_frames: dict[int, int], shown: list[int]
 ) -> Iterator[Image.Image]:
     """The frames, with a clock and a dotted trail behind each character."""
     level = renderer.level
-    taking_frames = traces.taking_frames(level, trace)
     last_dots = {pose.character: (pose.x, pose.y) for pose in traces.poses(level, trace[0].tolist())}
     for frame in shown:
         for pose in traces.poses(level, trace[frame].tolist()):

@@ -126,7 +126,7 @@ def _draw_level(
         if elevator_rows is not None:
             below += (scene.elevator(pose, opacity=0.3) for pose in elevators)
             elevators = traces.moved_elevators(elevators, elevator_rows[-1])
-        order, note = list(traces.taking_frames(level, trace)), f"{len(trace) / FRAMES_PER_SECOND:.2f} s"
+        order, note = list(traces.taking_frames(level, trace, rows)), f"{len(trace) / FRAMES_PER_SECOND:.2f} s"
 
     shapes = [scene.sky(), *below, *scene.terrain(level), *map(scene.elevator, elevators), *above]
     for pose in scene.starting_poses(level):

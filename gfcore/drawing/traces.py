@@ -74,17 +74,23 @@ def paths(level: Level, rows: Points) -> dict[Character, Points]:
     return {character: rows[:, x : x + 2] for character, (plays, x) in columns.items() if plays}
 
 
-def taking_frames(level: Level, rows: Points) -> dict[int, int]:
-    """The row in which each diamond was taken, in the order taken. Past the mask's 24 bits, nearness decides."""
+def taking_frames(level: Level, rows: Points, played: object = None) -> dict[int, int]:
+    """The row in which each diamond was taken, in the order taken.
+
+    Past the mask's 24 bits, nearness decides when. It also decides whether, unless what was `played` is a run.
+    """
     masks = rows[:, TAKEN].astype(np.int64)
     found, far = {}, np.full(len(rows), FAR)
     for index, center in enumerate(level.diamonds):
         if index < MASK_BITS:
-            (taken,) = np.nonzero(masks >> index & 1)
+            taken = masks >> index & 1
         else:
-            (taken,) = np.nonzero(np.min([*gaps(level, rows, center).values(), far], axis=0) <= DIAMOND_REACH)
-        if len(taken):
-            found[index] = int(taken[0])
+            gap = np.min([*gaps(level, rows, center).values(), far], axis=0)
+            taken = gap <= DIAMOND_REACH
+            if isinstance(played, Run):
+                taken = (taken | (gap == gap.min())) * (played.taken >> index & 1)
+        if taken.any():
+            found[index] = int(taken.argmax())
     return dict(sorted(found.items(), key=lambda item: item[1]))
 
 

@@ -94,6 +94,7 @@ def test_diamonds_past_the_float_mask_are_judged_by_nearness(rows):
     crowded = Level(circle=LEVEL.circle, rectangle=LEVEL.rectangle, diamonds=[(640, 200)] * 30 + [(380, 720)])
     exact = taking_frames(LEVEL, as_rows(rows))[1]
     assert taking_frames(crowded, as_rows(rows))[30] == pytest.approx(exact, abs=5)
+    assert list(taking_frames(crowded, as_rows(rows), Run(level=crowded, taken=1 << 29))) == [1, 29]
 
 
 def test_an_elevator_is_drawn():

@@ -87,7 +87,7 @@ def search_data(route: Route) -> dict[str, Any]:
 
 def _taking_frames(run: Run, rows: Points) -> dict[int, int]:
     """The game's frame by which each diamond was gone."""
-    found = traces.taking_frames(run.level, rows)
+    found = traces.taking_frames(run.level, rows, run)
     if run.start:
         found |= {index: 0 for index in range(len(run.level.diamonds)) if run.start.taken >> index & 1}
     return {index: run.first_frame + row for index, row in found.items()}
