@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -55,3 +56,18 @@ def test_the_kernels_equal_a_plain_reference(seed):
     level = huddle(rng)
     circle, rectangle = ("".join(2 * move for move in rng.choices(moves, k=9)) for moves in ("0112234", "0556678"))
     assert_same_bits(Simulator(level).trace(circle, rectangle), Game(level).trace(circle, rectangle))
+
+
+@pytest.mark.parametrize(("width", "height"), [(900, 2), (2, 900)])
+def test_a_grid_that_is_worked_out_on_demand_equals_the_reference(width, height):
+    x, y = (200, 600) if width > height else (649, -100)
+    level = Level(rectangle=(600, 550), diamonds=[(640, -300)], obstacles=[Obstacle(x, y, width, height)])
+    simulator, moves = Simulator(level), ("0" * 12, "6" * 12)
+    assert simulator.world.nbytes < Simulator(replace(level, obstacles=[Obstacle(x, y, 200, 2)])).world.nbytes
+    assert_same_bits(simulator.trace(*moves), Game(level).trace(*moves))
+    assert simulator.trace(*moves)[-1, 13] != 0, "it has touched"
+
+
+def test_thin_shelves_take_little_memory():
+    shelves = [Obstacle(40, 50 + 2 * number, 1200 - number, 1) for number in range(300)]
+    assert Simulator(Level(circle=(100, 720), obstacles=shelves)).world.nbytes < 8e6
