@@ -18,7 +18,7 @@ from gfcore.core.errors import (
     UnsupportedLevelError,
 )
 from gfcore.core.include import get_include
-from gfcore.graphs import Graph, Grid, build_graph
+from gfcore.graphs import Graph, Grid, GridPath, build_graph
 from gfcore.levels import Elevator, Level, Obstacle, World, dumps, generate, load, loads, save
 from gfcore.physics import Move, MultiSimulator, Run, Sensors, Simulator, State, StateBatch, Status
 from gfcore.physics.goals import Collect, Reach
@@ -62,6 +62,7 @@ __all__ = [
     "GfcoreWarning",
     "Graph",
     "Grid",
+    "GridPath",
     "Level",
     "LevelError",
     "MissingExtraError",

@@ -6,8 +6,7 @@ from gfcore.levels import Level
 from gfcore_ext.control.navigator import Navigator
 
 BUILDERS = {"circle": circle.navigator, "rectangle": rectangle.navigator, "both": cooperative.navigator}
-# About the most seconds that building one takes for each obstacle and diamond, squared.
-SECONDS_PER_SQUARED_SHAPE = {"circle": 1e-6, "rectangle": 1e-6, "both": 4e-6}
+SECONDS_PER_OBSTACLE, SECONDS_PER_DIAMOND, SECONDS_FOR_A_PAIR = 1e-4, 2.5e-4, 1e-3  # to build one, on the slow side
 
 
 def make_navigator(level: Level, control: str) -> Navigator:
@@ -19,5 +18,6 @@ def make_navigator(level: Level, control: str) -> Navigator:
 
 
 def building_seconds(level: Level, control: str) -> float:
-    """A rough upper bound on the time that `make_navigator` takes, which cannot be interrupted."""
-    return SECONDS_PER_SQUARED_SHAPE[control] * (len(level.obstacles) + len(level.diamonds)) ** 2
+    """About the most time that `make_navigator` takes, which cannot be interrupted."""
+    seconds = SECONDS_PER_OBSTACLE * len(level.obstacles) + SECONDS_PER_DIAMOND * len(level.diamonds)
+    return seconds + SECONDS_FOR_A_PAIR * (control == "both")

@@ -17,7 +17,7 @@ from gfcore_ext.solver.strategy import Strategy, least_bytes
 
 BACKGROUND_MEMORY = 100_000_000  # bytes for each thread's searches
 INLINE_MEMORY = 20_000_000  # less, since clearing a search's tables cannot be interrupted
-QUICK_BUILD = 0.005  # seconds; navigators that may take longer are built in the background
+QUICK_BUILD = 0.008  # seconds; navigators that may take longer are built in the background
 
 Navigators = tuple[Navigator, Navigator | None]  # for whoever is controlled; and for the pair, if there is a partner
 

@@ -7,11 +7,14 @@ from libc.math cimport fabs
 
 from gfcore_ext.control.snapshot cimport Pose, Snapshot, squared
 from gfcore_ext.core.constants cimport FRAME_SECONDS, GRAVITY, JUMP_SPEED, RECTANGLE_MASS, ROLL_SPEED, SLIDE_FORCE
-from gfcore_ext.physics.types cimport CIRCLE, RECTANGLE, Body, State, World
+from gfcore_ext.physics.types cimport (
+    CIRCLE, FIRST_DIAMOND, RECTANGLE, Body, Character, Shape, State, World, first_elevator,
+)
 
 cdef enum:
     SPEED_TOLERANCE = 45    # px/s: what the spin of a tumble, or a push from the partner, may add
     SHIFT_TOLERANCE = 14    # px: how far a morph against a wall may shift the rectangle
+    DEPTH_TOLERANCE = 7     # px
 
 
 cdef inline double drive_in(double seconds) noexcept nogil:
@@ -32,8 +35,25 @@ cdef inline double gained_distance(const Pose* before, const Body* after, double
     return max(moved - max(before.vx, after.vx, 0) * seconds, min(before.vx, after.vx, 0) * seconds - moved)
 
 
+cdef inline bint is_sunk(const World* world, const State* state) noexcept nogil:
+    """Whether an upright rectangle reaches deeper into an obstacle than one morph can take it."""
+    cdef const Character* rectangle = &state.characters[RECTANGLE]
+    cdef const Shape* box
+    cdef int number
+    if fabs(rectangle.shape.sin * rectangle.shape.cos) * max(rectangle.reach[0], rectangle.reach[1]) > 1:
+        return False
+    for number in range(FIRST_DIAMOND + world.diamond_count, first_elevator(world)):
+        box = &world.shapes[number]
+        if box.blocks >> RECTANGLE & 1 and DEPTH_TOLERANCE < min(
+            rectangle.reach[0] + box.width / 2 - fabs(box.x - rectangle.body.x),
+            rectangle.reach[1] + box.height / 2 - fabs(box.y - rectangle.body.y),
+        ):
+            return True
+    return False
+
+
 cdef inline bint is_quirk(const World* world, const Snapshot* before, const State* after, int frames) noexcept nogil:
-    """Whether the contacts threw a character in the last few frames."""
+    """Whether the contacts threw a character in the last few frames, or let the rectangle into an obstacle."""
     cdef double seconds = frames * FRAME_SECONDS
     cdef const Pose* circle = &before.poses[CIRCLE]
     cdef const Pose* rectangle = &before.poses[RECTANGLE]
@@ -41,14 +61,12 @@ cdef inline bint is_quirk(const World* world, const Snapshot* before, const Stat
     cdef const Body* box = &after.characters[RECTANGLE].body
     if not world.plays[RECTANGLE]:
         return False
-    if gained_distance(rectangle, box, seconds) > SHIFT_TOLERANCE:
-        return True
-    if after.characters[RECTANGLE].shape.height != rectangle.height and (
-        fabs(box.vx) > fabs(rectangle.vx) + drive_in(seconds) + SPEED_TOLERANCE / 2.0
-    ):
-        return True
-    if gained_speed(rectangle, box, seconds, fabs(rectangle.spin) * rectangle.height / 2) > SPEED_TOLERANCE + (
-        fabs(circle.vy) / 2 + fabs(circle.vx) / 2 if world.plays[CIRCLE] else 0
+    cdef double knock = (fabs(circle.vx) + fabs(circle.vy)) / 2 if world.plays[CIRCLE] else 0
+    cdef double swing = fabs(rectangle.spin) * rectangle.height / 2
+    if (
+        gained_distance(rectangle, box, seconds) > SHIFT_TOLERANCE or is_sunk(world, after)
+        or fabs(box.vx) - fabs(rectangle.vx) - drive_in(seconds) - swing > SPEED_TOLERANCE + knock
+        or gained_speed(rectangle, box, seconds, swing) > SPEED_TOLERANCE + knock
     ):
         return True
     return world.plays[CIRCLE] and (
