@@ -2,11 +2,12 @@
 
 from libc.math cimport fabs
 
-from gfcore_ext.control.rectangle.stance cimport Stance, is_turning_over, push, steadying_morph
+from gfcore_ext.control.rectangle.stance cimport FOOT, TOUCH, Stance, has_room, is_turning_over, push, steadying_morph
 from gfcore_ext.control.rectangle.support cimport stopping_speed
 from gfcore_ext.control.rectangle.task cimport LAUNCHED, Reflexes, Task
 from gfcore_ext.graphs.rectangle.dynamics cimport side_of
 from gfcore_ext.graphs.rectangle.footing cimport NOWHERE, Footing, Stretch
+from gfcore_ext.physics.types cimport FLATTER
 
 cdef enum:
     STUCK_FRAMES = 30
@@ -47,6 +48,8 @@ cdef inline int shake_if_stuck(Footing footing, Task* task, const Stance* stance
     reflexes.shaking = side * max(side * reflexes.shaking - stance.stride, 0)
     if is_turning_over(stance):
         return steadying_morph(&footing.field.grid, stance)
+    if stance.can_morph and not has_room(&footing.field.grid, stance, -FOOT, -FOOT, TOUCH):  # jammed under a roof
+        return FLATTER
     if reflexes.shakes > STEADY_SHAKES and not stance.can_morph and fabs(stance.vx) > ROCKING_SPEED:
         return push(side_of(stance.vx))
     return push(side)

@@ -4,7 +4,7 @@ from libc.math cimport INFINITY, fabs
 
 from gfcore_ext.control.rectangle.stance cimport (
     FOOT, RESTING_SPEED, grown, has_room, has_room_beside, heights_up_to, is_turning_over, levelling_morph, morph_into,
-    push, push_towards, room_around, widening,
+    push, push_towards, room_around, slack_in, widening,
 )
 from gfcore_ext.core.constants cimport FRAME_SECONDS, MIN_SIDE, MORPH_STEP, RECTANGLE_SIDE
 from gfcore_ext.graphs.grid cimport Span
@@ -90,8 +90,8 @@ cdef inline int flatten_among_walls(const Grid* grid, const Stance* stance) noex
     A square's first step into a squeeze must be nearly all overlap, or the next tilts it too far. Morphing up and
     down again shifts where the steps fall.
     """
-    cdef Span room = room_around(grid, stance)
-    cdef double gain = widening(stance), slack = room.right + 1 - room.left - stance.width
+    cdef Span room = room_around(grid, stance, MORPH_STEP)
+    cdef double gain = widening(stance), slack = slack_in(room, stance)
     cdef double offset = 0.5 * (room.left + room.right + 1) - stance.x
     if slack > SQUEEZE_STEPS * gain:
         if gain > WIDE_GAIN and 0.5 * slack - fabs(offset) < 0.5 * gain - 1:

@@ -95,9 +95,13 @@ cdef inline bint has_room(const Grid* grid, const Stance* stance, double left, d
     ))
 
 
-cdef inline Span room_around(const Grid* grid, const Stance* stance) noexcept nogil:
-    """The columns that are free on all the rows that it would fill after flattening, but for its foot's."""
-    cdef const Band* band = band_at(grid, pixel(stance.bottom - stance.height + MORPH_STEP))
+cdef inline double slack_in(Span room, const Stance* stance) noexcept nogil:
+    return room.right + 1 - room.left - stance.width
+
+
+cdef inline Span room_around(const Grid* grid, const Stance* stance, double top) noexcept nogil:
+    """The columns that are free on all its rows, but for its foot and so many px of its top."""
+    cdef const Band* band = band_at(grid, pixel(stance.bottom - stance.height + top))
     cdef const Band* last = band_at(grid, pixel(stance.bottom - FOOT))
     cdef Span room = run_from(grid, band, pixel(stance.x))[0]
     cdef const Span* run
@@ -111,7 +115,7 @@ cdef inline Span room_around(const Grid* grid, const Stance* stance) noexcept no
 # A morph that forces it into a roof, or between two walls, can throw it across the level.
 
 cdef inline bint can_grow(const Grid* grid, const Stance* stance) noexcept nogil:
-    cdef double gain = grown(stance.height, stance.stride) - stance.height
+    cdef double gain = grown(stance.height, stance.stride) - stance.height + 1
     return stance.width > SHORTEST_SIDE and has_room(grid, stance, -0.5 * MORPH_STEP, -0.5 * MORPH_STEP, gain)
 
 
@@ -120,19 +124,19 @@ cdef inline double widening(const Stance* stance) noexcept nogil:
 
 
 cdef inline bint can_flatten(const Grid* grid, const Stance* stance) noexcept nogil:
-    """A wall on one side only pushes it away. On the ground it can also squeeze under a roof that is a little too low."""
-    cdef double gain = widening(stance)
+    """A wall on one side only pushes it away. On the ground it can also squeeze under a roof that is a little too low.
+
+    Between two walls it leaves room for a second morph, as a move may be repeated.
+    """
+    cdef double gain = widening(stance), top = MORPH_STEP + 2 * max(stance.vy, 0.0) * FRAME_SECONDS
     cdef const Span* slot = run_from(grid, band_at(grid, pixel(stance.bottom - 1)), pixel(stance.x))
     if stance.height <= SHORTEST_SIDE:
         return False
-    if slot.left <= stance.x and -0.5 * MORPH_STEP < slot.right + 1 - slot.left - stance.width < 2 * gain + 0.5:
+    if slot.left <= stance.x and -0.5 * MORPH_STEP < slack_in(slot[0], stance) < 2 * gain + 0.5:
         return False  # its foot is in a gap that it only just fits
-    if has_room(grid, stance, 0.5 * gain, 0.5 * gain, -MORPH_STEP):
-        return True
-    cdef bint is_resting = fabs(stance.vy) < RESTING_SPEED and not is_free(grid, pixel(stance.x), pixel(stance.bottom + 2))
-    cdef double top = -min(<double>SQUEEZE, 0.4 * stance.height) if is_resting else -MORPH_STEP
-    cdef double other = -FOOT if is_resting else -TOUCH
-    return has_room(grid, stance, gain + 1, other, top) or has_room(grid, stance, other, gain + 1, top)
+    if fabs(stance.vy) < RESTING_SPEED and not is_free(grid, pixel(stance.x), pixel(stance.bottom + TOUCH)):
+        return slack_in(room_around(grid, stance, min(<double>SQUEEZE, 0.4 * stance.height)), stance) > gain
+    return slack_in(room_around(grid, stance, top), stance) > 2 * gain + 0.5
 
 
 cdef inline bint is_within(const Stance* stance, Heights heights) noexcept nogil:
