@@ -215,8 +215,8 @@ cdef LegStatus tip(RectangleModel model, Task* task, const Stance* stance, uint6
     elif past < SUNK:
         move[0] = push(side)
     else:
-        speed = min(onward_speed(&task.onward, stance.x + side * 2 * SUNK, side), stopping_speed(target, stance.x, side))
-        move[0] = push_towards(stance, side * speed)
+        speed = onward_speed(&task.onward, stance.x + side * 2 * SUNK, side)
+        move[0] = push_towards(stance, side * min(speed, stopping_speed(target, stance.x, side)))
     return UNDER_WAY
 
 

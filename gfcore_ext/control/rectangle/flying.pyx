@@ -4,24 +4,26 @@ from libc.math cimport INFINITY, fabs
 from libc.string cimport memcpy
 
 from gfcore_ext.control.rectangle.stance cimport (
-    TOUCH, Heights, has_room, has_room_beside, heights_around, is_turning_over, levelling_morph, morph_into, push_towards,
+    FRAMES_AHEAD, TOUCH, Heights, has_room, has_room_beside, heights_around, is_turning_over, levelling_morph,
+    morph_into, push_towards,
 )
 from gfcore_ext.control.rectangle.task cimport VARIANTS, Onward
 from gfcore_ext.core.bits cimport popcount
 from gfcore_ext.core.constants cimport FRAME_SECONDS, MORPH_STEP
 from gfcore_ext.graphs.grid cimport Grid
 from gfcore_ext.graphs.rectangle.dynamics cimport (
-    ACCELERATION, BRAKING, FRICTION, THRUST, fall_seconds, morph_seconds, runway, side_of, slide_seconds, speed_after,
-    width_at,
+    ACCELERATION, BRAKING, FRICTION, THRUST, clamp, fall_seconds, morph_seconds, runway, side_of, slide_seconds,
+    speed_after, width_at,
 )
-from gfcore_ext.graphs.rectangle.flight cimport Flight, FlightSearch, Pose, Waypoint, search_flights
+from gfcore_ext.graphs.rectangle.flight cimport RISK_AVERSION, Flight, FlightSearch, Pose, Waypoint, search_flights
 from gfcore_ext.graphs.rectangle.footing cimport TOP_HEIGHT
-from gfcore_ext.graphs.rectangle.moves cimport search_leaps
+from gfcore_ext.graphs.rectangle.moves cimport search_leaps, search_leaps_near
 from gfcore_ext.physics.types cimport NOTHING
 
 cdef enum:
     MISSED_DIAMOND = 100   # seconds
     OUT_OF_REACH = 10      # seconds, for a flight that cannot stop or a speed that cannot be braked to
+    FEW_DIAMONDS = 2
     FASTEST_LEAP = 480     # px/s
     SPEED_SHORTFALL = 20   # px/s below the chosen speed, with which it still leaps
     GAIN = 4               # px/s for each pixel off course
@@ -32,7 +34,7 @@ cdef enum:
     BLIND_PAUSE = 16       # and in open air, in case it has been set turning unseen,
     STRAINING_THRUST = 160  # unless it needs more px/s² than this
 
-cdef double RISK_AVERSION = 1.5
+cdef double RUN_UP_SHARE = 0.92  # of the way to a ledge, in which it is free to push
 
 
 cdef struct Launch:
@@ -52,8 +54,8 @@ cdef struct Choice:
 cdef double cost_of(const Choice* choice, const Flight* flight) noexcept nogil:
     cdef const Onward* onward = &choice.task.onward
     cdef double risk = flight.risk + min(flight.stopping_risk, <double>OUT_OF_REACH), speed
-    cdef double cost = flight.seconds + RISK_AVERSION * risk + MISSED_DIAMOND * popcount(choice.wanted & ~flight.diamonds)
-    cdef int side = side_of(onward.speed)
+    cdef int missed = popcount(choice.wanted & ~flight.diamonds), side = side_of(onward.speed)
+    cdef double cost = flight.seconds + RISK_AVERSION * risk + MISSED_DIAMOND * missed
     if not onward.known:
         return cost
     speed = speed_after(max(side * flight.end.vx, 0.0), ACCELERATION, side * (onward.x - flight.end.x))
@@ -93,25 +95,32 @@ cdef void keep_launch(void* context, const Flight* flight) noexcept nogil:
 
 
 cdef inline double approach_cost(const Stance* stance, double ledge, const Pose* launch) noexcept nogil:
+    """The seconds until its tail leaves the ledge."""
     cdef int side = side_of(launch.vx)
-    cdef double speed = max(side * stance.vx, 0.0), way = side * (ledge - stance.x), hanging = 0.5 * width_at(launch.height)
-    cdef double morphing = morph_seconds(stance.height, launch.height)
-    cdef double excess = runway(speed, THRUST + FRICTION) - runway(launch.vx, THRUST + FRICTION) + 0.75 * speed * morphing
-    if speed > fabs(launch.vx) + SPEED_SHORTFALL and excess > way + 0.5 * hanging or speed * morphing > way + hanging:
-        return OUT_OF_REACH + 0.1 * (excess - way)
-    if way < 0 and fabs(speed - fabs(launch.vx)) < 2 * SPEED_SHORTFALL + 10:
-        return morphing + max(hanging + way, 0.0) / fabs(launch.vx)
-    return morphing + hanging / fabs(launch.vx) + slide_seconds(
-        stance.x, stance.vx, ledge, side * min(fabs(launch.vx), max(speed_after(speed, ACCELERATION, way), fabs(launch.vx) - SPEED_SHORTFALL))
-    )
+    cdef double speed = max(side * stance.vx, 0.0), wanted = fabs(launch.vx), way = side * (ledge - stance.x)
+    cdef double hanging = 0.5 * width_at(launch.height), morphing = morph_seconds(stance.height, launch.height)
+    cdef double braking = runway(speed, THRUST + FRICTION) - runway(wanted, THRUST + FRICTION) + speed * morphing
+    if speed > wanted + SPEED_SHORTFALL and braking > way + 0.5 * hanging or speed * morphing > way + hanging:
+        return OUT_OF_REACH + (braking - way) / OUT_OF_REACH
+    if way < 0 and fabs(speed - wanted) < SPEED_ERROR + SPEED_SHORTFALL / 2:
+        return morphing + max(hanging + way, 0.0) / wanted
+    speed = clamp(speed_after(speed, ACCELERATION, way), wanted - SPEED_SHORTFALL, wanted)
+    return morphing + hanging / wanted + slide_seconds(stance.x, stance.vx, ledge, side * speed)
 
 
 cdef inline FlightSearch search_for(
     RectangleModel model, Choice* choice, const Task* task, const Stance* stance, uint64_t taken
 ) noexcept nogil:
-    choice.task, choice.stance, choice.wanted, choice.cost, choice.count = task, stance, task.diamonds & ~taken, INFINITY, 0
+    choice.task, choice.stance, choice.wanted = task, stance, task.diamonds & ~taken
+    choice.cost, choice.count = INFINITY, 0
     return FlightSearch(
-        diamonds=&model.diamonds, wanted=choice.wanted, target=task.target, visit=keep_flight, context=choice, arcs_left=0
+        diamonds=&model.diamonds,
+        wanted=choice.wanted,
+        target=task.target,
+        visit=keep_flight,
+        context=choice,
+        nearby=0,
+        arcs_left=0,
     )
 
 
@@ -120,9 +129,12 @@ cdef bint plan_leap(RectangleModel model, Task* task, const Stance* stance, uint
     cdef FlightSearch search = search_for(model, &choice, task, stance, taken)
     cdef int side = side_of(task.speed)
     cdef double way = side * (task.x - stance.x) + (runway(stance.vx, BRAKING) if side * stance.vx < 0 else 0)
-    cdef double own_speed = speed_after(max(side * stance.vx, 0.0), ACCELERATION, 0.92 * way)
+    cdef double own_speed = speed_after(max(side * stance.vx, 0.0), ACCELERATION, RUN_UP_SHARE * way)
     search.visit, task.plan_age = keep_launch, 0
-    search_leaps(model.footing, &search, task.stretch, side, min(own_speed, <double>FASTEST_LEAP))
+    if popcount(choice.wanted) <= FEW_DIAMONDS:
+        search_leaps(model.footing, &search, task.stretch, side, min(own_speed, <double>FASTEST_LEAP))
+    elif task.frames <= 1:  # the search would be long, and few launches take so many
+        search_leaps_near(model.footing, &search, task.stretch, side, task.height, fabs(task.speed))
     while choice.count > 1 and choice.launches[choice.count - 1].cost > choice.launches[0].cost + 0.5 * MISSED_DIAMOND:
         choice.count -= 1
     if not choice.count:
@@ -190,7 +202,7 @@ cdef inline Pose course_of(Task* task, const Stance* stance) noexcept nogil:
 
 cdef inline bint is_about_to_strike(RectangleModel model, const Task* task, const Stance* stance) noexcept nogil:
     """A blow turns it by degrees a frame, so the morphs must begin before it."""
-    cdef double ahead = 2.5 * stance.stride * FRAME_SECONDS, reach = 1 + ahead * fabs(stance.vx)
+    cdef double ahead = FRAMES_AHEAD * stance.stride * FRAME_SECONDS, reach = 1 + ahead * fabs(stance.vx)
     cdef int since_morph = task.reflexes.since_morph
     if stance.bottom + ahead * stance.vy >= model.footing.stretches[task.target].ground:
         return True

@@ -3,8 +3,8 @@
 from libc.math cimport INFINITY, fabs
 
 from gfcore_ext.control.rectangle.stance cimport (
-    FOOT, RESTING_SPEED, grown, has_room, has_room_beside, heights_up_to, is_turning_over, levelling_morph, morph_into,
-    push, push_towards, room_around, slack_in, widening,
+    FOOT, FRAMES_AHEAD, RESTING_SPEED, grown, has_room, has_room_beside, heights_up_to, is_turning_over,
+    levelling_morph, morph_into, push, push_towards, room_around, slack_in, widening,
 )
 from gfcore_ext.core.constants cimport FRAME_SECONDS, MIN_SIDE, MORPH_STEP, RECTANGLE_SIDE
 from gfcore_ext.graphs.grid cimport Span
@@ -36,7 +36,6 @@ cdef enum:
 cdef double MORPH_ALLOWANCE = 1.25  # times the least that a morph can take
 cdef double COASTING = 0.85         # the share of a morph's time in which it does not brake
 cdef double SAFE_OVERHANG = 0.2     # the share of its width by which its centre can pass a ledge and come back
-cdef double FRAMES_AHEAD = 2.5      # of a blow, from which it morphs
 
 
 cdef struct Outlook:  # what lies between the rectangle and its aim
@@ -55,8 +54,8 @@ cdef int slide(
     cdef Heights heights = heights_now(grid, stance, aim, heading, &outlook)
     cdef double speed = heading * wanted_speed(stretch, stance, aim, heading, &outlook)
     cdef int morph = morph_into(grid, stance, heights), levelling
-    if morph == FLATTER and not is_turning_over(stance) and not has_room(grid, stance, NEAR_WALL, NEAR_WALL, -MORPH_STEP):
-        return flatten_among_walls(grid, stance)
+    if morph == FLATTER and not has_room(grid, stance, NEAR_WALL, NEAR_WALL, -MORPH_STEP):
+        return FLATTER if is_turning_over(stance) else flatten_among_walls(grid, stance)
     if is_unsteady(grid, stretch, stance, since_morph):
         levelling = levelling_morph(grid, stance, heights)
         if levelling != NOTHING:

@@ -27,6 +27,7 @@ cdef enum:
     RESTING_SPEED = 30                     # px/s up or down
     TOUCH = 2                              # px by which it may seem to be inside what it only touches
     FOOT = 8                               # px
+    FRAMES_AHEAD = 3                       # of a blow, from which it morphs
     SPEED_TOLERANCE = 2                    # px/s
 
 
@@ -165,10 +166,11 @@ cdef inline int levelling_morph(const Grid* grid, const Stance* stance, Heights 
 
 
 cdef inline bint is_turning_over(const Stance* stance) noexcept nogil:
-    """Whether it must morph now: it is about to tilt too far for that, or is passing the angle at which it is righted."""
+    """Whether it must morph now: it is about to tilt too far for that, or is passing the angle of righting."""
     if stance.facing == ON_ITS_SIDE:
         return 1000 * fabs(stance.tilt) < RIGHTING_TILT
-    return stance.can_morph and 1000 * fabs(stance.tilt + 2 * stance.stride * stance.spin * FRAME_SECONDS) > WORRYING_TILT
+    cdef double tilt = stance.tilt + 2 * stance.stride * stance.spin * FRAME_SECONDS
+    return stance.can_morph and 1000 * fabs(tilt) > WORRYING_TILT
 
 
 cdef inline int steadying_morph(const Grid* grid, const Stance* stance) noexcept nogil:

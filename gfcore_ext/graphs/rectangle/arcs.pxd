@@ -1,4 +1,4 @@
-"""One arc of a flight, under constant thrust. It is cast against the grid's bands in closed form, with no time steps."""
+"""One arc of a flight, under constant thrust, cast against the grid's bands in closed form."""
 
 from libc.math cimport INFINITY, fabs, sqrt
 
@@ -36,7 +36,7 @@ cdef inline Pose pose_after(const Pose* pose, double thrust, double seconds) noe
 
 
 cdef inline double risk_of_passing(double slack, double escape, double seconds) noexcept nogil:
-    """With `slack` px to spare, `seconds` into a flight whose thrust takes it away from the danger at `escape` px/s²."""
+    """With `slack` px to spare, `seconds` into a flight that already steers clear at `escape` px/s²."""
     cdef double off_course = max(1 - slack / TRACKING_ERROR, 0.0)
     cdef double margin = slack + 0.2 * (THRUST - escape) * seconds * seconds
     cdef double pushed = max(1 - margin / (TRACKING_ERROR + PUSH_ERROR * seconds), 0.0)

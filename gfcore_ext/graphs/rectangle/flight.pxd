@@ -11,10 +11,12 @@ from gfcore_ext.graphs.rectangle.footing cimport Footing
 cdef enum:
     MAX_WAYPOINTS = 6
     ANY_STRETCH = -1
+    RISK_AVERSION = 2  # how many times its risk a controller charges a move, as a miss can seldom be undone
 
 
 cdef struct Diamonds:
     int count
+    uint64_t airborne  # those that cannot be taken from any stretch
     double x[MAX_DIAMONDS]
     double y[MAX_DIAMONDS]
 
@@ -51,7 +53,8 @@ cdef struct FlightSearch:
     int target       # the stretch to land on, or ANY_STRETCH
     Visitor visit    # is shown each flight that lands there
     void* context
-    int arcs_left    # the search's own
+    uint64_t nearby  # the search's own: the few wanted diamonds that it has in view,
+    int arcs_left    # and what it may still spend
 
 
 # A bounded depth-first search of the flights from `start`. Without `may_morph` they keep their shape until a wall ends.

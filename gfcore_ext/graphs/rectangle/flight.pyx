@@ -2,8 +2,8 @@
 
 from libc.math cimport INFINITY, fabs
 
-from gfcore_ext.core.bits cimport bit, lowest_bit
-from gfcore_ext.core.constants cimport FLAT_HEIGHT, FRAME_SECONDS, MORPH_STEP, TALL_HEIGHT
+from gfcore_ext.core.bits cimport bit, lowest_bit, popcount
+from gfcore_ext.core.constants cimport ARENA_HEIGHT, FLAT_HEIGHT, FRAME_SECONDS, MORPH_STEP, TALL_HEIGHT
 from gfcore_ext.graphs.grid cimport Band, Box, Grid, Span, band_at, box_is_free, is_free, pixel, run_from, span_is_free
 from gfcore_ext.graphs.rectangle.arcs cimport (
     AT_WALL, IN_THE_AIR, INSIDE_WALL, ON_GROUND, TRACKING_ERROR, Impact, cast, pose_after, risk_of_passing,
@@ -14,7 +14,8 @@ from gfcore_ext.graphs.rectangle.dynamics cimport (
 from gfcore_ext.graphs.rectangle.footing cimport HIGH_HEIGHT, NOWHERE, Stretch, end_of, nearest_place
 
 cdef enum:
-    MAX_ARCS = 120        # in one search
+    MAX_ARCS = 14         # that follow one choice at the start; twice as many if the target is known
+    MAX_NEARBY = 5        # diamonds
     MAX_THRUSTS = 12      # from one pose
     SAME_THRUST = 10      # px/s²: two that differ by less are not both tried
     USUAL_THRUST = 155    # leaves the controller some for corrections
@@ -48,8 +49,41 @@ cdef void search_flights(Footing footing, FlightSearch* search, Pose start, bint
     cdef Flight flight
     flight.start = flight.end = start
     flight.seconds = flight.risk = flight.diamonds = flight.count = 0
-    search.arcs_left = MAX_ARCS if search.target == ANY_STRETCH else 2 * MAX_ARCS
+    search.nearby = nearby_diamonds(search, &start)
+    renew_budget(search, &flight)
     branch(footing, search, &flight, may_morph)
+
+
+cdef uint64_t nearby_diamonds(const FlightSearch* search, const Pose* start) noexcept nogil:
+    """Of the wanted diamonds that a flight might reach, those that only a flight takes, and then the highest."""
+    cdef const Diamonds* diamonds = search.diamonds
+    cdef uint64_t rest = search.wanted, nearby = 0
+    cdef double seconds, drift, rank, worst
+    cdef int diamond, last
+    while rest:
+        diamond = lowest_bit(rest)
+        rest &= rest - 1
+        seconds = fall_seconds(diamonds.y[diamond] + TALL_HEIGHT + DIAMOND_REACH - start.bottom, start.vy)
+        drift = diamonds.x[diamond] - start.x
+        drift -= clamp(drift, min(start.vx * seconds, 0.0), max(start.vx * seconds, 0.0))
+        if seconds > 0 and fabs(drift) < 0.5 * (THRUST * seconds * seconds + TALL_HEIGHT) + DIAMOND_REACH:
+            nearby |= bit(diamond)
+    while popcount(nearby) > MAX_NEARBY and search.target == ANY_STRETCH:
+        rest, worst, last = nearby, -INFINITY, 0
+        while rest:
+            diamond = lowest_bit(rest)
+            rest &= rest - 1
+            rank = diamonds.y[diamond] - ARENA_HEIGHT * <int>(diamonds.airborne >> diamond & 1)
+            if rank > worst:
+                worst, last = rank, diamond
+        nearby &= ~bit(last)
+    return nearby
+
+
+cdef inline void renew_budget(FlightSearch* search, const Flight* flight) noexcept nogil:
+    """Each of the first choices gets its own, or the search would spend all on a few of them."""
+    if not flight.count and not flight.seconds:
+        search.arcs_left = MAX_ARCS if search.target == ANY_STRETCH else 2 * MAX_ARCS
 
 
 cdef void branch(Footing footing, FlightSearch* search, const Flight* flight, bint may_morph) noexcept nogil:
@@ -60,20 +94,26 @@ cdef void branch(Footing footing, FlightSearch* search, const Flight* flight, bi
         return
     choose_thrusts(footing, search, flight, &thrusts)
     for thrust in thrusts.items[:thrusts.count]:
+        renew_budget(search, flight)
         follow(footing, search, flight, thrust, &has_hugged_wall)
+    renew_budget(search, flight)
     grow_to_diamonds(footing, search, flight)
     if may_morph and flight.count < MAX_WAYPOINTS - 1:
+        renew_budget(search, flight)
         morph(footing, search, flight[0], FLAT_HEIGHT)
         if not flight.count:
+            renew_budget(search, flight)
             morph(footing, search, flight[0], TALL_HEIGHT)
 
 
 cdef void grow_to_diamonds(Footing footing, FlightSearch* search, const Flight* before) noexcept nogil:
     """For a diamond that it would pass under: gather speed first, and grow at the last moment."""
     cdef const Pose* pose = &before.end
-    cdef uint64_t rest = search.wanted & ~before.diamonds
+    cdef uint64_t rest = search.nearby & ~before.diamonds
     cdef double x, y, seconds, pushing, miss, thrust, ignored = 0
     cdef Flight flight
+    if search.target == ANY_STRETCH:
+        rest &= search.diamonds.airborne
     if pose.height > HIGH_HEIGHT or before.count > 1:
         return
     while rest and search.arcs_left > 0:
@@ -145,7 +185,7 @@ cdef void choose_thrusts(
     Footing footing, const FlightSearch* search, const Flight* flight, Thrusts* thrusts
 ) noexcept nogil:
     cdef const Pose* pose = &flight.end
-    cdef uint64_t rest = search.wanted & ~flight.diamonds
+    cdef uint64_t rest = search.nearby & ~flight.diamonds
     cdef int index
     thrusts.count = 0
     add_thrust(thrusts, 0)
@@ -200,6 +240,7 @@ cdef void follow(
     """Hold a thrust until something is met. Of the thrusts that lead at once into a wall, one stands for all."""
     if search.arcs_left <= 0 or before.count == MAX_WAYPOINTS:
         return
+    search.arcs_left -= 1
     cdef Flight flight = before[0]
     cdef double touch_seconds = INFINITY, ignored = 0
     cdef Impact impact = extend(footing, search, &flight, thrust, INFINITY, &touch_seconds)
@@ -225,10 +266,9 @@ cdef Impact extend(
 ) noexcept nogil:
     """Add an arc and its diamonds to the flight, and lower `touch_seconds` to when the first of them is taken."""
     cdef Impact impact = cast(&footing.field.grid, &flight.end, thrust, horizon, flight.seconds)
-    cdef uint64_t rest = search.wanted & ~flight.diamonds
+    cdef uint64_t rest = search.nearby & ~flight.diamonds
     cdef Pose end = pose_after(&flight.end, thrust, impact.seconds)
     cdef int diamond
-    search.arcs_left -= 1
     while rest:
         diamond = lowest_bit(rest)
         rest &= rest - 1
@@ -294,7 +334,10 @@ cdef void morph(Footing footing, FlightSearch* search, Flight flight, double hei
     cdef Impact impact
     cdef Pose pose
     impact.ending = IN_THE_AIR
-    while impact.ending == IN_THE_AIR and search.arcs_left > 0:
+    if search.arcs_left <= 0:
+        return
+    search.arcs_left -= 2
+    while impact.ending == IN_THE_AIR:
         pose = flight.end
         if height < first_height:
             pose.height = max(pose.height - MORPH_FRAMES * MORPH_STEP, height)
@@ -325,17 +368,17 @@ cdef inline int ground_below(const Grid* grid, const Pose* pose, double y) noexc
 
 
 cdef inline bint has_room(const Grid* grid, const Pose* pose) noexcept nogil:
+    """But for the rows by which a step of flattening may have sunk it into the ground."""
     cdef double reach = 0.5 * width_at(pose.height)
-    return box_is_free(
-        grid, Box(pixel(pose.x - reach), pixel(pose.bottom - pose.height), pixel(pose.x + reach), pixel(pose.bottom - 8))
-    )
+    cdef int top = pixel(pose.bottom - pose.height), knee = pixel(pose.bottom) - MORPH_FRAMES * MORPH_STEP // 2 - 2
+    return box_is_free(grid, Box(pixel(pose.x - reach), top, pixel(pose.x + reach), knee))
 
 
 cdef void land(Footing footing, FlightSearch* search, Flight* flight, const Band* band) noexcept nogil:
     cdef const Grid* grid = &footing.field.grid
     cdef const Pose* pose = &flight.end
     cdef int side, x = pixel(pose.x), reach = pixel(0.5 * width_at(pose.height)) - 2
-    cdef double room, thrust = flight.waypoints[flight.count - 1].thrust
+    cdef double room, overrun, thrust = flight.waypoints[flight.count - 1].thrust
     flight.target = footing.stretch_at(pose.x, band.top)
     if flight.target == NOWHERE or search.target != ANY_STRETCH and flight.target != search.target:
         return
@@ -348,7 +391,8 @@ cdef void land(Footing footing, FlightSearch* search, Flight* flight, const Band
         if nearest_place(stretch, pose.x + side * TRACKING_ERROR).tallest < pose.height - 4:
             flight.risk += GAP_RISK
         if not stretch.is_open[side > 0]:
-            flight.risk += IMPACT_RISK * max(runway(max(side * pose.vx, 0.0), THRUST) - room, 0.0) / runway(HARD_IMPACT, THRUST)
+            overrun = runway(max(side * pose.vx, 0.0), THRUST) - room
+            flight.risk += IMPACT_RISK * max(overrun, 0.0) / runway(HARD_IMPACT, THRUST)
             continue
         flight.risk += risk_of_passing(room, -side * thrust, flight.seconds)
         if side * pose.vx > 0 and runway(pose.vx, BRAKING) > room + 0.25 * reach:

@@ -21,7 +21,7 @@ cdef class RectangleModel:  # RectangleModel(footing, start, diamonds), which bu
     cdef Diamonds diamonds
     cdef double start_x, start_y
 
-    # The moves from the start are moves[:first_move[0]], and those from stretch s moves[first_move[s]:first_move[s + 1]].
+    # The moves from stretch s are moves[first_move[s]:first_move[s + 1]]. Those from the start come before them all.
     cdef Move* moves
     cdef int* first_move
     cdef int n_moves

@@ -7,6 +7,7 @@ from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
 from gfcore_ext.core.array cimport array_append, array_extend, array_free
+from gfcore_ext.core.bits cimport bit, low_bits
 from gfcore_ext.core.constants cimport FLAT_HEIGHT, MAX_DIAMONDS, RECTANGLE_SIDE, TALL_HEIGHT
 from gfcore_ext.graphs.grid cimport Box, Grid, Span, band_at, box_is_free, pixel, run_from
 from gfcore_ext.graphs.rectangle.dynamics cimport DIAMOND_REACH, clamp, overlap, width_at
@@ -61,7 +62,11 @@ cdef class RectangleModel:
     cdef void build(self) noexcept nogil:
         cdef int stretch, other, side, diamond
         cdef Moves moves
-        moves.count = 0
+        moves.count, self.diamonds.airborne = 0, low_bits(self.diamonds.count)
+        for stretch in range(self.footing.n_stretches):
+            for diamond in range(self.diamonds.count):
+                self.add_pickup(stretch, diamond)
+            self.first_pickup[stretch + 1] = self.pickup_storage.count
         self.add_start()
         self.first_move[0] = self.move_storage.count
         for stretch in range(self.footing.n_stretches):
@@ -71,10 +76,7 @@ cdef class RectangleModel:
                 find_leaps(self.footing, &self.diamonds, stretch, side, &moves)
                 self.keep(&moves)
             self.add_gap_drops(stretch)
-            for diamond in range(self.diamonds.count):
-                self.add_pickup(stretch, diamond)
             self.first_move[stretch + 1] = self.move_storage.count
-            self.first_pickup[stretch + 1] = self.pickup_storage.count
 
     cdef void keep(self, Moves* moves) noexcept nogil:
         cdef void* kept = array_extend(&self.move_storage, moves.count, sizeof(Move))
@@ -101,7 +103,7 @@ cdef class RectangleModel:
         cdef const Grid* grid = &self.footing.field.grid
         cdef const Stretch* span = self.footing.stretches + stretch
         cdef const Span* gap = run_from(grid, band_at(grid, span.ground), end_of(span, -1))
-        cdef int width
+        cdef int width, top
         cdef Box room
         cdef Pose pose = Pose(x=0, bottom=span.ground + 1, vx=0, vy=0, height=0)
         cdef Moves moves
@@ -110,9 +112,11 @@ cdef class RectangleModel:
             pose.x, width = 0.5 * (gap.left + gap.right + 1), gap.right - gap.left + 1
             pose.height = min(width_at(max(width - GAP_CLEARANCE, 1)), <double>TALL_HEIGHT)
             # It must be narrow enough to sink before the roof stops it, and can finish morphing after that.
-            room = Box(gap.left - PITCH, span.ground - pixel(width_at(width)) + PITCH, gap.right + PITCH, span.ground - 1)
+            top = span.ground - pixel(width_at(width)) + PITCH
+            room = Box(gap.left - PITCH, top, gap.right + PITCH, span.ground - 1)
             if width >= NARROWEST_GAP and end_of(span, -1) <= pose.x <= end_of(span, 1) and box_is_free(grid, room):
-                pose.bottom = span.ground + max(pose.height - self.footing.headroom(gap.left, gap.right, span.ground), 1)
+                top = span.ground - self.footing.headroom(gap.left, gap.right, span.ground)
+                pose.bottom = max(top + pose.height, span.ground + 1.0)
                 find_falls(self.footing, &self.diamonds, ~<uint64_t>0, stretch, pose, &moves)
                 self.keep(&moves)
             gap += 1
@@ -138,6 +142,7 @@ cdef class RectangleModel:
         kept = <Pickup*>array_append(&self.pickup_storage, sizeof(Pickup))
         if kept != NULL:
             kept[0] = pickup
+            self.diamonds.airborne &= ~bit(diamond)
 
 
 cdef bint find_reaches(const Stretch* span, double x, double y, double depth, Pickup* pickup) noexcept nogil:

@@ -44,6 +44,11 @@ cdef void find_falls(
 # Search the flights off a ledge, in each useful shape: at a range of speeds, and at `own_speed` if it is positive.
 cdef void search_leaps(Footing footing, FlightSearch* search, int stretch, int side, double own_speed) noexcept nogil
 
+# The same in one shape, at only the speeds near `speed`, which is unsigned.
+cdef void search_leaps_near(
+    Footing footing, FlightSearch* search, int stretch, int side, double height, double speed
+) noexcept nogil
+
 cdef double ledge_of(Footing footing, const Stretch* stretch, int side) noexcept nogil  # the x at which the ground ends
 cdef double top_speed(const Stretch* stretch, double x, int side, double height) noexcept nogil  # at x, by a run-up
 cdef double usual_cost(const Move* move) noexcept nogil  # with what its run-up and braking add to a steady slide

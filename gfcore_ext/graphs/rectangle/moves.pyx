@@ -32,6 +32,8 @@ cdef enum:
 
 cdef double SIMILAR_RISK = 0.4
 cdef double TIP_SECONDS = 1.0
+cdef double TIP_RETENTION = 0.6  # the share of its speed that it has after a tip
+cdef double LYING_ROOM = 0.7     # the share of its length that must fit before a wall, or it leans on that
 cdef double TIP_RISK = 0.3
 cdef double DOUBTFUL_TIP_RISK = 3
 cdef double SHORT_RUN_UP = 0.87  # the least share of a step's speed with which it is worth trying; a gap needs all
@@ -93,6 +95,7 @@ cdef inline FlightSearch collecting(Collector* collector, const Diamonds* diamon
         target=ANY_STRETCH,
         visit=collect,
         context=collector,
+        nearby=0,
         arcs_left=0,
     )
 
@@ -141,15 +144,29 @@ cdef void search_leaps(Footing footing, FlightSearch* search, int stretch, int s
         search_speeds(footing, search, source, side, FLAT_HEIGHT, own_speed, tallest <= FLAT_HEIGHT + ROOF_CLEARANCE)
 
 
+cdef void search_leaps_near(
+    Footing footing, FlightSearch* search, int stretch, int side, double height, double speed
+) noexcept nogil:
+    cdef Pose pose = launch_pose(footing, footing.stretches + stretch, side, height)
+    cdef int step
+    for step in range(2, -1, -1):
+        pose.vx = side * (speed - 0.25 * step * LEAP_SPEED_STEP)
+        search_flights(footing, search, pose, height < RECTANGLE_SIDE)
+
+
+cdef inline Pose launch_pose(Footing footing, const Stretch* source, int side, double height) noexcept nogil:
+    """As its tail leaves the ledge."""
+    cdef double x = ledge_of(footing, source, side) + side * 0.5 * (width_at(height) + 1)
+    return Pose(x=x, bottom=source.ground + LAUNCH_SAG, vx=0, vy=LAUNCH_FALL, height=height)
+
+
 cdef void search_speeds(
     Footing footing, FlightSearch* search, const Stretch* source, int side, double height, double own_speed,
     bint may_morph,
 ) noexcept nogil:
     cdef double ledge = ledge_of(footing, source, side), width = width_at(height), speed = SLOWEST_LEAP
     cdef double fastest = max(top_speed(source, ledge, side, height), own_speed, <double>SLOWEST_LEAP)
-    cdef Pose pose = Pose(
-        x=ledge + side * (0.5 * width + 0.5), bottom=source.ground + LAUNCH_SAG, vx=0, vy=LAUNCH_FALL, height=height
-    )
+    cdef Pose pose = launch_pose(footing, source, side, height)
     cdef int near = pixel(ledge + side), far = pixel(ledge + side * (width + PITCH))
     if not box_is_free(
         &footing.field.grid, Box(min(near, far), pixel(source.ground - height), max(near, far), pixel(pose.bottom))
@@ -219,7 +236,8 @@ cdef void find_tip(Footing footing, int stretch, int other, int side, Moves* mov
         risk=TIP_RISK + DOUBTFUL_TIP_RISK * ((possible < speed) + (rise > SURE_STEP)),
         diamonds=0,
     )
-    if length < (TIP_FOOTING + runway(0.6 * speed, BRAKING) if target.is_open[side > 0] else 0.7 * height):
+    needed = TIP_FOOTING + runway(TIP_RETENTION * speed, BRAKING) if target.is_open[side > 0] else LYING_ROOM * height
+    if length < needed:
         move.risk += DOUBTFUL_TIP_RISK
     offer(moves, &move)
 
@@ -227,7 +245,7 @@ cdef void find_tip(Footing footing, int stretch, int other, int side, Moves* mov
 cdef double tipping_height(
     Footing footing, const Stretch* source, const Stretch* target, double edge, double gap, int side
 ) noexcept nogil:
-    """The tallest shape that has room to turn, as that needs the least speed. Its top swings in an arc about the edge."""
+    """The tallest shape that has room to turn. Its top swings in an arc about the edge."""
     cdef double x = edge - side * max(gap, 0.5 * width_at(TALL_HEIGHT)), height, way, room
     cdef int step, column, floor = min(source.ground, target.ground), rise = source.ground - floor
     height = min(
