@@ -2,14 +2,18 @@
 
 import math
 import numbers
-from typing import Any
+from typing import Any, overload
 
 from gfcore.core.checks import flag
 from gfcore.core.errors import ArgumentError
 from gfcore.core.stats import Stop
+from gfcore.graphs.cell_graph import CellGraph
 from gfcore.graphs.graph import Graph
+from gfcore.graphs.grid import Grid
+from gfcore.graphs.paths import GridPath
+from gfcore.search.cells import path_over_cells
 from gfcore.search.route import Links, Route, route_from
-from gfcore.search.settings import DEFAULT_MEMORY, as_node, as_word, settings_for
+from gfcore.search.settings import DEFAULT_MEMORY, as_node, as_place, as_word, settings_for
 from gfcore_ext.search import binding
 from gfcore_ext.search.routes import Workspace
 
@@ -24,7 +28,7 @@ def find_route(
     method: str = "auto",
     *,
     start: Any = None,
-    end: int | None = None,
+    end: Any = None,
     taken: int = 0,
     budget: float | None = None,
     iterations: int | None = None,
@@ -45,7 +49,8 @@ def find_route(
         graph: What to search.
         method: One of METHODS. "auto", "subgoal" and "permutation" are exact.
         start: A node or a position to replan from, in place of the graph's start.
-        end: The node on which the walk must end, even at the loss of diamonds. `graph.start` closes the tour.
+        end: The node, or a node's position, where the walk must end even if it loses diamonds. `graph.start` closes
+            the tour.
         taken: The bitmask of the diamonds that are gone.
         budget: Seconds. With neither this nor `iterations`, a search has 2 s, and MCTS 20,000 iterations.
         iterations: MCTS's iterations, or another search's expansions. Unlike time, it reproduces.
@@ -113,10 +118,37 @@ def find_route(
     return route_from(_search(graph, settings, start, taken, NO_TARGET, links, workspace, effort), method, graph, links)
 
 
+@overload
+def find_path(
+    graph: Grid,
+    source: Any,
+    target: Any,
+    *,
+    budget: float | None = ...,
+    iterations: int | None = ...,
+    nearest: bool = ...,
+) -> GridPath | None: ...
+
+
+@overload
 def find_path(
     graph: Graph,
-    source: int,
-    target: int,
+    source: Any,
+    target: Any,
+    *,
+    budget: float | None = ...,
+    iterations: int | None = ...,
+    nearest: bool = ...,
+    workspace: Workspace | None = ...,
+    effort: bool = ...,
+    trace: bool = ...,
+) -> Route | None: ...
+
+
+def find_path(
+    graph: Graph | Grid,
+    source: Any,
+    target: Any,
     *,
     budget: float | None = None,
     iterations: int | None = None,
@@ -124,13 +156,13 @@ def find_path(
     workspace: Workspace | None = None,
     effort: bool = False,
     trace: bool = False,
-) -> Route | None:
-    """Find the cheapest walk from one node to another, by A*.
+) -> Route | GridPath | None:
+    """Find the cheapest walk from one node of a graph to another, by A*; or between two cells of a grid.
 
     Args:
         graph: What to search.
-        source: Where the path begins.
-        target: Where it should end.
+        source: Where the path begins: a node, or an (x, y) that is a cell or exactly a node's position.
+        target: Where it should end, likewise.
         budget: Seconds. By default there is no limit.
         iterations: The most expansions.
         nearest: Whether to go as near as can be, in a straight line, to a target that is out of reach.
@@ -151,9 +183,18 @@ def find_path(
         >>> gfcore.find_path(graph, 0, 2).cost
         7.0
     """
+    plain = workspace is None and not flag("effort", effort) and not flag("trace", trace)
+    if isinstance(graph, Grid):
+        if not plain:
+            raise ArgumentError(
+                "workspace, effort and trace are for a Graph; Graph.from_grid makes one of a map's cells"
+            )
+        return graph.find_path(source, target, budget=budget, iterations=iterations, nearest=nearest)
+    if plain and isinstance(graph, CellGraph):
+        return path_over_cells(graph, source, target, budget, iterations, nearest)
     seconds = math.inf if budget is None else budget
     settings = settings_for(graph, "auto", budget=seconds, iterations=iterations, trace=trace, nearest=nearest)
-    source, target = as_node("source", source, graph), as_node("target", target, graph)
+    source, target = as_place("source", source, graph), as_place("target", target, graph)
     path = route_from(_search(graph, settings, source, 0, target, None, workspace, effort), "astar", graph)
     if path.optimal or path.stats.stopped in (Stop.TIME, Stop.ITERATIONS):
         return path

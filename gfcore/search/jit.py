@@ -53,7 +53,7 @@ def route_planner(
     heuristic: Any = None,
     weight: float | None = None,
     admissible: bool | None = None,
-    end: int | None = None,
+    end: Any = None,
 ) -> NDArray[np.uint8]:
     """Bind a graph, the options of `find_route` and a new workspace, for `plan_route`.
 

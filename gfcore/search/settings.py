@@ -4,10 +4,13 @@ import functools
 import math
 from typing import Any, Literal, get_args
 
+import numpy as np
+
 from gfcore.core.checks import flag, one_of, real_number, whole_number
 from gfcore.core.errors import ArgumentError
 from gfcore.core.jit import cfunc_address
 from gfcore.graphs.graph import Graph
+from gfcore.graphs.grid import Grid
 from gfcore_ext.search.binding import DEFAULTS, HEURISTIC_CODES, MAX_WEIGHT, METHOD_CODES, Callback, Settings
 
 Method = Literal["auto", "subgoal", "permutation", "greedy", "y-order", "mcts", "mcts-astar"]
@@ -41,7 +44,7 @@ def settings_for(
     heuristic: Any = None,
     weight: float | None = None,
     admissible: bool | None = None,
-    end: int | None = None,
+    end: Any = None,
     trace: bool = False,
     nearest: bool = False,
 ) -> Settings:
@@ -56,7 +59,7 @@ def settings_for(
         _require_method(method, ("subgoal",), "a heuristic or a weight")
         options |= _subgoal_options(heuristic, weight, admissible)
     if end is not None:
-        options["end"] = as_node("end", end, graph)
+        options["end"] = as_place("end", end, graph)
     if trace is not False or nearest is not False:
         options |= {"traced": flag("trace", trace), "nearest": flag("nearest", nearest)}
     if memory is not DEFAULT_MEMORY:
@@ -123,6 +126,13 @@ def as_node(name: str, node: Any, graph: Graph) -> int:
     return node if type(node) is int and 0 <= node < count else whole_number(name, node, 0, count - 1)
 
 
+def as_place(name: str, place: Any, graph: Graph) -> int:
+    """The node that is given by its number or by its position."""
+    if isinstance(place, tuple | list) or (isinstance(place, np.ndarray) and place.ndim):
+        return graph.node_at(place)
+    return as_node(name, place, graph)
+
+
 def as_word(name: str, value: int) -> int:
     """Return `value` if it fits 64 bits."""
     return value if type(value) is int and 0 <= value < 2**64 else whole_number(name, value, 0, 2**64 - 1)
@@ -130,5 +140,10 @@ def as_word(name: str, value: int) -> int:
 
 def require_graph(graph: Graph) -> Graph:
     if not isinstance(graph, Graph):
-        raise ArgumentError(f"expected a Graph, not {type(graph).__name__}; build_graph makes one from a level")
+        maker = (
+            "grid.to_graph(start, diamonds) makes one"
+            if isinstance(graph, Grid)
+            else "build_graph makes one from a level"
+        )
+        raise ArgumentError(f"expected a Graph, not {type(graph).__name__}; {maker}")
     return graph

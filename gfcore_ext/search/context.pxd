@@ -62,6 +62,7 @@ cdef struct Search:
     double lower_bound
     const double* to_end         # NULL if the route may end anywhere; else each node's least cost to the end,
     const int32_t* edge_to_end   # and the first edge of that way
+    bint sweeps_failed           # to settle this graph, so later distances go straight to Dijkstra's algorithm
     Trace trace
 
 

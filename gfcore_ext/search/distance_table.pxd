@@ -1,18 +1,12 @@
 """What the exact searches learn first: how far each node is from each diamond, and which diamond can follow which.
 
-The distances come from Bellman-Ford sweeps over up to 16 diamonds at a time, or Dijkstra's algorithm where those are
-slow to settle. The diamonds then fall into strongly connected components, in topological order.
+The diamonds fall into strongly connected components, in topological order.
 """
 
 from libc.stdint cimport int32_t, uint64_t, uint8_t
 
 from gfcore_ext.core.constants cimport MAX_DIAMONDS
 from gfcore_ext.search.context cimport Search
-from gfcore_ext.search.lanes cimport LANES
-
-cdef enum:
-    QUADS_AT_ONCE = 4
-    SETTLED_AT_ONCE = QUADS_AT_ONCE * LANES
 
 
 cdef struct Component:  # strongly connected: diamonds that can all be reached from each other
@@ -23,15 +17,16 @@ cdef struct Component:  # strongly connected: diamonds that can all be reached f
 cdef struct DistanceTable:
     uint64_t wanted    # the diamonds that are left and can be reached from the start
     bint on_one_node   # each of them lies on one node and nowhere else, so `between` is exact
-    const int32_t* reached  # the nodes that the start reaches; may be NULL if `on_one_node`
-    int32_t n_reached
     int stride         # of the rows below, which have a column for each diamond's index
     double* distances  # a row for each node: the least cost of taking each diamond from there
     double* between    # a row for each diamond: the same, from the best place to have taken that one
-    double finishing[MAX_DIAMONDS]  # the least cost from having taken each to the end; 0 if that is anywhere
+
+    double finishing[MAX_DIAMONDS]      # the least cost from having taken each to the end; 0 if that is anywhere
     int32_t node_of[MAX_DIAMONDS]
+    const int32_t* reached              # the nodes that the start reaches; may be NULL if `on_one_node`
+    int32_t n_reached
+    Component components[MAX_DIAMONDS]  # each comes before all that it can reach
     int n_components
-    Component components[MAX_DIAMONDS]   # each comes before all that it can reach
 
 
 cdef struct Order:
@@ -41,10 +36,6 @@ cdef struct Order:
 
 
 cdef bint build_table(Search* search, DistanceTable* table) noexcept nogil  # False if the search had to stop
-
-# Lowers `width` columns of costs, whose rows are `stride` apart, to each node's cheapest way to any node's cost.
-# The width is in whole quads, and at most SETTLED_AT_ONCE.
-cdef bint settle(Search* search, double* columns, Py_ssize_t stride, int width) noexcept nogil
 
 cdef Order first_order(const Search* search, const DistanceTable* table) noexcept nogil  # by nearest neighbours
 

@@ -1,36 +1,16 @@
 """What the exact searches learn first: how far each node is from each diamond, and which diamond can follow which."""
 
 from libc.math cimport INFINITY
-from libc.stdint cimport int64_t
 from libc.string cimport memset
 
 from gfcore_ext.core.bits cimport bit, leading_zeros, lowest_bit, popcount
 from gfcore_ext.core.constants cimport MAX_DIAMONDS
 from gfcore_ext.graphs.adjacency cimport Arc, Digraph
 from gfcore_ext.search.context cimport claim, cost_to_end, demand, offer_draft, spend, taken_at_start
-from gfcore_ext.search.lanes cimport (
-    LANES, Quad, checksum_of, quad_load, quad_of, quad_relax, quad_store, relax_row, whole_quads,
-)
-from gfcore_ext.search.legs cimport Goal, add_leg, flood
-from gfcore_ext.search.types cimport DISTANCES, FINISHED, NODE_LIST, NODE_MARKS
-
-cdef enum:
-    SWEEPS_PER_COLUMN = 4  # of every edge: by then Dijkstra's algorithm would have been quicker
-
-
-cdef struct Mark:  # it is cheaper to check a row once a sweep than at every arc that may lower it
-    uint64_t checksum  # of the node's row when it was last passed on
-    bint touched
-
-
-cdef struct Sweep:
-    const Digraph* graph
-    double* columns
-    Py_ssize_t stride
-    int width
-    bint backwards
-    Mark* marks
-    int64_t arcs  # how many the last sweep relaxed
+from gfcore_ext.search.lanes cimport quad_of, quad_store, relax_row, whole_quads
+from gfcore_ext.search.legs cimport Goal, add_leg
+from gfcore_ext.search.sweeps cimport SETTLED_AT_ONCE, settle
+from gfcore_ext.search.types cimport DISTANCES, NODE_LIST, NODE_MARKS
 
 
 cdef bint build_table(Search* search, DistanceTable* table) noexcept nogil:
@@ -141,88 +121,6 @@ cdef bint seed_distances(Search* search, DistanceTable* table) noexcept nogil:
                 lower(row, arc.gain & table.wanted, arc.cost)
         if spend(search, table.stride):
             return False
-    return True
-
-
-cdef bint settle(Search* search, double* columns, Py_ssize_t stride, int width) noexcept nogil:
-    """Bellman-Ford sweeps, to and fro as Yen's are, over only the nodes that have changed.
-
-    Builders number nodes along their platforms or rows, so a few sweeps with no queue beat a Dijkstra search a column.
-    """
-    cdef const Digraph* graph = search.graph
-    cdef Sweep sweep = Sweep(
-        graph=graph, columns=columns, stride=stride, width=width, backwards=False, arcs=0,
-        marks=<Mark*>demand(search, NODE_MARKS, graph.n_nodes * sizeof(Mark)),
-    )
-    cdef int64_t arcs_left = SWEEPS_PER_COLUMN * width * (<int64_t>graph.n_edges + graph.n_nodes)
-    cdef Py_ssize_t node
-    cdef Quad unreached = quad_of(INFINITY)
-    if sweep.marks == NULL:
-        return False
-    for node in range(graph.n_nodes):
-        sweep.marks[node] = Mark(checksum=checksum_of(&unreached, 1) * (width // LANES), touched=True)
-    while arcs_left > 0:
-        sweep_once(&sweep)
-        if spend(search, sweep.arcs * width // LANES + graph.n_nodes) or not sweep.arcs:
-            return search.stop == FINISHED
-        sweep.backwards = not sweep.backwards
-        arcs_left -= sweep.arcs + graph.n_nodes // LANES
-    return settle_by_dijkstra(search, columns, stride, width)
-
-
-cdef inline void sweep_once(Sweep* sweep) noexcept nogil:
-    # A constant width lets the compiler keep a row in registers.
-    if sweep.width == LANES:
-        sweep_rows(sweep, 1)
-    elif sweep.width == 2 * LANES:
-        sweep_rows(sweep, 2)
-    elif sweep.width == 3 * LANES:
-        sweep_rows(sweep, 3)
-    else:
-        sweep_rows(sweep, 4)
-
-
-cdef inline void sweep_rows(Sweep* sweep, int n_quads) noexcept nogil:
-    cdef Sweep own = sweep[0]
-    cdef const int32_t* first_in = own.graph.first_in
-    cdef const Arc* into = own.graph.into
-    cdef Py_ssize_t i, node, n_nodes = own.graph.n_nodes, arcs = 0
-    cdef Quad here[QUADS_AT_ONCE]
-    cdef uint64_t checksum
-    cdef double* row
-    cdef const Arc* arc
-    cdef double cost
-    cdef int quad
-    for i in range(n_nodes):
-        node = n_nodes - 1 - i if own.backwards else i
-        if not own.marks[node].touched:
-            continue
-        for quad in range(n_quads):
-            here[quad] = quad_load(own.columns + node * own.stride + quad * LANES)
-        checksum, own.marks[node].touched = checksum_of(here, n_quads), False
-        if checksum == own.marks[node].checksum:
-            continue
-        own.marks[node].checksum = checksum
-        arcs += 1 + first_in[node + 1] - first_in[node]
-        for arc in into[first_in[node]:first_in[node + 1]]:
-            row, cost, own.marks[arc.node].touched = own.columns + arc.node * own.stride, arc.cost, True
-            for quad in range(n_quads):
-                quad_store(row + quad * LANES, quad_relax(quad_load(row + quad * LANES), here[quad], cost))
-    sweep.arcs = arcs
-
-
-cdef bint settle_by_dijkstra(Search* search, double* columns, Py_ssize_t stride, int width) noexcept nogil:
-    cdef double* costs = <double*>demand(search, NODE_MARKS, search.graph.n_nodes * sizeof(double))
-    cdef Py_ssize_t node, lane
-    if costs == NULL:
-        return False
-    for lane in range(width):
-        for node in range(search.graph.n_nodes):
-            costs[node] = columns[node * stride + lane]
-        if not flood(search, costs, True, 0, NULL):
-            return False
-        for node in range(search.graph.n_nodes):
-            columns[node * stride + lane] = costs[node]
     return True
 
 

@@ -35,7 +35,7 @@ static inline Quad quad_relax(Quad best, Quad quad, double cost) {
     return (Quad){pair_min(best.low, quad.low + cost), pair_min(best.high, quad.high + cost)};
 }
 
-/* A number that falls whenever one of up to 16 costs does, by more than rounding: the sum of their bits but the last 4. */
+/* Falls whenever one of up to 16 costs falls by more than rounding: the sum of their bits but the last 4. */
 static inline uint64_t checksum_of(const Quad *quads, int count) {
     PairBits sum = {0, 0};
     for (int i = 0; i < count; i++) sum += ((PairBits)quads[i].low >> 4) + ((PairBits)quads[i].high >> 4);

@@ -11,9 +11,10 @@ from gfcore_ext.graphs.adjacency cimport Arc, Digraph, Edge
 from gfcore_ext.search.context cimport (
     Limits, add_edge, cost_to_end, demand, fits, lift_limits, offer_draft, restore_limits, spend,
 )
-from gfcore_ext.search.distance_table cimport SETTLED_AT_ONCE, Order, from_diamond, from_node, offer_order, settle
+from gfcore_ext.search.distance_table cimport Order, from_diamond, from_node, offer_order
 from gfcore_ext.search.lanes cimport LANES, relax_row, whole_quads
 from gfcore_ext.search.legs cimport add_leg, node_goal
+from gfcore_ext.search.sweeps cimport SETTLED_AT_ONCE, settle
 from gfcore_ext.search.types cimport FINISHED, SITES, SITE_DISTANCES, SITE_LISTS, SITE_WORK
 
 cdef enum:

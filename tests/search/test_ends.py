@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from gfcore.core.errors import ArgumentError
-from gfcore.graphs import Graph
+from gfcore.graphs import Graph, Grid
 from gfcore.search import HEURISTICS, METHODS, Workspace, distances, find_path, find_route
 from gfcore.search.jit import plan_route, route_planner
 from tests.search.reference import cheapest_states, complete_graph, lattice, optimum, outcome, random_graph
@@ -76,3 +76,15 @@ def test_a_path_that_is_cut_short_heads_for_its_target(limit, reason):
     path = find_path(lattice(200), 0, 200 * 100 + 199, **limit)
     assert (path.optimal, path.stats.stopped) == (False, reason)
     assert 3 < outcome(path)[1] < 200
+
+
+def test_maps_are_searched_by_their_cells():
+    solid = np.array([[0, 0, 0], [1, 1, 0], [0, 0, 0]], bool)
+    grid, graph = Grid.from_array(solid), Graph.from_grid(np.where(solid, np.inf, 1), diamonds=[(0, 2)])
+    paths = [find_path(grid, (0, 0), (0, 2)), *(find_path(graph, (0, 0), (0, 2), trace=it) for it in (False, True))]
+    assert [path.cost for path in paths] == [6, 6, 6]
+    assert find_route(graph, end=(2, 0)).positions[[6, -1]].tolist() == [[0, 2], [2, 0]]
+    with pytest.raises(ArgumentError, match="are for a Graph"):
+        find_path(grid, (0, 0), (0, 2), trace=True)
+    with pytest.raises(ArgumentError, match="to_graph"):
+        find_route(grid)

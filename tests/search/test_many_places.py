@@ -29,19 +29,19 @@ def crowded_graph(seed, diamonds, nodes=24, edges=150):
 
 
 def test_the_programme_over_sites_equals_the_full_table():
-    graphs = [crowded_graph(seed, 11, 32, 260) for seed in range(12)]
-    graphs += [complete_graph(seed, 10, seed % 2 * 400, places=3) for seed in range(6)]
+    graphs = [crowded_graph(seed, 12, 40, 400) for seed in range(8)]
+    graphs += [complete_graph(seed, 11, seed % 2 * 400, places=4) for seed in range(6)]
     annealed, workspace = 0, Workspace()
     for graph in graphs:
         table, route = cost_to_go(graph), find_route(graph, iterations=10**6, workspace=workspace)
         assert (outcome(route), route.optimal) == (pytest.approx((table.diamonds[0, 0], table.cost[0, 0])), True)
         annealed += route.stats.iterations > 0
-    assert annealed >= 12
+    assert annealed >= 9
 
 
 def test_the_programme_mends_a_poor_first_tour_and_keeps_to_an_end():
     for seed in range(10):
-        graph = complete_graph(seed, 9, 900, places=5) if seed % 2 else crowded_graph(seed, 10, 40, 500)
+        graph = complete_graph(seed, 9, 900, places=7) if seed % 2 else crowded_graph(seed, 11, 50, 700)
         route = find_route(graph, end=seed, iterations=10**6)
         assert (route.optimal, route.nodes[-1]) == (True, seed)
         assert rank(route) == rank(find_route(graph, "subgoal", end=seed, iterations=10**6))

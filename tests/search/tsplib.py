@@ -50,12 +50,10 @@ class Instance(NamedTuple):
         masks = np.zeros(len(costs), np.uint64)
         for diamond, cities in enumerate(clusters):
             masks[cities] = 1 << diamond
-        sources, targets = np.nonzero(~np.eye(len(costs), dtype=bool))
-        arrays = sources, targets, costs[sources, targets] + constant
-        starts = min(clusters, key=len)
-        return [Graph.from_arrays(*arrays, node_diamonds=masks, start=city) for city in starts], constant * len(
-            clusters
-        )
+        graphs = [
+            Graph.from_matrix(costs + constant, node_diamonds=masks, start=city) for city in min(clusters, key=len)
+        ]
+        return graphs, constant * len(clusters)
 
 
 def instances():
