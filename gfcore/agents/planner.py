@@ -22,8 +22,8 @@ class GfcoreAgent:
         budget: Seconds of set-up; 5 unless `frames` is given.
         frames: Simulated frames of set-up.
         threads: For set-up; by default, one for each core.
-        margin: Above 0, a run from a short set-up is played only once the world has proved to match the simulator.
-            With 0 it is played at once, as a run from a long set-up always is.
+        margin: Use 0 where nothing drifts. Any more means that runs must also hold in the official game with its
+            window open, and that one from a short set-up waits until the world has proved to match the simulator.
         deadline: Seconds for one decision.
         repair_frames: Simulated frames for one decision, in place of the deadline. With `frames` too, a seed and a
             thread count fix the whole run.
@@ -61,7 +61,11 @@ class GfcoreAgent:
 
     def setup(self, level: Level, time_limit: float, seed: int) -> None:
         self.end_run()
-        options: dict[str, Any] = {"seed": whole_number("seed", seed) % 2**64, "max_seconds": time_limit}
+        options: dict[str, Any] = {
+            "seed": whole_number("seed", seed) % 2**64,
+            "max_seconds": time_limit,
+            "window": self._margin > 0,
+        }
         run = solve(level, self._budget, frames=self._frames, threads=self._threads, catch_ctrl_c=False, **options)
         is_long = (self._budget is None or self._budget >= LONG_SECONDS) and (
             self._frames is None or self._frames >= LONG_FRAMES

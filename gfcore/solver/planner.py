@@ -6,7 +6,7 @@ import threading
 from typing import Self
 
 from gfcore.control.tracker import check_sensors
-from gfcore.core.checks import MAX_THREADS, real_number, whole_number
+from gfcore.core.checks import MAX_THREADS, flag, real_number, whole_number
 from gfcore.core.errors import ArgumentError
 from gfcore.levels import Level, require_level
 from gfcore.physics import Move, Run, Sensors, State
@@ -41,6 +41,7 @@ class Planner:
         seed: Seeds every random choice.
         earlier: A run from the level's start, such as `solve` gives, to begin with.
         probation: Frames for which the world must match the simulator before a searched run is played.
+        window: As in `solve`.
         max_seconds: The game time for a level with no time limit; by default it has none.
 
     Raises:
@@ -70,6 +71,7 @@ class Planner:
         seed: int = 0,
         earlier: Run | None = None,
         probation: int = 150,
+        window: bool = False,
         max_seconds: float = LONGEST_SECONDS,
     ) -> None:
         self._seconds, self._frames = WORKING_SHARE * real_number("deadline", deadline, 0), UNLIMITED
@@ -79,6 +81,7 @@ class Planner:
             threads=int(frames is None) if threads is None else whole_number("threads", threads, 0, MAX_THREADS),
             seed=whole_number("seed", seed, 0, 2**64 - 1),
             probation=whole_number("probation", probation, 0, 2**31 - 1),
+            window=flag("window", window),
         )
         problem = Problem.of(level, goal, control, max_seconds)
         if not isinstance(earlier, Run | None) or (earlier and (earlier.level != level or earlier.start)):

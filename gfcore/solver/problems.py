@@ -28,8 +28,8 @@ class Problem:
             raise LevelError(f"{level.origin or 'the level'}: there is no character to play")
         control = level.track if control is None else one_of("control", control, CONTROLS)
         level.require_characters(control)
-        goal = checked_goal(goal, level, control)
-        return cls(Simulator(level, max_seconds, endless=is_sandbox(level, goal)), goal, control)
+        checked = checked_goal(goal, level, control)
+        return cls(Simulator(level, max_seconds, endless=is_sandbox(level, checked)), checked, control)
 
     @property
     def level(self) -> Level:
@@ -40,7 +40,7 @@ class Problem:
         """How many things there are to achieve."""
         return 1 if isinstance(self.goal, Reach) else len((self.goal or self.level).diamonds)
 
-    def compile(self, frame_skip: int = 1, margin: float = 0) -> CompiledProblem:
+    def compile(self, frame_skip: int = 1, margin: float = 0, *, window: bool = False) -> CompiledProblem:
         goal, destination = self.goal, None
         if isinstance(goal, Reach):
             destination = (goal.character == "rectangle", *goal.position, goal.within, goal.speed)
@@ -52,6 +52,7 @@ class Problem:
             rectangle=self.control != "circle",
             frame_skip=frame_skip,
             margin=margin,
+            window=window,
         )
 
     def run_of(self, moves: bytes, taken: int, start: State | None, agent: str, **stats: float | str) -> Run:

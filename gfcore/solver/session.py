@@ -26,6 +26,7 @@ class Settings(NamedTuple):
     threads: int
     seed: int
     probation: int
+    window: bool
 
 
 class Session:
@@ -57,7 +58,7 @@ class Session:
         self._has_navigators = self._navigators.done()
         own, joint = self._navigators.result() if self._has_navigators else (Navigator(), None)
 
-        self._portfolio = Portfolio(problem.compile(), state, True)
+        self._portfolio = Portfolio(problem.compile(window=settings.window), state, True)
         if moves:
             self._portfolio.seed(moves)
         memory = least_bytes(problem.targets, pair) + (BACKGROUND_MEMORY if settings.threads else INLINE_MEMORY)

@@ -53,6 +53,7 @@ def solve(
     control: str | None = None,
     frame_skip: int = 1,
     robust: bool = False,
+    window: bool = False,
     start: State | None = None,
     earlier: Run | None = None,
     polish: bool = True,
@@ -80,6 +81,7 @@ def solve(
         control: "circle" or "rectangle", to leave the other idle; by default, all who play.
         frame_skip: Moves change only every so many frames, as in the RL environments. At most 64.
         robust: Look for a run with a margin for error, which uses no quirk of the contacts.
+        window: Look for a run that also holds in the official game with its window open, which drifts.
         start: A state of this level to begin from. It is not changed.
         earlier: A run to improve on. The result is never worse than its moves.
         polish: If false, stop as soon as the goal is reached.
@@ -121,7 +123,8 @@ def solve(
     problem = Problem.of(level, goal, control, max_seconds)
     threads, thread_memory = share_memory(problem, thread_count(threads), memory)
     start, first_moves = _beginning(problem, start, earlier, frame_skip, robust)
-    portfolio = Portfolio(problem.compile(frame_skip, MARGIN * robust), start or problem.simulator.start(), polish)
+    compiled = problem.compile(frame_skip, MARGIN * robust, window=flag("window", window))
+    portfolio = Portfolio(compiled, start or problem.simulator.start(), polish)
     portfolio.seed(first_moves)
     strategies: list[Strategy] = []
     reporter = _Reporter(problem, portfolio, strategies, start, began, {"seed": seed, "threads": threads})

@@ -28,6 +28,7 @@ cdef struct Problem:
     int partner_until        # before this frame; from then on it is expected to do nothing
     int frame_skip           # moves change only every so many frames, counted from the start of the plan
     double margin            # px of error that a plan should survive; above 0 it also uses no quirk of the contacts
+    bint window              # a plan should also hold in the official game with its window open
 
 
 cdef class CompiledProblem:

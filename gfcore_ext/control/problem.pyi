@@ -13,4 +13,5 @@ class CompiledProblem:
         rectangle: bool = True,
         frame_skip: int = 1,
         margin: float = 0,
+        window: bool = False,
     ) -> None: ...

@@ -8,14 +8,14 @@ cdef class CompiledProblem:
 
     def __cinit__(
         self, CompiledWorld world not None, uint64_t diamonds, destination=None, *,
-        bint circle=True, bint rectangle=True, int frame_skip=1, double margin=0,
+        bint circle=True, bint rectangle=True, int frame_skip=1, double margin=0, bint window=False,
     ):
         cdef Problem* problem = &self.problem
         cdef bint of_rectangle
         self.owner, problem.world, problem.targets = world, &world.world, diamonds & world.world.all_diamonds
         problem.controls[CIRCLE] = circle and world.world.plays[CIRCLE]
         problem.controls[RECTANGLE] = rectangle and world.world.plays[RECTANGLE]
-        problem.frame_skip, problem.margin = frame_skip, margin
+        problem.frame_skip, problem.margin, problem.window = frame_skip, margin, window
         if destination is not None:
             of_rectangle, problem.destination.x, problem.destination.y, problem.within, problem.speed = destination
             problem.destination.wanted, problem.destination.who, problem.targets = True, of_rectangle, 1

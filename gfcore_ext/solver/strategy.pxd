@@ -80,7 +80,7 @@ cdef class Strategy:
     cdef bint has_work(self) noexcept nogil
     cdef void step(self, Budget* budget) noexcept nogil
     cdef void submit(self, int progress, int cost, uint64_t taken) noexcept nogil
-    cdef void offer_draft(self, int failures) noexcept nogil
+    cdef void offer_draft(self, double fragility) noexcept nogil
     cdef void stress_draft(self, Budget* budget) noexcept nogil
     cdef void replay(self, Budget* budget) noexcept nogil
     cdef void begin_rehearsal(self, const State* state, double patience) noexcept nogil

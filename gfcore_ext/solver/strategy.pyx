@@ -26,7 +26,7 @@ from gfcore_ext.solver.heuristic.relaxed_model cimport MAX_LEDGES, RelaxedModel
 from gfcore_ext.solver.pool cimport add_moves, best_progress, bytes_of, clear_pool, copy_moves, free_pool, merge, offer
 from gfcore_ext.solver.rehearsal cimport GOAL_REACHED, NO_FRONTIER, REHEARSING
 from gfcore_ext.solver.search cimport SearchContext
-from gfcore_ext.solver.stress cimport STRESS_TWINS, stress
+from gfcore_ext.solver.stress cimport stress, worst_fragility
 
 cdef enum:
     ORDERS_KEPT = 512
@@ -37,8 +37,7 @@ cdef enum:
     LEAST_SEARCH_BYTES = 600_000
 
 cdef double IDLE_SECONDS = 0.05
-cdef double REHEARSAL_RISK = 0.5  # if a margin is wanted: frames charged for each of a run that feedback made,
-cdef double FRAGILITY = 0.15      # and of any run, for each twin that fails its stress test
+cdef double REHEARSAL_RISK = 0.5  # if a margin is wanted: frames charged for each of a run that feedback made
 
 
 def least_bytes(int targets, bint pair):
@@ -243,20 +242,21 @@ cdef class Strategy:
             progress=progress, cost=cost, fragility=0, taken=taken, polish=self.attempt.merit.polish * polishes,
             family=self.attempt.merit.family if polishes else self.attempt.options.seed,
         )
-        self.needs_stress_test = self.problem.margin > 0 and self.polish and progress == popcount(self.problem.targets)
-        self.stress_test = StressTest(twin=0, frame=0, failures=0)
-        self.offer_draft(STRESS_TWINS * self.needs_stress_test)
+        cdef bint is_tested = self.polish and progress == popcount(self.problem.targets)
+        cdef double fragility = worst_fragility(&self.problem) if is_tested else 0
+        self.needs_stress_test, self.stress_test = fragility > 0, StressTest(twin=0, frame=0, fragility=0)
+        self.offer_draft(fragility)
 
-    cdef void offer_draft(self, int failures) noexcept nogil:
+    cdef void offer_draft(self, double fragility) noexcept nogil:
         cdef Merit merit = self.merit
-        merit.fragility = <int>(FRAGILITY * failures * self.draft.count)
+        merit.fragility = <int>(fragility * self.draft.count)
         merit.cost += merit.fragility
         offer(&self.pool, bytes_of(&self.draft), self.draft.count, merit)
 
     cdef void stress_draft(self, Budget* budget) noexcept nogil:
         if stress(&self.stress_test, &self.problem, self.root, &self.draft, self.start, budget):
             self.needs_stress_test = False
-            self.offer_draft(self.stress_test.failures)
+            self.offer_draft(self.stress_test.fragility)
 
     cdef void replay(self, Budget* budget) noexcept nogil:
         if not self.trajectory.follow(bytes_of(&self.path), self.path.count, budget):
