@@ -27,7 +27,7 @@ SAME_LOAD, OTHER_LOAD = 0.05, 0.25
 LEAST_CONTRASTS = 20  # pairs of repeats under different loads, from which to estimate a sensitivity
 SENSITIVITY_ERROR, MOST_SENSITIVE = 0.15, 1.5
 LONGEST_TRACKED = 5e-3  # seconds; the load changes during a longer call
-SCATTERS = 3  # a whole run of such calls can be off by about this many times the scatter of its repeats
+LONG_CALL_SCATTERS, LONE_CASE_SCATTERS = 3, 2  # a whole run can be off by this many times the scatter of its repeats
 LEAST_SAMPLES = 20  # over all cases
 MOST_SAMPLES = 200  # of a measurement, since every two are compared
 
@@ -150,8 +150,8 @@ def _time_ratio(pairs: Sequence[Pair], tolerance: float) -> tuple[Interval | Non
     """The ratio of the CPU times at equal load, its sign if it is beyond the threshold, and that threshold.
 
     Load multiplies a time by the yardstick's ratio to the power of a *sensitivity*, which depends on the code. A
-    verdict must hold at both ends of the sensitivity's range. For long calls, whose load the yardstick misses
-    in part, it must also stand out from the scatter that remains.
+    verdict must hold at both ends of the sensitivity's range. For a lone case, and for long calls, whose load
+    the yardstick misses in part, it must also stand out from the scatter that remains.
     """
     pairs = [pair for pair in pairs if pair.old.seconds.p50 > 0 and pair.new.seconds.p50 > 0]
     if not pairs:
@@ -161,9 +161,10 @@ def _time_ratio(pairs: Sequence[Pair], tolerance: float) -> tuple[Interval | Non
         matched = [(pair.group, *_at_nearest_loads(pair.old, pair.new)) for pair in pairs]
         sensitivities = _sensitivity_range(measurements)
         changes = [[(group, time - each * load) for group, time, load in matched] for each in sensitivities]
-        long = [each for each in measurements if each.seconds.p50 >= LONGEST_TRACKED]
-        if 2 * len(long) >= len(measurements):
-            margin = max(margin, SCATTERS * min(_scatter(long, each) for each in np.linspace(*sensitivities, 5)))
+        is_long = 2 * sum(each.seconds.p50 >= LONGEST_TRACKED for each in measurements) >= len(measurements)
+        if scatters := LONG_CALL_SCATTERS if is_long else LONE_CASE_SCATTERS if len(pairs) == 1 else 0:
+            scatter = min(_scatter(measurements, each) for each in np.linspace(*sensitivities, 5))
+            margin = max(margin, scatters * scatter)
         samples = sum(min(len(pair.old.yardsticks), len(pair.new.yardsticks)) for pair in pairs)
     else:
         changes, samples = [[(group, math.log(new.seconds.p50 / old.seconds.p50)) for group, old, new in pairs]], 0

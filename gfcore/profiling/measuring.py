@@ -99,8 +99,11 @@ def _search_measurement(name: str, samples: Samples, outcomes: list[Outcome], by
     middle = outcomes[number]
     measurement = stage_measurement(name, samples, dict(middle.counters), by_cpu)
     multiples = measurement.cpu_multiples
-    if middle.stopped == Stop.TIME and multiples:
-        shares = [work_of(each.counters) / work_of(middle.counters) for each in outcomes]
+    if multiples:
+        shares = [
+            work_of(each.counters) / work_of(middle.counters) if Stop.TIME in (each.stopped, middle.stopped) else 1
+            for each in outcomes
+        ]
         multiples = [_rounded(multiple / share) for multiple, share in zip(multiples, shares, strict=True)]
     return replace(
         measurement,

@@ -65,7 +65,8 @@ def _measure(call: Callable[[], object], samples: Samples, in_bursts: bool) -> N
         while len(burst) < 2 or (len(burst) < BURST_CALLS and time.perf_counter() < stop):
             burst.append(_time(call))
     samples.yardstick.append(math.sqrt(before * _yardstick_seconds()))
-    fastest = min(burst, key=lambda timed: timed.cpu)
+    # A call that had to wait for the core may have been cut short by its time budget.
+    fastest = min(burst, key=lambda timed: (timed.wall > timed.cpu + BURST_SECONDS, timed.cpu))
     samples.wall.append(burst[-1].wall)  # not the fastest, since a profile shows the tail
     samples.cpu.append(fastest.cpu)
     samples.results.append(fastest.result)
