@@ -47,7 +47,7 @@ def test_preparing(benchmark, record, name):
 def test_grid_paths(benchmark, record, name):
     costs, pairs = problem(name)
     grid = Grid.from_array(np.isinf(costs))
-    paths = benchmark.pedantic(lambda: [grid.find_path(*pair) for pair in pairs], rounds=9)
+    paths = benchmark.pedantic(lambda: [find_path(grid, *pair) for pair in pairs], rounds=9)
     assert all(path.optimal for path in paths)
     record(f"A path on {name}, 8 ways", "find_path on a Grid", per=len(pairs), target="10x" * (name in LARGE_MAPS))
 

@@ -42,8 +42,9 @@ class CellGraph(Graph):
 
     @functools.cached_property
     def _nodes(self) -> Records:  # type: ignore[override]
-        nodes = np.zeros(self.costs.shape, NODE)
-        nodes["x"], nodes["y"] = np.arange(nodes.shape[1]), np.arange(len(nodes))[:, None]
+        height, width = self.costs.shape
+        nodes = np.zeros((height, width), NODE)
+        nodes["x"], nodes["y"] = np.arange(width), np.arange(height)[:, None]
         for index, (x, y) in enumerate(self._diamonds):
             nodes["diamonds"][y, x] |= np.uint64(1 << index)
         return frozen_records("nodes", nodes.ravel(), NODE)

@@ -37,6 +37,13 @@ def test_a_spent_budget_leads_towards_the_target():
     assert find_path(graph, 0, 49, budget=0).stats.stopped is Stop.TIME
 
 
+def test_a_path_between_cells_lists_no_edges():
+    graph = Graph.from_grid([[1, 2], [3, 4]], diagonal=False)
+    assert find_path(graph, (0, 0), (1, 1)).nodes == (0, 1, 3)
+    assert "_edges" not in vars(graph)
+    assert find_path(graph, (0, 0), (1, 1), effort=True).nodes == (0, 1, 3)
+
+
 def test_routes_start_and_replan_from_cells():
     costs = np.ma.array([[7, 1, 9], [1, 2, 3]], mask=[[1, 0, 0], [0, 0, 0]])
     graph = pickle.loads(pickle.dumps(Graph.from_grid(costs, diamonds=[(2, 1)])))

@@ -10,7 +10,7 @@ from gfcore.core.errors import ArgumentError, GfcoreWarning
 from gfcore.core.stats import Stop
 from gfcore.graphs import Grid
 from gfcore.levels import load
-from gfcore.search import METHODS, find_route
+from gfcore.search import METHODS, find_path, find_route
 from gfcore_ext.graphs.maps.boxes import AreaTable
 from gfcore_ext.graphs.maps.jumps import JumpTable
 from gfcore_ext.graphs.maps.paths import cheapest_way, shortest_tree
@@ -37,7 +37,7 @@ def drawn(*rows):
 def test_every_moving_ai_query_is_optimal(name):
     solid, queries = read_moving_ai(name)
     grid = Grid.from_array(solid)
-    costs = [grid.find_path(source, target).cost for source, target, _ in queries]
+    costs = [find_path(grid, source, target).cost for source, target, _ in queries]
     np.testing.assert_allclose(costs, [cost for *_, cost in queries], atol=1e-4, rtol=0)
 
 
