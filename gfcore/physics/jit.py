@@ -5,7 +5,7 @@ Compiled code has `simulator.start()` and `.step(...)`; and `state.copy()`, `.re
 """
 
 # Numba's extension API is mostly unannotated.
-# mypy: allow-untyped-decorators
+# mypy: allow-untyped-calls, allow-untyped-decorators
 
 import operator
 from functools import partial

@@ -76,17 +76,26 @@ cdef inline Point offset_from_edge(Point point, Point start, Point end) noexcept
     return Point(point.x - (start.x + edge.x * along), point.y - (start.y + edge.y * along))
 
 
+cdef inline float edge_start(float side, int edge) noexcept nogil:
+    return (<float>edge * QUARTER - HALF) * side
+
+
+cdef inline float miss_along_edge(float place, float side, int edge) noexcept nogil:
+    cdef Point start = Point(edge_start(side, edge), ZERO), end = Point(edge_start(side, edge + 1), ZERO)
+    return fabsf(offset_from_edge(Point(place, ZERO), start, end).x)
+
+
 cdef inline float miss_along_side(float place, float side) noexcept nogil:
     """How far along a side the nearest point of its four edges lies from `place`: within the side, rounding alone.
 
     The edges run towards higher places, from -side / 2.
     """
-    cdef float miss = FAR, start, end
-    cdef int edge, nearest = <int>(min(max(place / side + HALF, ZERO), <float>0.9) * <float>4)
-    for edge in range(max(nearest - 1, 0), min(nearest + 2, 4)):
-        start, end = (<float>edge * QUARTER - HALF) * side, (<float>(edge + 1) * QUARTER - HALF) * side
-        if start - ONE < place < end + ONE or edge == nearest:
-            miss = min(miss, fabsf(offset_from_edge(Point(place, ZERO), Point(start, ZERO), Point(end, ZERO)).x))
+    cdef int edge = (place > -QUARTER * side) + (place > ZERO) + (place > QUARTER * side)
+    cdef float miss = miss_along_edge(place, side, edge)
+    if edge > 0 and place < edge_start(side, edge) + ONE:
+        miss = min(miss, miss_along_edge(place, side, edge - 1))
+    if edge < 3 and place > edge_start(side, edge + 1) - ONE:
+        miss = min(miss, miss_along_edge(place, side, edge + 1))
     return miss
 
 

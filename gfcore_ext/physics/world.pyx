@@ -21,7 +21,7 @@ from gfcore_ext.physics.substep cimport normalize
 from gfcore_ext.physics.types cimport (
     BOX_VERTICES, CIRCLE, FIRST_DIAMOND, FIRST_WALL, GOING_DOWN, GOING_LEFT, GOING_RIGHT, GOING_UP, LAYOUT,
     NEVER_STARTS, ONE, RECTANGLE, TAU, ZERO, Elevator, ElevatorPath, Shape, Tables, bytes_of, elevators_of,
-    first_elevator, state_size,
+    first_elevator,
 )
 
 cdef enum:

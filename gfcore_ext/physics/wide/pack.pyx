@@ -179,13 +179,26 @@ cdef inline void load_character(Wide* wide, int lane, const Character* character
     own.held[lane], own.flagged[lane] = character.held, -flagged
 
 
+cdef inline bint is_crowded(const World* world, const State* state) noexcept nogil:
+    """Whether a character is near more boxes than it has slots. Asking first spares loading some of them."""
+    cdef int index, who, shape
+    cdef int boxes[2]
+    if state.near_count <= SLOTS:
+        return False
+    boxes[CIRCLE] = boxes[RECTANGLE] = 0
+    for index in range(state.near_count):
+        who, shape = near_of(state)[index] & 1, near_of(state)[index] >> 1
+        boxes[who] += is_box(world, shape) & world.shapes[shape].blocks >> who & 1
+    return max(boxes[CIRCLE], boxes[RECTANGLE]) > SLOTS
+
+
 cdef inline bint may_pack(const World* world, const State* state) noexcept nogil:
     cdef int index
     for index in range(state.pair_count):
         if not is_box(world, pairs_of(state)[index].key >> 1):
             return False
     return (
-        state.spare_count <= MIN_PAIRS - MOST_PAIRS
+        state.spare_count <= MIN_PAIRS - MOST_PAIRS and not is_crowded(world, state)
         and is_tame(&state.characters[CIRCLE].body) and is_tame(&state.characters[RECTANGLE].body)
     )
 
