@@ -5,11 +5,11 @@ from libc.math cimport INFINITY
 from gfcore_ext.core.clock cimport Deadline, deadline_after, deadline_passed, now
 
 cdef extern from *:
-    const double SLICE_SECONDS "0.005"
+    const double SLICE_SECONDS "0.01"
 
 cdef enum:
     FIRST_SLICE = 128  # frames
-    LONGEST_SLICE = 4096  # since cheap frames in flight may be followed by dear ones
+    LONGEST_SLICE = 6144  # since cheap frames in flight may be followed by dear ones
 
 cdef struct Pace:
     int frames  # to play in the next slice

@@ -10,7 +10,7 @@ from gfcore_ext.physics.validity cimport BUSY, NO_MEMORY, OTHER_LEVEL, belongs
 from gfcore_ext.physics.world cimport CompiledWorld
 
 cdef enum:
-    GROUP = 256  # states: enough to refill the lanes of those that end
+    GROUP = 128  # states: enough to refill the lanes of those that end, and few enough to stay in the cache
 
 
 cdef class CompiledWorlds:
