@@ -8,7 +8,6 @@ cimport cython
 from cpython.buffer cimport PyBuffer_Release
 from cpython.bytes cimport PyBytes_FromStringAndSize
 from cpython.object cimport PyObject
-from cpython.sequence cimport PySequence_Fast_ITEMS
 from libc.math cimport sqrt
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memmove, memset
@@ -293,11 +292,16 @@ def build(list levels not None):
     """The node and edge records for each (grid, start, diamonds), all built in one release of the GIL."""
     cdef GraphBuilder builder
     cdef list builders = [read_level(occupancy, start, tuple(diamonds)) for occupancy, start, diamonds in levels]
-    cdef PyObject** items = PySequence_Fast_ITEMS(builders)
     cdef Py_ssize_t i, count = len(builders)
+    cdef PyObject** items = <PyObject**>calloc(count + 1, sizeof(PyObject*))  # borrowed from the list
+    if items == NULL:
+        raise MemoryError
+    for i in range(count):
+        items[i] = <PyObject*>builders[i]
     with nogil:
         for i in range(count):
             (<GraphBuilder>items[i]).build()
+    free(items)
     return [builder.records(0) for builder in builders]
 
 

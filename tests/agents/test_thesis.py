@@ -4,9 +4,10 @@ from gfcore.agents import play
 from gfcore.agents.thesis import ThesisAgent
 from gfcore.core.errors import ArgumentError
 from gfcore.evaluation import evaluate
+from gfcore.graphs import build_graph
 from gfcore.levels import Level, Obstacle, generate, load
 from gfcore.physics import Simulator
-from gfcore.search import METHODS, find_route
+from gfcore.search import METHODS, Route, find_route
 from tests.shared import SHARED, needs_shared
 
 LEVELS = load("rectangle")
@@ -94,3 +95,26 @@ def test_the_published_levels(agent, world, measure, target):
     path = SHARED / "levels" / f"{world}.xml"
     (total,) = evaluate(agent, path, seeds=1, workers=1, max_seconds=50, **AS_IN_THE_GAME).totals
     assert getattr(total, measure) >= target
+
+
+def nearest_first(graph):
+    return Route.from_edges(graph, find_route(graph, "greedy").edges)
+
+
+@pytest.mark.parametrize("agent", [ThesisAgent(nearest_first), f"thesis,method={__name__}:nearest_first"])
+def test_any_function_from_a_graph_to_a_route_drives(agent):
+    assert play(LEVELS[2], agent, **AS_IN_THE_GAME).complete
+
+
+def test_a_function_sees_only_the_diamonds_that_are_left():
+    seen = []
+    agent = ThesisAgent(lambda graph: seen.append(graph.adjacency.diamonds) or find_route(graph))
+    agent.search(build_graph(LEVELS[2]), taken=0b1)
+    assert seen == [2 ** len(LEVELS[2].diamonds) - 2]
+
+
+def test_a_bad_function_is_refused():
+    assert "must return a Route" in play(LEVELS[2], ThesisAgent(lambda graph: [0])).error
+    for options in [{"method": "math:pi"}, {"method": "nowhere:search"}, {"method": nearest_first, "iterations": 5}]:
+        with pytest.raises(ArgumentError):
+            ThesisAgent(**options)

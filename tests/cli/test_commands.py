@@ -39,7 +39,7 @@ def test_route_prints_what_the_library_finds(gfcore, tmp_path):
     printed = json.loads(gfcore("route rectangle --level 4 --json --out route.svg")[1])
     assert (printed["nodes"], printed["cost"], printed["optimal"]) == (list(route.nodes), route.cost, True)
     assert (tmp_path / "route.svg").exists()
-    assert f"9 of 9 diamonds, cost {route.cost:g} (optimal)" in gfcore("route rectangle -l 4")[1]
+    assert f"9 of 9 diamonds, cost {route.cost:g} px (optimal)" in gfcore("route rectangle -l 4")[1]
 
 
 @pytest.mark.parametrize("method", METHODS)

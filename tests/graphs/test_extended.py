@@ -10,8 +10,10 @@ from gfcore.graphs.grid import compress
 from gfcore.levels import Level, Obstacle, generate, load
 from gfcore.search import find_route
 from gfcore_ext.graphs.rectangle.builder import build
+from gfcore_ext.graphs.rectangle.flight import first_impact
 from gfcore_ext.graphs.rectangle.footing import Footing
 from gfcore_ext.graphs.rectangle.model import RectangleModel
+from gfcore_ext.graphs.rectangle.moves import least_slide_time
 from tests.shared import SHARED, needs_shared
 
 SHAPES = [(96, 52), (71, 70), (50, 100), (35, 142), (26, 192)]  # half width, height
@@ -70,7 +72,7 @@ def test_it_finds_moves_that_can_be_played(kind, level):
 
 def test_a_step_under_a_low_roof_takes_an_in_between_shape():
     graph = build_graph(boxed((100, 710), (1100, 700), (900, 728, 340, 32), (40, 560, 1200, 32)), extended=True)
-    assert graph.edges["height"][graph.edges["kind"] == Kind.TIP].tolist() == [160]
+    assert graph.edges["height"][graph.edges["kind"] == Kind.TIP].tolist() == [156]
 
 
 @pytest.mark.parametrize(
@@ -80,8 +82,10 @@ def test_a_step_under_a_low_roof_takes_an_in_between_shape():
         boxed((100, 710), (1100, 600), (900, 640, 340, 120)),
         boxed((100, 710), (1100, 720), (600, 40, 100, 680)),
         boxed((100, 710), (600, 500)),
+        boxed((100, 710), (640, 600), (400, 640, 168, 56), (712, 640, 168, 56)),
+        boxed((300, 710), (1180, 620), (824, 664, 416, 32)),
     ],
-    ids=["a flat fall", "a wall", "a slit", "too high"],
+    ids=["a flat fall", "a wall", "a slit", "too high", "a narrow niche", "a high, thin step"],
 )
 def test_it_does_not_promise_the_impossible(level):
     assert reached(level, extended=True) == 0
@@ -121,3 +125,40 @@ def test_the_kernel_survives_bad_input():
             RectangleModel(*arguments)
     with pytest.raises(TypeError):
         Footing(None)
+
+
+def plain_impact(grid, x, bottom, vx, vy, height, thrust):
+    """What `first_impact` finds, by steps of a millisecond."""
+    width = 10_000 / height
+    for t in np.arange(0, 5, 0.001).tolist():
+        left, lowest = x + vx * t + thrust * t * t / 2 - width / 2, bottom + vy * t + 150 * t * t
+        if not grid.box_is_free((left, lowest - height), width + 1, height + 1):
+            return t
+    return None
+
+
+def test_arcs_end_where_small_steps_do():
+    source, errors = np.random.default_rng(0), []
+    for seed in range(12):
+        level = generate("rectangle", seed=seed, obstacles=10)
+        grid, footing = Grid(level), Footing(compress(level, "rectangle"))
+        for x, bottom, vx, vy, thrust in source.uniform((40, 40, -300, 0, -200), (1240, 760, 300, 200, 200), (12, 5)):
+            height = source.choice([50, 100, 200])
+            if plain := plain_impact(grid, x, bottom, vx, vy, height, thrust):
+                errors.append(abs(first_impact(footing, x, bottom, vx, vy, height, thrust)[0] - plain))
+    assert len(errors) > 40
+    assert max(errors) < 0.02
+
+
+def test_the_time_of_a_slide_is_no_more_than_that_of_any_one_switch():
+    source = np.random.default_rng(0)
+    for speed, peak, final in source.uniform(-300, 300, (200, 3)).tolist():
+        if not min(speed, final) <= peak <= max(speed, final):
+            way = seconds = 0
+            for start, end in (speed, peak), (peak, final):
+                speeds = np.linspace(start, end, 2000)
+                steps = abs(end - start) / 2000 / np.where(speeds * (end - start) > 0, 149, 235)
+                way, seconds = way + steps @ speeds, seconds + steps.sum()
+            assert least_slide_time(0, speed, way, final) <= seconds + 0.01
+            if 0 < speed / peak < 1 and 0 < final / peak < 1:
+                assert least_slide_time(0, speed, way, final) == pytest.approx(seconds, abs=0.01)

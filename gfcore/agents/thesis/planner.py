@@ -93,4 +93,6 @@ class _Router:
             node = graph.start if source == ANY_START else source
             failed = (edges["source"] == node) & (edges["target"] == target)
             edges["target"][failed], edges["diamonds"][failed] = node, 0
-        return Graph(graph.nodes, edges, start=graph.start, level=graph.level)
+        return Graph(
+            graph.nodes, edges, start=graph.start, level=graph.level, character=graph.character, info=graph.info
+        )

@@ -5,7 +5,7 @@ from libc.string cimport memset
 
 from gfcore_ext.control.navigator cimport ARRIVED, FAILED, UNDER_WAY
 from gfcore_ext.control.rectangle.flying cimport fly, plan_flight
-from gfcore_ext.control.rectangle.launching cimport aim_at_launch, is_launched, plan_launch
+from gfcore_ext.control.rectangle.launching cimport aim_at_launch, is_about_to_trip, is_launched, plan_launch
 from gfcore_ext.control.rectangle.pickups cimport aim_at_diamond, plan_pickup
 from gfcore_ext.control.rectangle.reflexes cimport MOST_SHAKES, STUCK_FRAMES, shake_if_stuck, watch
 from gfcore_ext.control.rectangle.sliding cimport Aim, slide, stop_at
@@ -127,6 +127,9 @@ cdef LegStatus approach(
         return tip(model, task, stance, taken, move)
     if has_strayed(model, task, stance):
         return FAILED
+    if is_about_to_trip(model, task, stance):
+        move[0] = steadying_morph(&model.footing.field.grid, stance)
+        return UNDER_WAY
     if task.kind == GO_TO:
         aim = stop_at(task.x, Heights(low=task.low, high=task.high))
         if is_parked(stretch, task, stance, aim.heights):

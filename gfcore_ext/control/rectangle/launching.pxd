@@ -11,4 +11,7 @@ cdef void plan_launch(RectangleModel model, Task* task, const Stance* stance, ui
 # Where to slide to now. It backs off first, if it cannot reach the speed from here.
 cdef Aim aim_at_launch(RectangleModel model, Task* task, const Stance* stance, uint64_t taken) noexcept nogil
 
+# Whether it will strike a high step in the next frames. It must be level then, so that its foot strikes first.
+cdef bint is_about_to_trip(RectangleModel model, const Task* task, const Stance* stance) noexcept nogil
+
 cdef bint is_launched(RectangleModel model, const Task* task, const Stance* stance) noexcept nogil

@@ -5,7 +5,7 @@ from libc.math cimport fabs
 from gfcore_ext.control.rectangle.flying cimport plan_leap
 from gfcore_ext.control.rectangle.reflexes cimport STUCK_FRAMES
 from gfcore_ext.control.rectangle.sliding cimport stop_at
-from gfcore_ext.control.rectangle.stance cimport Heights, grown, heights_around
+from gfcore_ext.control.rectangle.stance cimport FRAMES_AHEAD, Heights, grown, heights_around
 from gfcore_ext.control.rectangle.support cimport SUNK, stopping_speed
 from gfcore_ext.control.rectangle.task cimport (
     APPROACH, BACKING, DROP_THROUGH, LEAP_OFF, TIP_OVER, enter, onward_speed,
@@ -26,6 +26,7 @@ cdef enum:
     ANY_TALL = 185         # px: no morph from below this overshoots the tallest shape
     FULL_TALL = 195        # takes a few more morphs, to and fro
     LOW_STEP = 56          # for which that is not worth while
+    HIGH_STEP = 84         # which is too near its centre to turn it
     LYING_X = 50           # px past the edge, where a tip is over
     TIP_GAIN = 50          # px/s: a tip ends at this speed plus TIP_RETENTION of what it began with
     ENDLESS = 1000         # px/s
@@ -131,6 +132,14 @@ cdef inline double spare_run_up(const Task* task, const Stance* stance) noexcept
     else:
         way += runway(max(speed - FRICTION * morphing, 0.0), ACCELERATION) - speed * morphing
     return way - runway(task.least_speed, ACCELERATION)
+
+
+cdef bint is_about_to_trip(RectangleModel model, const Task* task, const Stance* stance) noexcept nogil:
+    cdef int side = side_of(task.speed)
+    if task.kind != TIP_OVER or task.phase != APPROACH or not stance.can_morph or side * stance.tilt <= 0:
+        return False
+    cdef int rise = model.footing.stretches[task.stretch].ground - model.footing.stretches[task.target].ground
+    return rise > HIGH_STEP and side * (task.x - stance.x) < FRAMES_AHEAD * side * stance.vx * FRAME_SECONDS + PITCH
 
 
 cdef bint is_launched(RectangleModel model, const Task* task, const Stance* stance) noexcept nogil:

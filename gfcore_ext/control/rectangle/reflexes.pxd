@@ -2,9 +2,12 @@
 
 from libc.math cimport fabs
 
-from gfcore_ext.control.rectangle.stance cimport FOOT, TOUCH, Stance, has_room, is_turning_over, push, steadying_morph
+from gfcore_ext.control.rectangle.stance cimport (
+    FOOT, MORPHING_TILT, TOUCH, UPSIDE_DOWN, Stance, has_room, is_turning_over, push, steadying_morph,
+)
 from gfcore_ext.control.rectangle.support cimport stopping_speed
 from gfcore_ext.control.rectangle.task cimport LAUNCHED, Reflexes, Task
+from gfcore_ext.core.constants cimport ARENA_WIDTH
 from gfcore_ext.graphs.rectangle.dynamics cimport side_of
 from gfcore_ext.graphs.rectangle.footing cimport NOWHERE, Footing, Stretch
 from gfcore_ext.physics.types cimport FLATTER
@@ -14,6 +17,7 @@ cdef enum:
     SHAKE_FRAMES = 25   # of the first push; each is longer than the last
     STEADY_SHAKES = 2   # after these it rocks, pushing whichever way it is going
     MOST_SHAKES = 4
+    RAMMING_FRAMES = 600
     STILL_DISTANCE = 6  # px: more than noise can explain
     STILL_SPEED = 15    # px/s
     ROCKING_SPEED = 4
@@ -31,13 +35,20 @@ cdef inline void watch(Reflexes* reflexes, const Stance* stance) noexcept nogil:
 
 
 cdef inline int shake_if_stuck(Footing footing, Task* task, const Stance* stance, int move) noexcept nogil:
-    """Level, it backs away from what stops it. At a slant, it pushes one way and the other."""
+    """Level, it backs away from what stops it. At a slant, it pushes one way and the other.
+
+    Upside down it cannot morph, so it rams the far side of the level in the hope of turning over.
+    """
     cdef Reflexes* reflexes = &task.reflexes
     cdef int side
+    if fabs(reflexes.shaking) > MOST_SHAKES * SHAKE_FRAMES and (stance.can_morph or reflexes.still > STUCK_FRAMES):
+        reflexes.shaking = 0  # the ramming is over
     if reflexes.still > STUCK_FRAMES * (2 if stance.can_morph else 1) and not reflexes.shaking:
         reflexes.shakes, reflexes.still = reflexes.shakes + 1, 0
         if stance.can_morph:
             reflexes.shaking = side_of(stance.x - task.x) * SHAKE_FRAMES * min(<int>reflexes.shakes, 2)
+        elif is_overturned(stance):
+            reflexes.shaking = side_of(ARENA_WIDTH / 2 - stance.x) * RAMMING_FRAMES
         else:
             side = side_of(stance.tilt) * (-1 if (reflexes.shakes + task.variant) & 1 else 1)
             reflexes.shaking = side * SHAKE_FRAMES * reflexes.shakes
@@ -55,8 +66,12 @@ cdef inline int shake_if_stuck(Footing footing, Task* task, const Stance* stance
     return push(side)
 
 
+cdef inline bint is_overturned(const Stance* stance) noexcept nogil:
+    return stance.facing == UPSIDE_DOWN and 1000 * fabs(stance.tilt) < MORPHING_TILT
+
+
 cdef inline bint nears_ledge(Footing footing, const Task* task, const Stance* stance, int side) noexcept nogil:
-    if task.stretch == NOWHERE or task.phase == LAUNCHED or not stance.can_morph:
+    if task.stretch == NOWHERE or task.phase == LAUNCHED or not (stance.can_morph or is_overturned(stance)):
         return False
     cdef const Stretch* stretch = footing.stretches + task.stretch
     return stretch.is_open[side > 0] and stopping_speed(stretch, stance.x, side) < side * stance.vx + LEDGE_RESERVE

@@ -1,1 +1,5 @@
-"""Only other kernels call this one."""
+from gfcore_ext.graphs.rectangle.footing import Footing
+
+def first_impact(
+    footing: Footing, x: float, bottom: float, vx: float, vy: float, height: float, thrust: float
+) -> tuple[float, bool]: ...

@@ -3,7 +3,7 @@
 from libc.math cimport INFINITY, fabs
 
 from gfcore_ext.core.bits cimport bit, lowest_bit, popcount
-from gfcore_ext.core.constants cimport ARENA_HEIGHT, FLAT_HEIGHT, FRAME_SECONDS, MORPH_STEP, TALL_HEIGHT
+from gfcore_ext.core.constants cimport ARENA_HEIGHT, FLAT_HEIGHT, FRAME_SECONDS, MORPH_STEP, RECTANGLE_SIDE, TALL_HEIGHT
 from gfcore_ext.graphs.grid cimport Band, Box, Grid, Span, band_at, box_is_free, is_free, pixel, run_from, span_is_free
 from gfcore_ext.graphs.rectangle.arcs cimport (
     AT_WALL, IN_THE_AIR, INSIDE_WALL, ON_GROUND, TRACKING_ERROR, Impact, cast, pose_after, risk_of_passing,
@@ -28,10 +28,11 @@ cdef enum:
     FLUSH_CONTACT = 30    # px of its side that must meet a wall for it not to trip
     SHAFT_ROOM = 24       # px of spare width, with less of which there is no steering
     LANDING_MARGIN = 32   # px from a stretch's ends, where there is room
-    LANDING_KICK = 35     # px/s that a landing may add, as one corner strikes first
+    LANDING_ERROR = 25    # px/s
     MORPH_FRAMES = 4      # in one step of a morphing arc
 
 cdef double REBOUND = 0.3        # the share of its speed that a wall gives back
+cdef double KICK = 0.25          # the share of its fall that a landing may turn sideways, as one corner strikes first
 cdef double SHORTEST_ARC = 0.12  # seconds
 cdef double IMPACT_RISK = 1.2    # at HARD_IMPACT
 cdef double TRIP_RISK = 2
@@ -374,6 +375,13 @@ cdef inline bint has_room(const Grid* grid, const Pose* pose) noexcept nogil:
     return box_is_free(grid, Box(pixel(pose.x - reach), top, pixel(pose.x + reach), knee))
 
 
+cdef inline double kick(const Pose* pose, int side) noexcept nogil:
+    """The game finds the left corner's contact first, so a level landing sends it right. A tall one goes either way."""
+    if side < 0 and pose.height <= RECTANGLE_SIDE + 2 * MORPH_STEP:
+        return 0
+    return KICK * pose.vy * min(pose.height / RECTANGLE_SIDE, 1.0)
+
+
 cdef void land(Footing footing, FlightSearch* search, Flight* flight, const Band* band) noexcept nogil:
     cdef const Grid* grid = &footing.field.grid
     cdef const Pose* pose = &flight.end
@@ -397,8 +405,15 @@ cdef void land(Footing footing, FlightSearch* search, Flight* flight, const Band
         flight.risk += risk_of_passing(room, -side * thrust, flight.seconds)
         if side * pose.vx > 0 and runway(pose.vx, BRAKING) > room + 0.25 * reach:
             flight.stopping_risk = INFINITY
-        elif side * pose.vx > 0:
-            flight.stopping_risk = OVERSHOOT_RISK * clamp(
-                1 - (room + 0.25 * reach) / (runway(side * pose.vx + LANDING_KICK, THRUST) + LANDING_MARGIN), 0, 1
-            )
+        overrun = runway(max(side * pose.vx + kick(pose, side) + LANDING_ERROR, 0.0), THRUST) + TRACKING_ERROR
+        flight.stopping_risk += OVERSHOOT_RISK * clamp(1 - (room + 0.25 * reach) / overrun, 0, 1)
     search.visit(search.context, flight)
+
+
+def first_impact(Footing footing not None, double x, double bottom, double vx, double vy, double height, double thrust):
+    """`cast` for Python: the seconds until one arc meets something, and whether that is the ground."""
+    cdef Pose pose = Pose(x=x, bottom=bottom, vx=vx, vy=vy, height=height)
+    if not (fabs(x) + fabs(bottom) + fabs(vx) + fabs(vy) + fabs(thrust) < 1e6 and 1 <= height < 1e6):
+        raise ValueError("the pose is out of range")
+    cdef Impact impact = cast(&footing.field.grid, &pose, thrust, INFINITY, 0)
+    return impact.seconds, impact.ending == ON_GROUND

@@ -13,7 +13,8 @@ from gfcore_ext.graphs.grid cimport Box, Grid, Span, band_at, box_is_free, pixel
 from gfcore_ext.graphs.rectangle.dynamics cimport DIAMOND_REACH, clamp, overlap, width_at
 from gfcore_ext.graphs.rectangle.flight cimport Pose
 from gfcore_ext.graphs.rectangle.footing cimport (
-    NOWHERE, PITCH, SQUARE, TALL, Stretch, body, end_of, growable, half_width, height_of, nearest_column, squarest,
+    NOWHERE, PITCH, ROOF_CLEARANCE, SQUARE, TALL, Stretch, body, end_of, growable, half_width, height_of,
+    nearest_column, squarest,
 )
 from gfcore_ext.graphs.rectangle.moves cimport find_falls, find_leaps, find_tip
 
@@ -136,6 +137,8 @@ cdef class RectangleModel:
         cdef int side, shape = squarest(pickup.shapes)
         pickup.x, pickup.height = clamp(x, pickup.left[shape], pickup.right[shape]), height_of(shape)
         pickup.least_height = clamp(span.ground - y - DIAMOND_REACH + FIRM_OVERLAP, FLAT_HEIGHT - 2, FULL_HEIGHT)
+        if is_in_niche(&self.footing.field.grid, span, &pickup):
+            return
         for side in range(-1, 2, 2):
             if span.is_open[side > 0] and side * (end_of(span, side) - pickup.x) < BRINK:
                 pickup.risk += BRINK_RISK
@@ -143,6 +146,21 @@ cdef class RectangleModel:
         if kept != NULL:
             kept[0] = pickup
             self.diamonds.airborne &= ~bit(diamond)
+
+
+cdef bint is_in_niche(const Grid* grid, const Stretch* span, const Pickup* pickup) noexcept nogil:
+    """Whether each way to it is a tunnel so low that the shape is still too wide, at that height, to grow past it."""
+    cdef int side, column, roof = 0
+    for side in range(-1, 2, 2):
+        column = nearest_column(span, pickup.x)
+        while span.first <= column <= span.last and span.places[column].tallest + ROOF_CLEARANCE >= pickup.least_height:
+            column += side
+        if span.first <= column <= span.last:
+            roof = max(roof, span.places[column].tallest + ROOF_CLEARANCE)
+        elif span.is_open[side > 0]:
+            return False
+    cdef const Span* niche = run_from(grid, band_at(grid, span.ground - roof - 2), pixel(pickup.x))
+    return roof and niche.left <= pickup.x and niche.right + 1 - niche.left < width_at(roof) - PITCH
 
 
 cdef bint find_reaches(const Stretch* span, double x, double y, double depth, Pickup* pickup) noexcept nogil:

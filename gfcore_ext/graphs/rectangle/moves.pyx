@@ -6,7 +6,7 @@ from gfcore_ext.core.bits cimport low_bits
 from gfcore_ext.core.constants cimport FLAT_HEIGHT, RECTANGLE_SIDE, TALL_HEIGHT
 from gfcore_ext.graphs.grid cimport Box, Grid, Span, band_at, box_is_free, is_free, pixel, run_from
 from gfcore_ext.graphs.rectangle.dynamics cimport (
-    ACCELERATION, BRAKING, FRICTION, clamp, morph_seconds, runway, speed_after, width_at,
+    ACCELERATION, BRAKING, FRICTION, clamp, morph_seconds, runway, slide_seconds, speed_after, width_at,
 )
 from gfcore_ext.graphs.rectangle.flight cimport ANY_STRETCH, Flight, search_flights
 from gfcore_ext.graphs.rectangle.footing cimport (
@@ -23,7 +23,9 @@ cdef enum:
     HEIGHT_STEP = 6
     LOWEST_TIPPER = 116    # px: a squarer shape only tumbles over a step by luck
     HIGHEST_STEP = 104
-    SURE_STEP = 72         # higher ones are climbed thanks to the game's rounded corners, which other physics lack
+    SURE_STEP = 72         # px: higher ones need a hard blow, whose outcome depends on the physics' details
+    THIN_STEP = 88         # and those above this a face that reaches well below its centre
+    THICK_EDGE = 44
     NARROW_GAP = 40        # px: the tall shape meets the far side of one this wide before it sinks
     WIDEST_TIP = 320
     DEEPEST_TIP = 32
@@ -222,6 +224,8 @@ cdef void find_tip(Footing footing, int stretch, int other, int side, Moves* mov
         return
     if not is_free(grid, pixel(edge - side * 2), min(source.ground, target.ground) - 1):
         return
+    if rise > THIN_STEP and is_free(grid, pixel(edge + side * 2), target.ground + THICK_EDGE):
+        return
     cdef Move move = Move(
         kind=TIP,
         source=stretch,
@@ -233,7 +237,7 @@ cdef void find_tip(Footing footing, int stretch, int other, int side, Moves* mov
         landing_x=edge + side * min(<double>TIP_FOOTING, length),
         landing_speed=side * 0.5 * speed,
         seconds=TIP_SECONDS + morph_seconds(RECTANGLE_SIDE, height),
-        risk=TIP_RISK + DOUBTFUL_TIP_RISK * ((possible < speed) + (rise > SURE_STEP)),
+        risk=TIP_RISK + DOUBTFUL_TIP_RISK * ((possible < speed) + (rise > SURE_STEP) + (rise > THIN_STEP)),
         diamonds=0,
     )
     needed = TIP_FOOTING + runway(TIP_RETENTION * speed, BRAKING) if target.is_open[side > 0] else LYING_ROOM * height
@@ -271,3 +275,8 @@ cdef double tipping_speed(double gap, double rise, double height) noexcept nogil
     if gap > WIDEST_TIP or lever < 30:
         return INFINITY
     return max(climbing, 1.8 * (gap + 1.7 * rise + 0.55 * handicap) - 170 + 0.016 * max(rise, 0.0) * (gap - 64))
+
+
+def least_slide_time(double x, double speed, double final_x, double final_speed):
+    """`slide_seconds` for Python."""
+    return slide_seconds(x, speed, final_x, final_speed)
