@@ -6,12 +6,13 @@ from gfcore_ext.control.circle.rolling cimport (
     SCATTER, SHORTEST_HOP, Approach, approach, roll_after, rolling_at, safe_speed,
 )
 from gfcore_ext.core.random cimport Random, random_unit
-from gfcore_ext.graphs.circle.flight cimport TOP_SPEED, run_up
+from gfcore_ext.graphs.circle.flight cimport TOP_SPEED, Motion, Scene, fall_from, jump_from, run_up
 from gfcore_ext.graphs.circle.leaps cimport Departures, departures_of, leap_at
-from gfcore_ext.graphs.circle.moves cimport JUMP, begins_with_fall, risk_for
+from gfcore_ext.graphs.circle.moves cimport ANY_CORNERS, JUMP, begins_with_fall, risk_for, trace_leap
 from gfcore_ext.graphs.circle.platforms cimport Platform
 
 cdef enum:
+    PUSHES = 3  # to each side, against which a take-off is tested if diamonds are at stake
     SHORTLIST = 8  # take-offs whose landings are looked at closely
 
 cdef double GRIP_SECONDS = 0.05  # the speed trails the spin, so a run-up should be over this long before its take-off
@@ -24,6 +25,7 @@ cdef double LAUNCH_SECONDS = 0.09, LAUNCH_REACH = 20  # the middle of the time t
 cdef double LAUNCH_ODDS = 0.15, LAUNCH_ODDS_PER_RISK = 0.4  # that the hop scatters too much for the jump
 cdef double ROLLING_PUSH = 70, FLYING_PUSH = 160  # px by which a stray push may move a run-up, and a landing
 cdef double DRIFT_SECONDS = 0.3  # for which a circle goes on at the speed that it lands with
+cdef double PUSH_STEP = 20, PUSH_RISK = 2  # px/s between those pushes, and the weight of each that strands a diamond
 cdef double STRANDING_RISK = 1.5
 cdef double NOISE_STEP = 0.25  # seconds of noise for each variant
 
@@ -39,6 +41,27 @@ cdef inline double exposure(const Platform* platform, double x, double reach) no
     return platform.open_left * left * left + platform.open_right * right * right
 
 
+cdef int strandings(CircleGraph graph, const Errand* errand, const Aim* aim, uint64_t at_stake) noexcept nogil:
+    """How many of a few pushes at take-off would put one of those diamonds out of reach."""
+    cdef const Scene* scene = &graph.terrain.scene
+    cdef const Platform* platform = &scene.platforms[errand.platform]
+    cdef Motion motion = (
+        fall_from(scene, platform, aim.vx) if begins_with_fall(aim.kind) else jump_from(scene, platform, aim.x, aim.vx)
+    )
+    cdef double vx = motion.vx
+    cdef Flight flight
+    cdef int side, size, count = 0
+    for side in range(-1, 2, 2):
+        for size in range(PUSHES, 0, -1):
+            motion.vx = vx + side * size * PUSH_STEP
+            if trace_leap(scene, aim.kind, motion, aim.rim, ANY_CORNERS, &flight) and not at_stake & ~(
+                flight.landing.diamonds | departures_of(&graph.table, flight.landing.platform).reach
+            ):
+                break
+            count += 1
+    return count
+
+
 cdef double risk_in(
     CircleGraph graph, const Errand* errand, const Aim* aim, const Landing* landing, const Risk* risk, uint64_t taken
 ) noexcept nogil:
@@ -46,14 +69,16 @@ cdef double risk_in(
     cdef const Departures* target = departures_of(&graph.table, landing.platform)
     cdef bint must_land = errand.target != ANYWHERE
     cdef double seconds = risk_for(risk, (errand.on_foot | errand.in_flight) & ~taken, must_land), exposed = 0
-    if departures_of(&graph.table, errand.platform).at_stake & ~taken:
+    cdef uint64_t at_stake = departures_of(&graph.table, errand.platform).at_stake & ~taken
+    if at_stake:
         exposed = seconds + exposure(&platforms[errand.platform], aim.start, ROLLING_PUSH)
         if not begins_with_fall(aim.kind):
             exposed += exposure(&platforms[errand.platform], aim.x, ROLLING_PUSH)
-    elif landing.diamonds & ~(taken | target.reach):
-        exposed = seconds
     if must_land and target.at_stake & ~(taken | landing.diamonds):
-        exposed += exposure(&platforms[landing.platform], landing.x + DRIFT_SECONDS * landing.vx, FLYING_PUSH) * 2
+        exposed += 2 * exposure(&platforms[landing.platform], landing.x + DRIFT_SECONDS * landing.vx, FLYING_PUSH)
+    at_stake = (at_stake | target.at_stake | ~target.reach) & (landing.diamonds | target.reach) & ~taken
+    if at_stake:
+        exposed += PUSH_RISK * strandings(graph, errand, aim, at_stake)
     return seconds + STRANDING_RISK * exposed
 
 
@@ -140,7 +165,7 @@ cdef int rank_aims(
         if not fulfils(errand, &leap.flight.landing, missing):
             continue
         aim = aim_at(leap, index)
-        aim.risk = taste.caution * risk_in(graph, errand, &aim, &leap.flight.landing, &leap.risk, taken)
+        aim.risk = taste.caution * risk_for(&leap.risk, missing, errand.target != ANYWHERE)
         cost = SWITCHING_COST * (leap.move != errand.move) + SHUNNING_COST * (index == taste.shunned)
         cost += penalty_of(taste.penalties, leap.move)
         if taste.seed:
@@ -150,7 +175,11 @@ cdef int rank_aims(
         cost += seconds_until(graph, errand, &aim, roll, taken | leap.flight.landing.diamonds)
         if not cost + aim.risk + leap.flight.collected < bound:
             continue
-        aim.tail = aim.risk + seconds_after(graph, errand, following, &leap.flight)
+        aim.tail = seconds_after(graph, errand, following, &leap.flight)
+        if not cost + aim.risk + aim.tail < bound:
+            continue
+        aim.risk = taste.caution * risk_in(graph, errand, &aim, &leap.flight.landing, &leap.risk, taken)
+        aim.tail += aim.risk
         if cost + aim.tail < bound:
             count = min(count + 1, capacity)
             k = count - 1

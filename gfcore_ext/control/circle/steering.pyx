@@ -110,7 +110,7 @@ cdef bint should_jump(CircleGraph graph, const Plan* plan, const Moment* now, do
         return False
     cdef Risk risk = probe_risk(scene, kind, jump, &flight)
     cdef Aim here = errand.aim
-    here.x = jump.x
+    here.kind, here.x, here.vx = kind, jump.x, jump.vx
     return saving > taste_of(plan).caution * risk_in(graph, errand, &here, &flight.landing, &risk, now.taken)
 
 
