@@ -41,8 +41,8 @@ class Kind(IntEnum):
     """A jump, and another `SECOND_JUMP_FRAMES` later. The first must be made on a frame that touches the ground."""
     LATE_JUMP = moves.LATE_JUMP
     """A fall, and a jump `LATE_JUMP_FRAMES` after the circle has left the corner."""
-    CORNER_JUMP = moves.CORNER_JUMP
-    """A jump on to a corner, and another `LATE_JUMP_FRAMES` after touching it."""
+    BOUNCE_JUMP = moves.BOUNCE_JUMP
+    """A jump on to a corner or a platform, and another `LATE_JUMP_FRAMES` after touching it, which keeps its speed."""
 
 
 class Platform(NamedTuple):
@@ -115,7 +115,7 @@ def build_circle_graph(
         speeds: How many speeds are tried in each direction, besides rest.
         gravity: In px/s², for a model fitted to another engine.
         jump_speed: In px/s, likewise.
-        air_jumps: Whether to use double, late and corner jumps on a level that plain ones do not finish safely.
+        air_jumps: Whether to use the kinds with a jump in the air, on a level that plain ones do not finish safely.
         thorough: Search every platform with the effort that is otherwise kept for such levels. It is ten times slower.
 
     Returns:

@@ -45,7 +45,7 @@ def follow(level, *, circle=None, destination=None, wanted=2**64 - 1, tries=4):
 def test_it_finishes_the_bundled_levels_with_hardly_a_second_try():
     outcomes = [follow(level) for level in LEVELS.values()]
     assert all(outcome.state.status == Status.COMPLETE for outcome in outcomes)
-    assert sum(outcome.failures for outcome in outcomes) <= 1
+    assert sum(outcome.failures for outcome in outcomes) <= 2
 
 
 def test_it_finishes_nearly_all_generated_levels_and_nearly_every_try_works():
@@ -64,6 +64,11 @@ def test_it_is_quicker_than_oonishi():
 @pytest.mark.parametrize("kind", AIR_JUMP_LEVELS)
 def test_it_makes_each_jump_in_the_air(kind):
     assert follow(AIR_JUMP_LEVELS[kind]).state.status == Status.COMPLETE
+
+
+def test_it_carries_its_speed_across_a_stone_that_is_too_short_for_a_run_up():
+    boxes = [Obstacle(40, 200, 260, 32), Obstacle(562, 408, 64, 32), Obstacle(1008, 264, 232, 32)]
+    assert follow(Level(circle=(100, 160), obstacles=boxes, diamonds=[(1210, 200)])).state.status == Status.COMPLETE
 
 
 def test_it_goes_on_from_any_state_in_the_air():

@@ -11,7 +11,7 @@ AIR_JUMP_LEVELS = {
         circle=(100, 220), obstacles=[Obstacle(40, 260, 240, 40), Obstacle(40, 40, 232, 130)], diamonds=[(380, 60)]
     ),
     # A shelf too high to jump to, and a ledge under it on which the circle has no room to stand.
-    Kind.CORNER_JUMP: Level(
+    Kind.BOUNCE_JUMP: Level(
         circle=(1000, 720), obstacles=[Obstacle(40, 480, 300, 30), Obstacle(40, 240, 260, 200)], diamonds=[(520, 150)]
     ),
 }

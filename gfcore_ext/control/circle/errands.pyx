@@ -22,7 +22,7 @@ cdef double DETOUR = 1.3  # the time to roll somewhere, over that at top speed
 cdef double SWITCHING_COST = 0.3  # seconds, for another move than the route's
 cdef double SHUNNING_COST = 1.5
 cdef double LAUNCH_SECONDS = 0.09, LAUNCH_REACH = 20  # the middle of the time to jump after a touch, and px of slack
-cdef double LAUNCH_ODDS = 0.15, LAUNCH_ODDS_PER_RISK = 0.4  # that the hop scatters too much for the jump
+cdef double LAUNCH_ODDS = 0.1, LAUNCH_ODDS_PER_RISK = 0.2  # that the hop scatters too much for the jump
 cdef double ROLLING_PUSH = 70, FLYING_PUSH = 160  # px by which a stray push may move a run-up, and a landing
 cdef double DRIFT_SECONDS = 0.3  # for which a circle goes on at the speed that it lands with
 cdef double PUSH_STEP = 20, PUSH_RISK = 2  # px/s between those pushes, and the weight of each that strands a diamond
@@ -108,7 +108,7 @@ cdef inline double launch_seconds(
     ):
         return INFINITY
     cdef Roll missed = Roll(wait=0, x=roll.x, speed=aim.vx, least=aim.vx, most=aim.vx, hop=roll.hop)
-    cdef double odds = min(LAUNCH_ODDS + LAUNCH_ODDS_PER_RISK * aim.risk, 1.0) * min(roll.hop, 1.0)
+    cdef double odds = min(LAUNCH_ODDS + LAUNCH_ODDS_PER_RISK * aim.risk, 1.0) * min(roll.hop * roll.hop, 1.0)
     return roll.wait + LAUNCH_SECONDS + odds * approach(&missed, mark, platform).seconds
 
 

@@ -16,7 +16,7 @@ from gfcore_ext.graphs.circle.flight cimport (
     TOP_SPEED, Flight, Motion, Scene, coast, next_bounce, spin_up, trace_steered,
 )
 from gfcore_ext.graphs.circle.moves cimport (
-    ANY_CORNERS, CORNER_JUMP, DOUBLE_JUMP, FALL, SECOND_JUMP_FRAMES, Risk, begins_with_fall, own_risk, probe_risk,
+    ANY_CORNERS, BOUNCE_JUMP, DOUBLE_JUMP, FALL, SECOND_JUMP_FRAMES, Risk, begins_with_fall, own_risk, probe_risk,
     risk_for, trace_leap,
 )
 from gfcore_ext.physics.types cimport JUMP
@@ -44,7 +44,7 @@ cdef bint begin_review(Plan* plan, const Moment* now) noexcept nogil:
 cdef double flight_cost(CircleGraph graph, const Plan* plan, const Moment* now, double rim) noexcept nogil:
     cdef const Scene* scene = &graph.terrain.scene
     cdef Flight flight
-    cdef int kind = CORNER_JUMP if plan.second_jump else FALL
+    cdef int kind = BOUNCE_JUMP if plan.second_jump else FALL
     cdef bint lands = trace_leap(scene, kind, now.motion, rim, ANY_CORNERS, &flight)
     cdef double cost = FAILURE * popcount(still_missing(plan, now.taken | flight.landing.diamonds))
     if not lands or plan.errand.target not in (ANYWHERE, flight.landing.platform):
@@ -78,7 +78,7 @@ cdef bint review_flight(CircleGraph graph, Plan* plan, const Moment* now) noexce
     cdef double speed = 0
     cdef Flight flight
     lenient.graze = LENIENT_GRAZE
-    if not trace_steered(&lenient, now.motion, plan.rim, 0, &flight) or flight.landing.bounces:
+    if plan.second_jump or not trace_steered(&lenient, now.motion, plan.rim, 0, &flight) or flight.landing.bounces:
         choose_bounce(graph, plan, now)
         return True
     plan.astray = not fulfils(&plan.errand, &flight.landing, missing)
@@ -141,13 +141,15 @@ cdef LegStatus steer_flight(CircleGraph graph, Plan* plan, const Moment* now, ui
     cdef const Scene* scene = &graph.terrain.scene
     cdef int platform = landed_on(scene, &now.motion), frames = now.state.frame - plan.took_off
     cdef bint has_begun = now.state.frame > plan.begun
-    plan.aloft |= platform < 0
-    if platform >= 0 and has_begun and (plan.aloft or rolls_on(&scene.platforms[platform], &now.motion)):
-        return touch_down(plan, now, platform)
-    if frames > FLIGHT_FRAMES:
-        return FAILED
     cdef bint is_rising = frames <= SECOND_JUMP_FRAMES + now.step and not begins_with_fall(plan.errand.aim.kind)
     cdef bint may_jump = can_jump(now.state, 0), may_succeed = True
+    cdef bint bounces = plan.second_jump and may_jump and not is_rising
+    plan.aloft |= platform < 0
+    if platform >= 0 and has_begun:
+        if rolls_on(&scene.platforms[platform], &now.motion) or (plan.aloft and not bounces):
+            return touch_down(plan, now, platform)
+    if frames > FLIGHT_FRAMES:
+        return FAILED
     if plan.errand.aim.kind == DOUBLE_JUMP and is_rising and may_jump:
         may_jump = now.state.airtime >= (SECOND_JUMP_FRAMES + 1 - now.step) * AIRTIME_PER_FRAME
         move[0] = JUMP if may_jump else spin_towards(now, plan.rim)
@@ -156,10 +158,10 @@ cdef LegStatus steer_flight(CircleGraph graph, Plan* plan, const Moment* now, ui
     plan.aimed &= fabs(now.motion.vx - plan.vx) <= SURPRISE
     if begin_review(plan, now):
         may_succeed = review_flight(graph, plan, now)
-    if may_jump and (plan.astray or (plan.second_jump and not is_rising)) and jumps_best_now(graph, plan, now):
+    if may_jump and (plan.astray or bounces) and jumps_best_now(graph, plan, now):
         plan.second_jump, plan.reviewed, plan.rim, move[0] = False, UNSET, plan.errand.aim.rim, JUMP
         return UNDER_WAY
-    if has_begun and not (may_succeed or plan.second_jump):
+    if has_begun and not may_succeed:
         return ARRIVED if plan.drifts else FAILED
     move[0] = spin_towards(now, plan.rim)
     return UNDER_WAY

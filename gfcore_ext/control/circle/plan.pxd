@@ -5,7 +5,7 @@ from libc.stdint cimport uint64_t
 from gfcore_ext.control.circle.errands cimport Errand
 from gfcore_ext.core.constants cimport FRAME_SECONDS
 from gfcore_ext.graphs.circle.flight cimport SPIN_UP, Motion
-from gfcore_ext.graphs.circle.moves cimport CORNER_JUMP
+from gfcore_ext.graphs.circle.moves cimport BOUNCE_JUMP
 from gfcore_ext.physics.types cimport NOTHING, ROLL_LEFT, ROLL_RIGHT, State
 
 cdef enum:
@@ -25,7 +25,7 @@ cdef struct Plan:
     Phase phase
     bint parks          # the errand ends at rest at its aim
     bint drifts         # the leg began in flight, so any landing will do
-    bint second_jump    # the leap has still to make its jump from a corner
+    bint second_jump    # the leap has still to make its jump from a bounce
     bint astray         # no spin makes the flight do its job, so it needs a jump from a corner
     bint aloft          # the flight has left the ground behind
     bint aimed          # the errand's aim is the variant's; in flight, the following aim is the landing's
@@ -55,7 +55,7 @@ cdef inline uint64_t still_missing(const Plan* plan, uint64_t taken) noexcept no
 
 cdef inline void begin_flight(Plan* plan, int frame) noexcept nogil:
     plan.phase, plan.took_off, plan.reviewed, plan.aimed, plan.aloft = FLYING, frame, UNSET, False, True
-    plan.rim, plan.second_jump = plan.errand.aim.rim, plan.errand.aim.kind == CORNER_JUMP
+    plan.rim, plan.second_jump = plan.errand.aim.rim, plan.errand.aim.kind == BOUNCE_JUMP
 
 
 cdef inline int roll_towards(double error, double dead_band) noexcept nogil:

@@ -41,7 +41,7 @@ cdef double STUCK_DISTANCE = 6
 cdef double ON_MARK = 3, ON_SPEED = 8  # px and px/s from an aim
 cdef double DEAD_BAND = 0.6  # px of gap that is not worth a push
 cdef double PASSED = 160  # px beyond the first touch of a diamond, by which it has been hopped over
-cdef double EARLY_BONUS = 0.15  # seconds by which a jump now is preferred to the aim
+cdef double EARLY_BONUS = 0.25  # seconds by which a jump now is preferred to the aim
 cdef double TIMID = 2.5, BOLD = 0.4  # the weights of risk in other variants
 
 

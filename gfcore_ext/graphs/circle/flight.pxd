@@ -61,8 +61,8 @@ cdef int trace_flight(const Scene* scene, Motion motion, Landing* out, int capac
 # Follows a flight in which the rim is driven towards the speed `rim` until the first bounce. False if it does not land.
 cdef bint trace_steered(const Scene* scene, Motion motion, double rim, int max_corners, Flight* out) noexcept nogil
 
-# The same up to the first corner, and leaves `motion` as it is just after that. False unless the corner is so far
-# under the circle that it counts as ground.
+# The same up to the first corner or platform, which it counts as a bounce, and leaves `motion` as it is just after
+# that. False unless the contact is so far under the circle that it allows a jump.
 cdef bint trace_to_foothold(const Scene* scene, Motion* motion, double rim, Flight* out) noexcept nogil
 
 # Moves the circle along its parabola for `seconds`. False, with nothing changed, if it would touch something first.

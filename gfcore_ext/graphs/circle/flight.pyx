@@ -280,7 +280,11 @@ cdef bint trace_steered(const Scene* scene, Motion motion, double rim, int max_c
 
 
 cdef bint trace_to_foothold(const Scene* scene, Motion* motion, double rim, Flight* out) noexcept nogil:
-    return follow(scene, motion, rim, 0, out).ny < FOOTHOLD_NORMAL and out.landing.corners > 0
+    cdef Contact last = follow(scene, motion, rim, 0, out)
+    if out.landing.platform >= 0:
+        rebound(motion, &last)
+        out.landing.bounces += 1
+    return last.ny < FOOTHOLD_NORMAL
 
 
 cdef bint coast(const Scene* scene, Motion* motion, double seconds) noexcept nogil:

@@ -11,10 +11,10 @@ cpdef enum:  # the kinds of move
     FALL
     DOUBLE_JUMP  # a jump, and another soon after it
     LATE_JUMP    # a fall, and a jump soon after it
-    CORNER_JUMP  # a jump on to a corner, and another from there
+    BOUNCE_JUMP  # a jump on to a corner or a platform, and another as it bounces, which keeps its speed
 
 cpdef enum:
-    LATE_JUMP_FRAMES = 5  # after leaving a corner; a fast circle skips, and so has used up much of the time allowed
+    LATE_JUMP_FRAMES = 5  # after an edge or a bounce; a fast circle skips, and so has used much of the time allowed
     SECOND_JUMP_FRAMES = 17  # after the first; the game allows 18, which leaves one for a move that is lost
 
 cdef enum:
@@ -24,7 +24,7 @@ cdef enum Effort:
     QUICK     # flights that touch no corner, sampled coarsely wherever the outcome does not change
     CAREFUL   # also narrow chances beside a corner, and slow double jumps
     THOROUGH  # also flights off corners, more spins, and fast double jumps
-    LAST_RESORT  # also jumps from corners
+    LAST_RESORT  # also jumps from bounces
 
 
 cdef struct Lattice:  # the take-offs that may be tried

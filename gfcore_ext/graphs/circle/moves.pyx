@@ -35,7 +35,7 @@ cdef double SETTLING = 0.0012  # seconds lost in hops, for each px/s of the land
 
 # Penalties, in seconds.
 cdef double BOUNCE_RISK = 0.1, CORNER_RISK = 2.5, NEAR_MISS_RISK = 1.5, OVERRUN_RISK = 3, EDGE_RISK = 0.5
-cdef double DOUBLE_JUMP_RISK = 0.5, TIMING_RISK = 12, LATE_JUMP_RISK = 1.5, CORNER_JUMP_RISK = 12
+cdef double DOUBLE_JUMP_RISK = 0.5, TIMING_RISK = 12, LATE_JUMP_RISK = 1.5, BOUNCE_JUMP_RISK = 12
 
 
 cdef enum Spin:  # until the first bounce
@@ -68,7 +68,7 @@ cdef struct Row:
 
 cdef bint trace_to_second_jump(const Scene* scene, int kind, Motion* motion, double rim, Flight* out) noexcept nogil:
     cdef double delay = FRAME_SECONDS * (<int>SECOND_JUMP_FRAMES if kind == DOUBLE_JUMP else <int>LATE_JUMP_FRAMES)
-    if kind == CORNER_JUMP:
+    if kind == BOUNCE_JUMP:
         if not trace_to_foothold(scene, motion, rim, out):
             return False
     elif kind == DOUBLE_JUMP or kind == LATE_JUMP:
@@ -236,8 +236,8 @@ cdef inline void write_leap(const Row* row, int index, Leap* leap) noexcept nogi
         leap.risk.of_flight += DOUBLE_JUMP_RISK + TIMING_RISK * (speed > SMOOTH_SPEED)
     elif row.kind == LATE_JUMP:
         leap.risk.of_flight += LATE_JUMP_RISK
-    elif row.kind == CORNER_JUMP:
-        leap.risk.of_flight += CORNER_JUMP_RISK
+    elif row.kind == BOUNCE_JUMP:
+        leap.risk.of_flight += BOUNCE_JUMP_RISK
     leap.cost = (
         speed / ACCELERATION + run_up(TOP_SPEED - speed) / TOP_SPEED + seconds_to_settle(&leap.flight.landing)
         + risk_for(&leap.risk, leap.flight.landing.diamonds, True)
@@ -245,15 +245,15 @@ cdef inline void write_leap(const Row* row, int index, Leap* leap) noexcept nogi
 
 
 cdef inline bint is_new(const Row* row, const Landing* landing) noexcept nogil:
-    """Whether the flight differs from that of an earlier row, with another spin or of a plainer kind."""
-    return landing.corners > 0 if row.kind == CORNER_JUMP else row.spin == HELD or landing.bounces > 0
+    """Whether the flight differs from that with the spin held."""
+    return row.spin == HELD or landing.bounces > 0
 
 
 cdef bint try_spin(const Row* row, Array* leaps) noexcept nogil:
     """Sample the row with its present spin, and keep what is new and of use. True if any flight bounces."""
     cdef double stride = COARSE_SPACING
     if row.effort >= THOROUGH:
-        stride = min(stride, row.pitch if row.kind == CORNER_JUMP else 2 * row.pitch)
+        stride = min(stride, row.pitch if row.kind == BOUNCE_JUMP else 2 * row.pitch)
     cdef int index, parts = max(<int>ceil(row.steps * row.pitch / stride), 1)
     cdef const Sample* sample
     cdef Leap* leap
@@ -310,7 +310,7 @@ cdef void try_jumps(Row* row, const Lattice* lattice, double vx, Array* leaps) n
         row.kind = DOUBLE_JUMP
         try_row(row, leaps)
     if lattice.air_jumps and row.effort == LAST_RESORT:
-        row.kind = CORNER_JUMP
+        row.kind = BOUNCE_JUMP
         try_row(row, leaps)
 
 
