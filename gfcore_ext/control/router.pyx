@@ -18,7 +18,7 @@ cdef enum:
     SHORT_HORIZON = 3                 # and the fewest, if there are more than that and the graph is large
     HORIZON_ARCS = 1800               # which it is if the edges times the diamonds covered would exceed this
     SWEEPS = 2                        # expansions for each node and diamond, which pay for the table of distances
-    SPARE_EXPANSIONS = 300            # for each diamond, which pay for the search itself
+    SPARE_ARCS = 1200                 # that the search itself may look at, for each diamond
     NEW_NODES = 2                     # the start, and the goal of a path
 
 
@@ -130,8 +130,9 @@ cdef int highest_move(Router router):
 
 cdef inline Query bounded_query(const Digraph* graph, int diamonds) noexcept nogil:
     cdef Query query = default_query()
+    cdef int64_t spare = SPARE_ARCS * <int64_t>graph.n_nodes // max(graph.n_edges, graph.n_nodes)
     query.seconds = INFINITY
-    query.iterations = (diamonds + 1) * (SWEEPS * <int64_t>graph.n_nodes + SPARE_EXPANSIONS)
+    query.iterations = (diamonds + 1) * (SWEEPS * <int64_t>graph.n_nodes + spare)
     return query
 
 
