@@ -10,7 +10,7 @@ from gfcore.core.checks import MAX_THREADS, flag, real_number, whole_number
 from gfcore.core.errors import ArgumentError
 from gfcore.levels import Level, require_level
 from gfcore.physics import Move, Run, Sensors, State
-from gfcore.physics.goals import Collect, Goal, checked_goal, is_sandbox
+from gfcore.physics.goals import Collect, Goal, checked_goal
 from gfcore.physics.simulator import LONGEST_SECONDS
 from gfcore.physics.state import REFUSALS
 from gfcore.solver.portfolio import UNLIMITED
@@ -83,7 +83,7 @@ class Planner:
             probation=whole_number("probation", probation, 0, 2**31 - 1),
             window=flag("window", window),
         )
-        problem = Problem.of(level, goal, control, max_seconds)
+        problem = Problem.of(level, goal, control, max_seconds, endless=True)  # the world says when it is over
         if not isinstance(earlier, Run | None) or (earlier and (earlier.level != level or earlier.start)):
             raise ArgumentError("earlier must be a Run from the start of this level")
         self._lock = threading.Lock()
@@ -144,7 +144,7 @@ class Planner:
             goal = old.goal
             if isinstance(goal, Collect):
                 goal = Collect(numbers[number] for number in goal.diamonds if number in numbers)
-            problem = Problem.of(level, goal, old.control, old.simulator.max_seconds)
+            problem = Problem.of(level, goal, old.control, old.simulator.max_seconds, endless=True)
             taken = sum(
                 1 << new
                 for number, new in numbers.items()
@@ -162,12 +162,7 @@ class Planner:
     def goal(self, goal: Goal | None) -> None:
         with self._lock:
             old, state = self._open_session().problem, self._session.state
-            goal = checked_goal(goal, old.level, old.control)
-            if is_sandbox(old.level, goal) == is_sandbox(old.level, old.goal):
-                self._replace(dataclasses.replace(old, goal=goal), state)
-            else:
-                problem = Problem.of(old.level, goal, old.control, old.simulator.max_seconds)
-                self._replace(problem, _transferred(state, problem, 0))
+            self._replace(dataclasses.replace(old, goal=checked_goal(goal, old.level, old.control)), state)
 
     @property
     def level(self) -> Level:

@@ -22,14 +22,14 @@ class Problem:
     control: str
 
     @classmethod
-    def of(cls, level: Level, goal: object, control: str | None, max_seconds: float) -> Self:
+    def of(cls, level: Level, goal: object, control: str | None, max_seconds: float, *, endless: bool = False) -> Self:
         """`control` defaults to all who play."""
         if not (require_level(level).has_circle or level.has_rectangle):
             raise LevelError(f"{level.origin or 'the level'}: there is no character to play")
         control = level.track if control is None else one_of("control", control, CONTROLS)
         level.require_characters(control)
         checked = checked_goal(goal, level, control)
-        return cls(Simulator(level, max_seconds, endless=is_sandbox(level, checked)), checked, control)
+        return cls(Simulator(level, max_seconds, endless=endless or is_sandbox(level, checked)), checked, control)
 
     @property
     def level(self) -> Level:

@@ -51,3 +51,4 @@ cdef class Estimator:
 
 
 cdef Reading parse_reading(const World* world, sensors) except *
+cdef int claim(Estimator estimator) except -1  # set its `busy` flag, unless another thread has

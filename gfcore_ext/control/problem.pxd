@@ -75,3 +75,8 @@ cdef inline int progress_of(const Problem* problem, const State* state) noexcept
 
 cdef inline bint is_reached(const Problem* problem, const State* state) noexcept nogil:
     return achieved(problem, state) == problem.targets
+
+
+cdef inline bint ends_level(const Problem* problem) noexcept nogil:
+    """Whether the simulator itself stops at the goal."""
+    return not (problem.world.endless or problem.destination.wanted) and problem.targets == problem.world.all_diamonds

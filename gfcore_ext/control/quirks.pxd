@@ -16,6 +16,9 @@ cdef enum:
     SHIFT_TOLERANCE = 14    # px: how far a morph against a wall may shift the rectangle
     DEPTH_TOLERANCE = 7     # px
 
+cdef extern from *:
+    const double LANDING_KICK "0.3"  # of its falling speed, which even a level rectangle turns sideways as it lands
+
 
 cdef inline double drive_in(double seconds) noexcept nogil:
     """The most speed that sliding adds. Rolling adds less."""
@@ -62,10 +65,11 @@ cdef inline bint is_quirk(const World* world, const Snapshot* before, const Stat
     if not world.plays[RECTANGLE]:
         return False
     cdef double knock = (fabs(circle.vx) + fabs(circle.vy)) / 2 if world.plays[CIRCLE] else 0
+    cdef double deflection = LANDING_KICK * (fabs(rectangle.vy) + GRAVITY * seconds)
     cdef double swing = fabs(rectangle.spin) * rectangle.height / 2
     if (
         gained_distance(rectangle, box, seconds) > SHIFT_TOLERANCE or is_sunk(world, after)
-        or fabs(box.vx) - fabs(rectangle.vx) - drive_in(seconds) - swing > SPEED_TOLERANCE + knock
+        or fabs(box.vx) - fabs(rectangle.vx) - drive_in(seconds) - swing - deflection > SPEED_TOLERANCE + knock
         or gained_speed(rectangle, box, seconds, swing) > SPEED_TOLERANCE + knock
     ):
         return True

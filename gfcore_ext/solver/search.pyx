@@ -7,7 +7,7 @@ several budgets, which changes no result. One object serves many searches in tur
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
-from gfcore_ext.control.problem cimport achieved, is_reached, pack, progress_of, with_partner
+from gfcore_ext.control.problem cimport achieved, ends_level, is_reached, pack, progress_of, with_partner
 from gfcore_ext.control.trajectory cimport waypoint_at
 from gfcore_ext.core.array cimport array_append, array_extend, array_free, array_reserve
 from gfcore_ext.core.bits cimport popcount
@@ -58,8 +58,7 @@ cdef class PhysicsSearch:
             self.stepper = new_stepper(True)
         if self.stepper == NULL or not array_reserve(&self.best_state, size, 1):
             return False
-        if (problem.destination.wanted or problem.targets != problem.world.all_diamonds) \
-                and array_extend(&self.origins, MAX_WAVE * size, 1) == NULL:
+        if not ends_level(problem) and array_extend(&self.origins, MAX_WAVE * size, 1) == NULL:
             return False
         self.over = state.status != RUNNING or options.margin > 0 and not self.robustness.start(problem, options.margin)
         return not self.over

@@ -93,8 +93,8 @@ def test_robust_runs_survive_errors_that_fast_ones_do_not():
 def test_a_robust_rectangle_is_never_thrown(number):
     run = quickly(gfcore.load("rectangle")[number], 80_000, robust=True)
     assert run.complete
-    speeds = np.abs(run.trace()[:, 10])
-    assert (speeds[12:] - speeds[:-12]).max() < 80  # its own push gives 25 in that time
+    vx, vy = np.abs(run.trace()[:, 10:12]).T
+    assert (vx[12:] - vx[:-12] - vy[:-12] / 3).max() < 90  # its own push gives 25, and a landing a part of its speed
 
 
 @pytest.mark.parametrize(
@@ -138,3 +138,16 @@ def test_an_earlier_run_must_keep_to_the_terms(options, message):
 def test_bad_goals_are_refused(make):
     with pytest.raises(ArgumentError):
         make()
+
+
+def test_a_run_for_the_window_does_not_depend_on_how_the_parked_circle_falls():
+    # Platforms at one height tie in the broad phase, and the rectangle morphs across the seams.
+    floor = [Obstacle(left, 600, 200, 40) for left in range(40, 1040, 200)]
+    level = Level(rectangle=(100, 550), diamonds=[(940, 430), (300, 430), (1150, 720)], obstacles=floor)
+    simulator = Simulator(level)
+    for seed in range(3):
+        run, state = quickly(level, 60_000, window=True, seed=seed), simulator.start()
+        for move in run.rectangle:
+            simulator.step(state, rectangle=int(move))
+            simulator.place(state, circle=state.circle._replace(y=level.circle[1]))
+        assert run.complete and state.row()[8:].tolist() == run.trace()[-1, 8:].tolist()

@@ -1,5 +1,4 @@
 import math
-import os
 import signal
 import subprocess
 import sys
@@ -114,7 +113,7 @@ def test_it_is_never_worse_than_an_earlier_run():
 def ctrl_c():
     """A shell that runs the tests in the background has them ignore the signal."""
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
-    yield lambda *_: os.kill(os.getpid(), signal.SIGINT)
+    yield lambda *_: signal.raise_signal(signal.SIGINT)
     signal.signal(signal.SIGINT, previous)
 
 

@@ -4,6 +4,7 @@ from libc.stdint cimport int64_t, uint8_t
 
 from gfcore_ext.control.estimator cimport Estimator
 from gfcore_ext.control.problem cimport Problem
+from gfcore_ext.control.readings cimport Reading
 from gfcore_ext.control.tracking_mpc cimport TrackingMpc
 from gfcore_ext.core.budget cimport Budget
 from gfcore_ext.physics.types cimport State
@@ -27,30 +28,38 @@ cdef class LivePlanner:
     cdef Follower follower
     cdef Follower joint              # or None
     cdef TrackingMpc mpc
-    cdef State* scratch
+    cdef State* expected             # in playback, the present; in a wait, its end
 
     cdef Mode mode
     cdef int probation               # readings in a row that must be as predicted before a searched run is played
-    cdef int settled_for             # targets: a route that ends with as many is followed without waiting for a better
+    cdef int settled_for             # targets: a way that ends with as many is taken without waiting for a better
     cdef int waited, wait_frames     # in this wait so far, and in its last promise
     cdef bint seeks_margin           # the search is for a run that can be tracked
-    cdef int last_look               # the frame on which the navigator was last asked, in another mode than its own
     cdef bint is_fine_drift          # the tracked run was left only by a hair
+    cdef int progress, overdue_at    # the targets achieved, and the frame by which the route should have added one
+    cdef bint distrusts_route        # it has not
+    cdef int last_look               # the frame on which the navigator was last asked
     cdef int best_cost, best_progress, stale_decisions
     cdef uint8_t last_moves
     cdef double last_return          # on the clock
     cdef readonly int detours        # searched runs that were taken up because the route would not do
     cdef readonly int64_t frames     # simulated within decisions
 
-    cdef void catch_up(self, int frame) noexcept nogil
-    cdef uint8_t decide(self, const State* state, bint was_surprised, Budget* budget) noexcept nogil
-    cdef bint is_trusted(self) noexcept nogil
+    cdef void observe(self, const Reading* reading, int frame) noexcept nogil
     cdef void leave_playback(self) noexcept nogil
-    cdef bint follow(self, const State* state, bint was_surprised, Budget* budget, uint8_t* moves) noexcept nogil
+    cdef uint8_t decide(self, const State* state, Budget* budget) noexcept nogil
     cdef void choose_mode(self, const State* state, Budget* budget) noexcept nogil
-    cdef void begin_wait(self, const State* state, Budget* budget) noexcept nogil
-    cdef bint wait(self, const State* state, Budget* budget, uint8_t* moves) noexcept nogil
-    cdef bint track(self, const State* state, Budget* budget, uint8_t* moves) noexcept nogil
+    cdef bint has_route(self, const State* state) noexcept nogil
+    cdef bint may_play_back(self, const State* state) noexcept nogil
     cdef bint wants_partner(self) noexcept nogil
+
+    # Each of these writes the frame's moves, or returns False if its mode is over.
+    cdef bint follow(self, const State* state, Budget* budget, uint8_t* moves) noexcept nogil
+    cdef bint track(self, const State* state, Budget* budget, uint8_t* moves) noexcept nogil
+    cdef bint wait(self, const State* state, Budget* budget, uint8_t* moves) noexcept nogil
+
+    cdef bint begin_tracking(self) noexcept nogil
+    cdef void begin_wait(self, const State* state, Budget* budget) noexcept nogil
+    cdef void settle(self, const State* state) noexcept nogil
     cdef bint needs_search(self) noexcept nogil
     cdef void search(self, Budget* budget, bint is_hurried) noexcept nogil
