@@ -5,7 +5,7 @@ BIN := $(CURDIR)/.venv/bin
 # cython-lint and some tests look their tools up on the path.
 export PATH := $(BIN):$(PATH)
 
-.PHONY: demo test bench docs sanitize lint clean kernels
+.PHONY: demo test bench docs sanitize lint wheels check-platforms clean kernels
 .NOTPARALLEL:
 
 demo: .venv/has-build kernels
@@ -39,6 +39,13 @@ lint: .venv/has-dev kernels
 	find gfcore_ext -name '*.pyx' -o -name '*.pxd' | xargs "$(BIN)/cython-lint"
 	"$(BIN)/mypy" --strict
 	"$(BIN)/python" docs/make_api.py --check
+
+# docs/platforms.md lists the compilers and emulators that these two need. TARGETS chooses among their parts.
+wheels: .venv/has-wheels
+	.ci/platforms/wheels $(TARGETS)
+
+check-platforms: .venv/has-wheels
+	.ci/platforms/check $(TARGETS)
 
 kernels: .venv/has-build
 	"$(BIN)/python" setup.py -q build_ext --inplace
