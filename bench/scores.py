@@ -47,10 +47,10 @@ OFFICIAL = {
 HELD_OUT = dict.fromkeys(("rectangle-2022.1", "circle-2022.2", "cooperative-2022.2"), Published(1000, 300))
 UNUSUAL = dict.fromkeys(("thesis", "unusual/thirty-five-diamonds"), Published(1000, 100))
 SUITES = {
-    "official": (OFFICIAL, (0.25, 1, 5, 20)),
-    "held-out": (HELD_OUT, (1, 5)),
-    "mirrored": (OFFICIAL, (1,)),
-    "unusual": (UNUSUAL, (20,)),
+    "official": (OFFICIAL, (0.01, 0.02, 0.05, 0.1, 0.25, 1, 5)),
+    "held-out": (HELD_OUT, (0.1, 0.25, 1)),
+    "mirrored": (OFFICIAL, (0.1, 0.25)),
+    "unusual": (UNUSUAL, (5,)),
 }
 
 
