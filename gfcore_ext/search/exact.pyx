@@ -13,6 +13,7 @@ from gfcore_ext.search.bounds cimport Bounds, estimate_from, is_dominated
 from gfcore_ext.search.context cimport Limits, begin_stage, end_stage, fits, lift_limits, restore_limits, taken_at_start
 from gfcore_ext.search.distance_table cimport DistanceTable, Order, build_table, first_order, from_node, offer_order
 from gfcore_ext.search.held_karp cimport held_karp, held_karp_bytes
+from gfcore_ext.search.layers cimport improve_places
 from gfcore_ext.search.legs cimport greedy
 from gfcore_ext.search.lns cimport anneal_tour, is_better
 from gfcore_ext.search.multipliers cimport FEW_DIAMONDS, prepare_bounds
@@ -50,6 +51,7 @@ cdef struct Annealer:
     int run_length  # steps for each diamond
     int agreements
     int64_t work_left
+    double refined_cost  # of the last walk that was refined
 
 
 cdef void search_exactly(Search* search) noexcept nogil:
@@ -137,7 +139,9 @@ cdef void search_sites(Search* search, const DistanceTable* table) noexcept nogi
         site_dp(search, &annealer.sites, &bounds)
         if not end_stage(search):
             return
-    if anneal(search, &annealer, LAST_TOURS_SHARE, ANY_RUN, 0):
+    if not refine(search, &annealer):
+        return
+    if anneal(search, &annealer, LAST_TOURS_SHARE, ANY_RUN, 0) and refine(search, &annealer):
         if count > FEW_DIAMONDS:  # an expansion may then need a spanning tree for each of hundreds of edges
             begin_stage(search, 1, work_by_iterations(search))
         subgoal_astar(search, &bounds, ALONG_EDGES)
@@ -164,12 +168,22 @@ cdef bint try_astar(Search* search, const Bounds* bounds, int64_t work) noexcept
     return end_stage(search)
 
 
+cdef bint refine(Search* search, Annealer* annealer) noexcept nogil:
+    """If the tours knew only some of the sites, let the best walk choose from all. True if the search goes on."""
+    if annealer.sites.coverage == EVERY_SITE or search.best.cost == annealer.refined_cost:
+        return True
+    begin_stage(search, 1, max(work_by_iterations(search), <int64_t>SITES_WORK))
+    improve_places(search)
+    annealer.refined_cost = search.best.cost
+    return end_stage(search)
+
+
 cdef bint start_annealing(Search* search, const DistanceTable* table, Annealer* annealer) noexcept nogil:
     """Find the sites, and make the first run. True if the search goes on."""
     cdef double work = max(work_by_iterations(search), <int64_t>SITES_WORK)
     annealer.random, annealer.run_length, annealer.agreements = Random(search.query.seed), FIRST_RUN, 0
     annealer.best.length, annealer.best.diamonds, annealer.best.cost = 0, 0, INFINITY
-    annealer.work_left = work_by_iterations(search)
+    annealer.work_left, annealer.refined_cost = work_by_iterations(search), INFINITY
     work = min(work, SITES_SHARE * search.query.seconds * WORK_PER_SECOND)
     begin_stage(search, DP_SHARE, <int64_t>(MISJUDGEMENT * work))
     cdef bint found = find_sites(search, table, &annealer.sites, <int64_t>work)

@@ -94,6 +94,7 @@ def test_mcts_goes_on_when_its_tree_is_full():
         lambda graph: find_routes([graph] * 8000, "mcts", budget=0.02, threads=1),  # each too short to look itself
     ],
 )
+@pytest.mark.skipif(not hasattr(signal, "SIGALRM"), reason="needs a timer that sends a signal")
 def test_ctrl_c_ends_a_search(hard, search):
     previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
     try:

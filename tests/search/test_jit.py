@@ -73,6 +73,7 @@ def test_a_copied_planner_or_a_missing_node_is_refused():
             plan_route(handle, start, 0)
 
 
+@pytest.mark.skipif(not hasattr(signal, "SIGALRM"), reason="needs a timer that sends a signal")
 def test_ctrl_c_reaches_the_caller():
     plan_route(route_planner(random_graph(0)), 0, 0)
     endless = route_planner(lattice(5, diamond_nodes=[24]), "mcts", iterations=10**15)

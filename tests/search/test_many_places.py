@@ -5,7 +5,7 @@ import pytest
 
 from gfcore.graphs import Graph, build_graph
 from gfcore.levels import generate
-from gfcore.search import Workspace, cost_to_go, find_route
+from gfcore.search import Workspace, cost_to_go, distances, find_route
 from tests.search.reference import complete_graph, lattice, outcome, random_graph
 from tests.search.tsplib import instances
 from tests.shared import needs_shared
@@ -14,6 +14,10 @@ from tests.shared import needs_shared
 def rank(route):
     count, cost = outcome(route)
     return -count, round(cost, 9)
+
+
+def octile(dx, dy):
+    return np.maximum(abs(dx), abs(dy)) + (2**0.5 - 1) * np.minimum(abs(dx), abs(dy))
 
 
 def crowded_graph(seed, diamonds, nodes=24, edges=150):
@@ -72,13 +76,18 @@ def test_auto_takes_every_diamond_of_a_grid_too_large_for_its_table():
     assert rank(find_route(graph, iterations=200)) < greedy
 
 
-def test_wide_regions_are_sampled():
+def test_wide_regions_are_sampled_and_then_taken_at_their_best_places():
     y, x = np.divmod(np.arange(3600), 60)
     held = np.where((x % 15 < 10) & (y % 15 < 10), 1 << (x // 15 + 4 * (y // 15)), 0)
     graph = lattice(60, node_diamonds=held)
     route = find_route(graph, iterations=2000)
     assert outcome(route)[0] == 16
     assert route.cost < 0.95 * find_route(graph, "greedy").cost
+    costs = distances(graph, 0)  # the plain way to the best places for the route's order
+    for diamond in route.diamonds:
+        places = np.flatnonzero(held == 1 << diamond)
+        costs = np.min([costs[place] + octile(x - x[place], y - y[place]) for place in places], axis=0)
+    assert route.cost == pytest.approx(costs.min())
 
 
 def test_64_diamonds_on_a_level_get_a_good_route_that_repeats():

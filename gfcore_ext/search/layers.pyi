@@ -1,0 +1,1 @@
+# Only for other kernels: see layers.pxd.
