@@ -41,7 +41,8 @@ cdef enum:
 cdef double MOST_WORK = 1e18
 cdef double MISJUDGEMENT = 4  # how many times its foreseen work finding the sites may take, before it is given up
 # The shares of the time that may be gone by the end of each stage.
-cdef double SITES_SHARE = 0.4, FIRST_TOURS_SHARE = 0.15, DP_SHARE = 0.8, LAST_TOURS_SHARE = 0.9
+cdef double SITES_SHARE = 0.4, FIRST_TOURS_SHARE = 0.15, MORE_TOURS_SHARE = 0.5
+cdef double DP_SHARE = 0.8, LAST_TOURS_SHARE = 0.9
 
 
 cdef struct Annealer:
@@ -116,10 +117,11 @@ cdef void search_orders(Search* search, const DistanceTable* table) noexcept nog
         work, run_length = 4 * work, 2 * run_length
         if not (try_astar(search, &bounds, work) and anneal(search, &annealer, FIRST_TOURS_SHARE, run_length, bound)):
             return
-    if not fits(search, STATES, size):
+    if fits(search, STATES, size):
+        if try_astar(search, &bounds, <int64_t>size // BYTES_PER_WORK):
+            held_karp(search, table)  # bounds nearly always finish far sooner, but only the table's time is certain
+    elif anneal(search, &annealer, MORE_TOURS_SHARE, ANY_RUN, bound):
         subgoal_astar(search, &bounds, BETWEEN_DIAMONDS)
-    elif try_astar(search, &bounds, <int64_t>size // BYTES_PER_WORK):
-        held_karp(search, table)  # bounds nearly always finish far sooner, but only the table's time is certain
 
 
 cdef void search_sites(Search* search, const DistanceTable* table) noexcept nogil:

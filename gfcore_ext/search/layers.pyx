@@ -9,7 +9,7 @@ from libc.stdint cimport int32_t, uint64_t
 
 from gfcore_ext.core.constants cimport MAX_DIAMONDS
 from gfcore_ext.graphs.adjacency cimport Arc, Digraph, Edge
-from gfcore_ext.search.context cimport add_edge, claim, cost_to_end, offer_draft, spend, taken_at_start
+from gfcore_ext.search.context cimport add_edge, claim, cost_to_end, offer_draft, taken_at_start
 from gfcore_ext.search.legs cimport flood
 from gfcore_ext.search.types cimport STATES
 
@@ -28,7 +28,8 @@ cdef void improve_places(Search* search) noexcept nogil:
     for layer in reversed(range(n_layers)):
         costs, onward = onward, costs
         seed_layer(search.graph, order[layer], onward, costs, next_edges + layer * n_nodes)
-        if spend(search, n_nodes + search.graph.n_edges) or not flood(search, costs, True, 0, next_edges + layer * n_nodes):
+        search.work_left -= n_nodes + search.graph.n_edges
+        if not flood(search, costs, True, 0, next_edges + layer * n_nodes):
             return
     for layer in range(n_layers):
         while order[layer] & ~search.draft.taken:
