@@ -1,11 +1,13 @@
 """Large-neighbourhood search over tours of sites, after GLNS (Smith and Imeson).
 
 A step removes some sites, puts each missing diamond back where it adds least, and then chooses the best sites for the
-order that results, by a shortest path through layers. Simulated annealing decides whether the step is kept.
+order that results, by a shortest path through layers. Simulated annealing decides whether the step is kept, and
+then tries a few exchanges of stretches.
 """
 
 from libc.math cimport INFINITY, log, pow
 from libc.stdint cimport int32_t, uint64_t, uint8_t
+from libc.string cimport memcpy
 
 from gfcore_ext.core.bits cimport bit, lowest_bit, popcount
 from gfcore_ext.core.constants cimport MAX_DIAMONDS
@@ -18,6 +20,8 @@ cdef enum:
     MOST_TRIED = 256     # of a diamond's sites in one insertion; beyond that, a sample
     MAX_CHOICES = 32     # of sites for one place in the order
     WARM_UP_STEPS = 15   # that go uphill, and whose median rise sets the temperature
+    PLACES_PER_TRY = 4   # of an exchange, in a step
+    TOURNAMENT = 16      # random places, the nearest of which an exchange leads to
     WORK_PER_TRY = 8     # of a site, besides its detours
     WORK_PER_PLACE = 32  # in a step, besides insertions and choices
 
@@ -64,8 +68,11 @@ cdef Tour anneal_tour(Search* search, const Sites* sites, int64_t steps, Random*
         temperature *= cooling
         if is_better(&changed, &current, -temperature * log(1 - random_unit(random))):
             current = changed
-            if is_better(&current, &best, 0):
-                best = current
+        if is_better(&current, &best, 0):
+            best = current
+        exchange_stretches(search, sites, &current, temperature, random)
+        if is_better(&current, &best, 0):
+            best = current
     return best
 
 
@@ -74,6 +81,45 @@ cdef inline void insert_sorted(double* values, int count, double value) noexcept
         values[count] = values[count - 1]
         count -= 1
     values[count] = value
+
+
+# Exchanges
+
+cdef void exchange_stretches(
+    Search* search, const Sites* sites, Tour* tour, double temperature, Random* random,
+) noexcept nogil:
+    """Cut three gaps, and swap the stretches between them (or-3opt). Asymmetric costs need this move above all."""
+    cdef Gaps gaps
+    cdef int _attempt, a, b, c, other, n_gaps = tour.length + 1
+    cdef const double* onward
+    cdef const double* back
+    cdef double change, closing, least
+    measure_gaps(sites, tour, &gaps)
+    for _attempt in range(tour.length // PLACES_PER_TRY):
+        a = b = random_below(random, n_gaps)
+        onward, least = costs_from(sites, gaps.source[a]), INFINITY
+        for _ in range(TOURNAMENT):
+            other = random_below(random, n_gaps)
+            if other != a and onward[gaps.target[other]] < least:
+                b, least = other, onward[gaps.target[other]]
+        change = least - gaps.cost[a] - gaps.cost[b]
+        onward, back, least, c = costs_from(sites, gaps.source[b]), costs_to(sites, gaps.target[a]), INFINITY, a
+        other = b + 1 if b + 1 < n_gaps else 0
+        while other != a:
+            closing = onward[gaps.target[other]] + back[gaps.source[other]] - gaps.cost[other]
+            if closing < least:
+                c, least = other, closing
+            other = other + 1 if other + 1 < n_gaps else 0
+        if change + least < -temperature * log(1 - random_unit(random)):
+            rotate(tour, min(a, b, c), a + b + c - min(a, b, c) - max(a, b, c), max(a, b, c))
+            measure_gaps(sites, tour, &gaps)
+        search.work_left -= n_gaps + WORK_PER_TRY * TOURNAMENT // 2
+
+
+cdef inline void rotate(Tour* tour, int first, int middle, int end) noexcept nogil:
+    cdef Tour old = tour[0]
+    memcpy(tour.sites + first, old.sites + middle, (end - middle) * sizeof(int32_t))
+    memcpy(tour.sites + first + end - middle, old.sites + first, (middle - first) * sizeof(int32_t))
 
 
 # Removal
