@@ -34,11 +34,11 @@ cdef enum:  # frames
 
 cdef enum:
     MOST_TIPS = 3
-    RETRY_SPEED = 30   # px/s, added to a tip that has failed
     PARKING_ERROR = 2  # px, and half of the speed in px/s
     FALLING_SPEED = 100
 
 cdef double STEADY_SPIN = 0.5  # rad/s
+cdef double PARKED_SPIN = 0.05
 
 
 cdef inline Task new_task(int kind, int stretch, int target) noexcept nogil:
@@ -151,6 +151,8 @@ cdef inline bint is_parked(
         fabs(task.x - stance.x) < PARKING_ERROR * (stance.stride + 2 * gives_up)
         and fabs(stance.vx) + fabs(stance.vy) < 2 * PARKING_ERROR * stance.stride
         and stretch.ground - stance.bottom < CONTACT
+        and task.reflexes.still > SETTLING_FRAMES
+        and fabs(stance.spin) < PARKED_SPIN
         and (gives_up or is_within(stance, heights))
     )
 
@@ -205,7 +207,6 @@ cdef LegStatus tip(RectangleModel model, Task* task, const Stance* stance, uint6
         side * (task.x - stance.x) > 2 * SUNK or task.reflexes.still > SETTLING_FRAMES
     ):
         task.attempts += 1
-        task.least_speed += RETRY_SPEED
         enter(task, APPROACH)
         plan_launch(model, task, stance, taken)
         return FAILED if task.attempts >= MOST_TIPS else UNDER_WAY

@@ -21,12 +21,14 @@ cdef enum:
     REPLANNING_PAUSE = 20  # frames
     SPEED_EXCESS = 30      # px/s above a leap's speed, at which another is chosen
     SPEED_RANGE = 15       # px/s between a tip's least speed and its top speed, at least
+    RETRY_SPEED = 12       # px/s, added to a tip that has failed
     RUN_UP_MARGIN = 2      # px from the end of the stretch
     SHORTEST_RETREAT = 12  # px
     ANY_TALL = 185         # px: no morph from below this overshoots the tallest shape
-    FULL_TALL = 195        # takes a few more morphs, to and fro
+    FULL_TALL = 197        # takes a few more morphs, to and fro
     LOW_STEP = 56          # for which that is not worth while
     HIGH_STEP = 84         # which is too near its centre to turn it
+    SETTLED_RUN = 40       # px before a step, in which it is too late for that
     LYING_X = 50           # px past the edge, where a tip is over
     TIP_GAIN = 50          # px/s: a tip ends at this speed plus TIP_RETENTION of what it began with
     ENDLESS = 1000         # px/s
@@ -55,14 +57,14 @@ cdef void plan_launch(RectangleModel model, Task* task, const Stance* stance, ui
 
 
 cdef inline Heights tipping_heights(const Task* task, int rise) noexcept nogil:
-    """Whether a high step is climbed depends on the exact height, so each try has another."""
+    """The taller the better, but the highest steps depend on the exact height, so each try has another."""
     if task.height < TALL_HEIGHT:
         return heights_around(task.height, task.height + 2)
     if rise <= LOW_STEP:
         return Heights(low=ANY_TALL, high=TOP_HEIGHT)
-    if (task.variant + task.attempts) & 1:
-        return Heights(low=ANY_TALL + 3, high=FULL_TALL - 1)
-    return Heights(low=FULL_TALL, high=TOP_HEIGHT)
+    if rise > HIGH_STEP and (task.variant + task.attempts) & 1:
+        return Heights(low=ANY_TALL + 3, high=FULL_TALL - 3)
+    return Heights(low=FULL_TALL - 0.2, high=TOP_HEIGHT)
 
 
 cdef inline void plan_tip(const Stretch* target, Task* task) noexcept nogil:
@@ -70,7 +72,9 @@ cdef inline void plan_tip(const Stretch* target, Task* task) noexcept nogil:
     cdef double x = end_of(target, -side) + side * LYING_X
     cdef double leaving = min(stopping_speed(target, x, side), onward_speed(&task.onward, x, side))
     cdef double top = min(<double>task.top_speed, (leaving - TIP_GAIN) / TIP_RETENTION)
-    if task.variant and not task.attempts:
+    if task.attempts:
+        task.least_speed = fabs(task.speed) + RETRY_SPEED * task.attempts
+    elif task.variant:
         task.least_speed *= 1 + VARIED_SPEED * ((task.variant + 1) // 2) * (1 if task.variant & 1 else -0.5)
     task.top_speed = max(0.0 if task.variant else top, <double>task.least_speed + SPEED_RANGE)
 
@@ -98,6 +102,8 @@ cdef Aim aim_at_launch(RectangleModel model, Task* task, const Stance* stance, u
     if task.kind == LEAP_OFF:
         aim.x += side * HANGING_RUN * stance.width
         aim.own_ground = HANGING_RUN * stance.width + PITCH
+    elif way < SETTLED_RUN:
+        aim.heights.low = min(aim.heights.low, <double>ANY_TALL)
     return aim
 
 

@@ -15,12 +15,13 @@ from gfcore_ext.control.rectangle.task_graph cimport (
 )
 from gfcore_ext.control.router cimport Itinerary, Link, Router
 from gfcore_ext.core.array cimport Array, array_append, array_free
-from gfcore_ext.core.bits cimport bit, lowest_bit
-from gfcore_ext.core.constants cimport FRAME_SECONDS, TALL_HEIGHT
+from gfcore_ext.core.bits cimport bit
+from gfcore_ext.core.constants cimport FLAT_HEIGHT, FRAME_SECONDS, TALL_HEIGHT
 from gfcore_ext.graphs.adjacency cimport Edge
-from gfcore_ext.graphs.rectangle.dynamics cimport clamp, slide_seconds
+from gfcore_ext.graphs.grid cimport Grid, Span, band_at, pixel, run_from
+from gfcore_ext.graphs.rectangle.dynamics cimport clamp, slide_seconds, width_at
 from gfcore_ext.graphs.rectangle.flight cimport RISK_AVERSION, Pose
-from gfcore_ext.graphs.rectangle.footing cimport NOWHERE, PITCH, Place, Stretch, end_of, height_of, nearest_place
+from gfcore_ext.graphs.rectangle.footing cimport NOWHERE, PITCH, Stretch, end_of, nearest_place
 from gfcore_ext.graphs.rectangle.model cimport RectangleModel
 from gfcore_ext.graphs.rectangle.moves cimport Move, Moves, find_falls
 from gfcore_ext.physics.types cimport CIRCLE, RECTANGLE, State
@@ -239,10 +240,11 @@ cdef double parking_cost(
     cdef double x = clamp(
         destination.x, end_of(stretch, -1) + PITCH * stretch.is_open[0], end_of(stretch, 1) - PITCH * stretch.is_open[1]
     )
-    cdef const Place* place = nearest_place(stretch, x)
-    cdef double height = clamp(
-        2 * (stretch.ground - destination.y), height_of(lowest_bit(place.shapes)), min(<int>place.tallest, TALL_HEIGHT)
-    )
+    cdef const Grid* grid = &model.footing.field.grid
+    cdef const Span* room = run_from(grid, band_at(grid, stretch.ground - 1), pixel(x))
+    cdef double lowest = width_at(clamp(2 * min(x - room.left, room.right + 1 - x), FLAT_HEIGHT, TALL_HEIGHT))
+    cdef double tallest = min(<int>nearest_place(stretch, x).tallest, <int>TALL_HEIGHT)
+    cdef double height = clamp(2 * (stretch.ground - destination.y), lowest, tallest)
     cdef double miss = hypot(x - destination.x, stretch.ground - 0.5 * height - destination.y)
     task[0] = goto_task(origin.stretch, x, height)
     return slide_seconds(origin.x, origin.speed, x, 0) + MISS_SECONDS * clamp(miss - NEAR_ENOUGH, 0, 1e4)

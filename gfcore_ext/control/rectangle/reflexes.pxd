@@ -7,7 +7,6 @@ from gfcore_ext.control.rectangle.stance cimport (
 )
 from gfcore_ext.control.rectangle.support cimport stopping_speed
 from gfcore_ext.control.rectangle.task cimport LAUNCHED, Reflexes, Task
-from gfcore_ext.core.constants cimport ARENA_WIDTH
 from gfcore_ext.graphs.rectangle.dynamics cimport side_of
 from gfcore_ext.graphs.rectangle.footing cimport NOWHERE, Footing, Stretch
 from gfcore_ext.physics.types cimport FLATTER
@@ -37,7 +36,7 @@ cdef inline void watch(Reflexes* reflexes, const Stance* stance) noexcept nogil:
 cdef inline int shake_if_stuck(Footing footing, Task* task, const Stance* stance, int move) noexcept nogil:
     """Level, it backs away from what stops it. At a slant, it pushes one way and the other.
 
-    Upside down it cannot morph, so it rams the far side of the level in the hope of turning over.
+    Upside down it cannot morph, so it rams each end of its way in turn, in the hope of turning over.
     """
     cdef Reflexes* reflexes = &task.reflexes
     cdef int side
@@ -48,7 +47,7 @@ cdef inline int shake_if_stuck(Footing footing, Task* task, const Stance* stance
         if stance.can_morph:
             reflexes.shaking = side_of(stance.x - task.x) * SHAKE_FRAMES * min(<int>reflexes.shakes, 2)
         elif is_overturned(stance):
-            reflexes.shaking = side_of(ARENA_WIDTH / 2 - stance.x) * RAMMING_FRAMES
+            reflexes.shaking = side_of(stance.x - task.x) * (1 if reflexes.shakes & 1 else -1) * RAMMING_FRAMES
         else:
             side = side_of(stance.tilt) * (-1 if (reflexes.shakes + task.variant) & 1 else 1)
             reflexes.shaking = side * SHAKE_FRAMES * reflexes.shakes

@@ -24,12 +24,13 @@ cdef enum:
     LOWEST_TIPPER = 116    # px: a squarer shape only tumbles over a step by luck
     HIGHEST_STEP = 104
     SURE_STEP = 72         # px: higher ones need a hard blow, whose outcome depends on the physics' details
-    THIN_STEP = 88         # and those above this a face that reaches well below its centre
+    THIN_STEP = 84         # and those above this a face that reaches well below its centre
     THICK_EDGE = 44
     NARROW_GAP = 40        # px: the tall shape meets the far side of one this wide before it sinks
     WIDEST_TIP = 320
     DEEPEST_TIP = 32
     TIP_SPEED_RANGE = 140  # px/s above the least, within which a tip is as sure
+    NARROW_SPEED_RANGE = 25  # but for a high step, or a step down
     TIP_FOOTING = 48       # how far past the edge it comes to lie
 
 cdef double SIMILAR_RISK = 0.4
@@ -38,7 +39,7 @@ cdef double TIP_RETENTION = 0.6  # the share of its speed that it has after a ti
 cdef double LYING_ROOM = 0.7     # the share of its length that must fit before a wall, or it leans on that
 cdef double TIP_RISK = 0.3
 cdef double DOUBTFUL_TIP_RISK = 3
-cdef double SHORT_RUN_UP = 0.87  # the least share of a step's speed with which it is worth trying; a gap needs all
+cdef double SHORT_RUN_UP = 0.84  # the least share of a step's speed with which it is worth trying; a gap needs all
 
 
 cdef struct Collector:  # turns flights into moves
@@ -233,7 +234,7 @@ cdef void find_tip(Footing footing, int stretch, int other, int side, Moves* mov
         x=x,
         speed=side * speed,
         height=height,
-        fastest=speed + (TIP_SPEED_RANGE if rise >= 0 else 0.25 * TIP_SPEED_RANGE),
+        fastest=speed + (TIP_SPEED_RANGE if 0 <= rise <= SURE_STEP else NARROW_SPEED_RANGE),
         landing_x=edge + side * min(<double>TIP_FOOTING, length),
         landing_speed=side * 0.5 * speed,
         seconds=TIP_SECONDS + morph_seconds(RECTANGLE_SIDE, height),
@@ -269,7 +270,7 @@ cdef double tipping_height(
 cdef double tipping_speed(double gap, double rise, double height) noexcept nogil:
     """The speed that surely takes a shape over a gap and up a step: a fit to trials. Infinite if none does."""
     cdef double handicap = TALL_HEIGHT - height, lever = 0.5 * height - rise
-    cdef double climbing = max(70 + 0.8 * handicap, 285 - 5.2 * lever + 2 * handicap + 8 * max(-8 - lever, 0.0))
+    cdef double climbing = max(70 + 0.8 * handicap, 296 - 5.2 * lever + 2 * handicap + 8 * max(-8 - lever, 0.0))
     if gap < NARROW_GAP:
         return climbing if lever >= -16 + 0.15 * handicap else INFINITY
     if gap > WIDEST_TIP or lever < 30:
