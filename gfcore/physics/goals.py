@@ -9,7 +9,7 @@ from typing import Any
 from gfcore.core.checks import one_of, real_number, whole_number
 from gfcore.core.errors import ArgumentError
 from gfcore.levels import Level, Point
-from gfcore.levels.model import MAX_COORDINATE
+from gfcore.levels.model import MAX_COORDINATE, Character
 from gfcore.physics.engine import EngineState
 from gfcore_ext.core.constants import MAX_DIAMONDS
 
@@ -34,7 +34,7 @@ class Reach:
     position: Point
     within: float = 10
     speed: float = 5
-    character: str | None = None
+    character: Character | None = None
 
     def __post_init__(self) -> None:
         try:
@@ -80,7 +80,7 @@ class Collect:
 Goal = Reach | Collect
 
 
-def checked_goal(goal: object, level: Level, controlled: str | None = None) -> Goal | None:
+def checked_goal(goal: object, level: Level, controlled: Character | None = None) -> Goal | None:
     """Return `goal`, with a `Reach`'s character filled in, if it suits the level and whoever is controlled."""
     if not isinstance(goal, Reach | Collect | None):
         raise ArgumentError(f"goal must be a Reach, a Collect or None, not {goal!r}")

@@ -6,30 +6,31 @@ from typing import Self
 from gfcore.core.checks import one_of
 from gfcore.core.errors import LevelError
 from gfcore.levels import Level, require_level
+from gfcore.levels.model import Character
 from gfcore.physics import Run, Simulator, State
 from gfcore.physics.goals import Collect, Goal, Reach, checked_goal, is_sandbox
 from gfcore.physics.run_parts import Checkpoint
 from gfcore_ext.control.problem import CompiledProblem
 from gfcore_ext.solver.portfolio import digits_of
 
-CONTROLS = ("circle", "rectangle", "both")
+CONTROLS: tuple[Character, ...] = ("circle", "rectangle", "both")
 
 
 @dataclass(frozen=True)
 class Problem:
     simulator: Simulator
     goal: Goal | None
-    control: str
+    control: Character
 
     @classmethod
     def of(cls, level: Level, goal: object, control: str | None, max_seconds: float, *, endless: bool = False) -> Self:
         """`control` defaults to all who play."""
         if not (require_level(level).has_circle or level.has_rectangle):
             raise LevelError(f"{level.origin or 'the level'}: there is no character to play")
-        control = level.track if control is None else one_of("control", control, CONTROLS)
-        level.require_characters(control)
-        checked = checked_goal(goal, level, control)
-        return cls(Simulator(level, max_seconds, endless=endless or is_sandbox(level, checked)), checked, control)
+        controlled = level.track if control is None else one_of("control", control, CONTROLS)
+        level.require_characters(controlled)
+        checked = checked_goal(goal, level, controlled)
+        return cls(Simulator(level, max_seconds, endless=endless or is_sandbox(level, checked)), checked, controlled)
 
     @property
     def level(self) -> Level:

@@ -46,7 +46,7 @@ class Session:
         simulator, pair = problem.simulator, problem.level.track == "both"
         state = state or simulator.start()
         self.problem = problem
-        self.last_moves = former.last_moves if former else (Move.NOTHING, Move.NOTHING)
+        self.last_moves: tuple[Move, Move] = former.last_moves if former else (Move.NOTHING, Move.NOTHING)
         self.estimator = Estimator(simulator.world, state, {"circle": 1, "rectangle": 0}.get(problem.control, -1))
         self._navigators: Future[Navigators]
         if former:

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+import gfcore.physics.jit  # noqa: F401  (teaches Numba the simulator's types)
 from gfcore.agents.oonishi.table import OFFSET_STEP, REACH, SHAPE, SPEED_STEP, TARGET_STEP, Table
 from gfcore.core.checks import whole_number
 from gfcore.core.jit import jitted
