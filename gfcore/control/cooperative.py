@@ -3,10 +3,9 @@
 from gfcore.graphs.cooperative import CooperativeModel
 from gfcore.levels import Level
 from gfcore_ext.control.cooperative.navigator import CooperativeNavigator
-from gfcore_ext.control.cooperative.scheduler import Reachability
 from gfcore_ext.control.navigator import Navigator
 
 
 def navigator(level: Level) -> Navigator:
     """Build the navigator of a level with both characters. The work is done without the GIL."""
-    return CooperativeNavigator(Reachability(CooperativeModel(level).table))
+    return CooperativeNavigator(CooperativeModel(level).reachability)

@@ -1,6 +1,7 @@
 """The cooperative graph, after Almagro and Llamas (2023): pairs of places, joined by compatible pairs of moves."""
 
 from enum import IntEnum
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +18,8 @@ from gfcore_ext.core.constants import CIRCLE_RADIUS, GRAVITY, JUMP_SPEED
 from gfcore_ext.graphs.circle.terrain import Terrain
 from gfcore_ext.graphs.cooperative.joint import joint_records
 from gfcore_ext.graphs.cooperative.move_table import MoveTable
+from gfcore_ext.graphs.cooperative.reachability import Reachability
+from gfcore_ext.graphs.rectangle.model import RectangleModel
 
 NOWHERE = WAITS = -1
 RADIUS = CIRCLE_RADIUS
@@ -31,6 +34,8 @@ MOVE = np.dtype(
 )
 
 _GRAZE = 7  # pixels that the circle must cut into a diamond: the cheapest move is always one that barely does
+_LEAST_GRAZE = 2  # for a second look, when some diamond seems out of reach
+_MOST_THOROUGH_OBSTACLES = 40  # on a more crowded level that look would take too long
 _SECOND_JUMP = 0.19
 _POINTS_PER_ARC = 16
 
@@ -51,6 +56,7 @@ class Kind(IntEnum):
     DROP = 10
     TILT = 11
     BOOSTED_TILT = 12
+    BOOSTED_CROSS = 13
 
 
 class PlaceKind(IntEnum):
@@ -71,6 +77,13 @@ class Place(NamedTuple):
     ledge: int
 
 
+class _Moves(NamedTuple):
+    terrain: Terrain
+    table: MoveTable
+    reachability: Reachability
+    reached: int  # the mask of the diamonds that can be reached from the start
+
+
 class CooperativeModel:
     """A level's `places` and each character's `moves` between them. It is the `info` of a cooperative graph."""
 
@@ -79,13 +92,35 @@ class CooperativeModel:
         level.require_static()
         level.require_characters("both")
         self.level = level
-        self.terrain = Terrain([box.bounds for box in level.obstacles_blocking("circle")], level.diamonds, graze=_GRAZE)
+        rectangle = rectangle_model(level)
+        found = self._find_moves(rectangle, thorough=False)
+        if found.reached.bit_count() < len(level.diamonds) and len(level.obstacles) <= _MOST_THOROUGH_OBSTACLES:
+            found = max(found, self._find_moves(rectangle, thorough=True), key=lambda it: it.reached.bit_count())
+        self.terrain, self.table, self.reachability, _ = found
+
+    def _find_moves(self, rectangle: RectangleModel, *, thorough: bool) -> _Moves:
+        level = self.level
+        boxes = [obstacle.bounds for obstacle in level.obstacles_blocking("circle")]
+        terrain = Terrain(boxes, level.diamonds, graze=_LEAST_GRAZE if thorough else _GRAZE)
         try:
-            self.table = MoveTable(self.terrain, rectangle_model(level))
+            table = MoveTable(terrain, rectangle, thorough)
         except OverflowError as error:
             raise UnsupportedLevelError(f"the level is too crowded for a cooperative graph: {error}") from None
-        self.places = tuple(Place(PlaceKind(fields[0]), *fields[1:]) for fields in self.table.places())
-        self.moves: Records = np.frombuffer(self.table.move_records(), MOVE)
+        reachability, centres = Reachability(table), (*level.circle, *level.rectangle)
+        places, reached = table.settle(*centres), table.dropped_diamonds(*centres)
+        if NOWHERE not in places:
+            reached |= reachability.diamonds_from_start(*places)
+        return _Moves(terrain, table, reachability, reached)
+
+    @cached_property
+    def places(self) -> tuple[Place, ...]:
+        """The circle's platforms, then the seats, then the rectangle's ledges."""
+        return tuple(Place(PlaceKind(fields[0]), *fields[1:]) for fields in self.table.places())
+
+    @cached_property
+    def moves(self) -> Records:
+        """Records of the type `MOVE`, in the order of their sources."""
+        return np.frombuffer(self.table.move_records(), MOVE)
 
     def graph_from(
         self,
@@ -110,7 +145,7 @@ class CooperativeModel:
                 centres,
                 places or self.table.settle(*centres),
                 taken | dropped,
-                np.zeros(len(self.moves)) if penalties is None else penalties,
+                np.zeros(self.table.move_count) if penalties is None else penalties,
             )
         except OverflowError as error:
             raise UnsupportedLevelError(f"the level is too crowded for a cooperative graph: {error}") from None

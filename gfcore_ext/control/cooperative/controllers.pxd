@@ -7,15 +7,11 @@ from gfcore_ext.graphs.cooperative.move_table cimport MoveTable
 from gfcore_ext.graphs.cooperative.moves cimport Move
 from gfcore_ext.physics.types cimport State
 
-cdef enum:
-    PARKED_DISTANCE = 2  # px
-    PARKED_SPEED = 3     # px/s
-
 
 # Write this frame's two moves, unless the plan is over.
 cdef LegStatus steer_plan(
     MoveTable table, Plan* plan, const State* state, uint64_t taken, uint8_t* moves
 ) noexcept nogil
 
-# Whether the circle, or the two, are at rest where a move that stays in its place leads.
+# Whether a ROLL, RIDE or SLIDE has come to rest at its x and height. `slack` multiplies the tolerances.
 cdef bint is_parked(const Situation* now, const Move* move, double slack) noexcept nogil

@@ -14,6 +14,7 @@ from gfcore_ext.core.constants cimport (
     TALL_HEIGHT,
 )
 from gfcore_ext.graphs.circle.flight cimport Landing
+from gfcore_ext.graphs.cooperative.flights cimport PASSING_MARGIN
 from gfcore_ext.graphs.cooperative.moves cimport ROLL_OFF, Move, direct_way, is_jump
 from gfcore_ext.graphs.cooperative.places cimport LEDGE, Place, column_of, end_of, half_width, inside, is_open
 from gfcore_ext.graphs.rectangle.dynamics cimport clamp, morph_seconds, runway, side_of, speed_after
@@ -21,6 +22,8 @@ from gfcore_ext.graphs.rectangle.footing cimport PITCH, SHAPES, height_of
 from gfcore_ext.physics.types cimport FLATTER, NOTHING, ROLL_LEFT, ROLL_RIGHT, SLIDE_LEFT, SLIDE_RIGHT, TALLER
 
 cdef enum:
+    ROLL_BRAKING = 115    # px/s², with some to spare
+    WAITING_BRAKING = 200  # the rectangle's
     STOPPING_GAIN = 5     # px/s for each px, which takes over from full braking near a stop
     TAKEOFF_SLACK = 3     # px
     RUN_UP_MARGIN = 6     # px
@@ -30,7 +33,6 @@ cdef enum:
     BACKING_SPEED = 50    # px/s
     ROOF_COLUMNS = 64     # that the rectangle looks ahead
     DROP_MARGIN = 24      # px from a drop, at which a character waits
-    PASSING_MARGIN = 12   # px between the two
     ROOF_WARNING = 32     # px, and ROOF_SECONDS ahead, the rectangle takes a shape that fits
 
 cdef extern from *:
@@ -66,6 +68,10 @@ cdef inline Zone including(Zone zone, double x) noexcept nogil:
     return Zone(min(zone.low, x), max(zone.high, x))
 
 
+cdef inline Zone joined(Zone one, Zone other) noexcept nogil:
+    return Zone(min(one.low, other.low), max(one.high, other.high))
+
+
 cdef inline double way_out(const Place* place, Zone zone, double clearance, int side) noexcept nogil:
     """The nearest x on one side of a zone, or INFINITY if the place has no room there."""
     cdef double x = zone.high + clearance if side > 0 else zone.low - clearance, margin = PASSING_MARGIN
@@ -85,7 +91,8 @@ cdef inline Setpoint rest(const Place* place, double x, double post, double brak
 
 
 cdef inline Setpoint approach(
-    const Place* place, const Move* move, double speed, double x, double vx, double acceleration, double braking, bint ready
+    const Place* place, const Move* move, double speed, double x, double vx, double acceleration, double braking,
+    bint ready,
 ) noexcept nogil:
     """Pass a move's take-off at `speed`, backing off for a run-up if need be. Until `ready`, wait there."""
     cdef int side = side_of(speed)

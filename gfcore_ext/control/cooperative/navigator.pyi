@@ -1,5 +1,5 @@
-from gfcore_ext.control.cooperative.scheduler import Reachability
 from gfcore_ext.control.navigator import Navigator
+from gfcore_ext.graphs.cooperative.reachability import Reachability
 
 class CooperativeNavigator(Navigator):
     def __init__(self, reachability: Reachability) -> None: ...

@@ -98,7 +98,8 @@ cdef Setpoint travel(const Situation* now, Plan* plan, const Place* seat) noexce
     if not is_flying(now):
         reconsider(now, plan, now.circle.x, now.circle.vx, CARRY_RATE)
     cdef double speed = approach_speed(now.layout, move)
-    cdef bint ready = not move.blocked or now.rectangle.height > move.height - 2 * HEIGHT_SLACK or vx * speed > UNDER_WAY_SPEED * fabs(speed)
+    cdef bint has_risen = now.rectangle.height > move.height - 2 * HEIGHT_SLACK
+    cdef bint ready = not move.blocked or has_risen or side_of(speed) * vx > UNDER_WAY_SPEED
     setpoint = approach(seat, move, speed, x, vx, CARRY_ACCELERATION, CARRY_BRAKING, ready)
     if not is_hard(now):
         count_passes(plan, setpoint)
@@ -139,15 +140,12 @@ cdef double rising_height(const Situation* now, Plan* plan, uint64_t wanted) noe
     """The height to rise to for the plan's move, or 0 if it is not yet time."""
     cdef const Move* move = &plan.move
     cdef const Rectangle* rectangle = &now.rectangle
-    cdef double height = move.height, ground = rectangle.top + rectangle.height
+    cdef double height = move.height, ground = rectangle.top + rectangle.height, apex
     if move.kind == WAIT or has_left(plan) or now.seat == NOWHERE or is_flying(now):
         return 0
     if move.kind == DOUBLE_JUMP and plan.progress.waiting < DAMPING_PATIENCE:
-        height = max(
-            height, min(
-                rectangle.height + runway(now.top.vy, GRAVITY) + HEIGHT_SLACK * (plan.progress.calm == 0), <double>DAMPING_HEIGHT
-            )
-        )
+        apex = rectangle.height + runway(now.top.vy, GRAVITY) + HEIGHT_SLACK * (plan.progress.calm == 0)
+        height = max(height, min(apex, <double>DAMPING_HEIGHT))
     cdef double speed = approach_speed(now.layout, move), seconds = morph_seconds(min(rectangle.height, height), height)
     cdef double takeoff = nearest_takeoff(move, now.circle.x, now.circle.vx, speed, CARRY_RATE)
     cdef double lead = RISING_LEAD * (1 + 3 * plan.progress.rising)

@@ -4,6 +4,7 @@ from gfcore_ext.core.constants cimport MAX_DIAMONDS
 from gfcore_ext.core.heap cimport Heap
 from gfcore_ext.graphs.cooperative.move_table cimport MoveTable
 from gfcore_ext.graphs.cooperative.moves cimport Move
+from gfcore_ext.graphs.cooperative.reachability cimport Reachability
 from gfcore_ext.graphs.rectangle.moves cimport MAX_MOVES
 
 cdef enum:
@@ -23,14 +24,6 @@ cdef struct Label:  # the two characters after some moves; arrays are by CIRCLE 
     int16_t gained  # diamonds taken since the start
     int16_t lost    # wanted ones that are out of reach from here
     bint expanded
-
-
-cdef class Reachability:  # Reachability(table), which never changes
-    cdef MoveTable table
-    cdef uint64_t* diamonds  # for each pair of places, all that some sequence of moves from there takes
-
-    cdef uint64_t* at(self, int circle, int ledge) noexcept nogil
-    cdef bint spread(self, int circle, int ledge) noexcept nogil
 
 
 cdef class Scheduler:  # Scheduler(reachability), for one thread at a time

@@ -1,8 +1,4 @@
-from gfcore_ext.graphs.cooperative.move_table import MoveTable
-
-class Reachability:
-    def __init__(self, table: MoveTable) -> None: ...
-    def diamonds_from(self, circle: int, ledge: int) -> int: ...
+from gfcore_ext.graphs.cooperative.reachability import Reachability
 
 class Scheduler:
     def __init__(self, reachability: Reachability) -> None: ...

@@ -16,9 +16,10 @@ from gfcore_ext.core.bits cimport popcount
 from gfcore_ext.core.constants cimport ARENA_WIDTH, MAX_DIAMONDS
 from gfcore_ext.core.heap cimport HeapEntry, heap_clear, heap_free, heap_pop, heap_push
 from gfcore_ext.core.random cimport scramble
-from gfcore_ext.graphs.cooperative.move_table cimport MoveTable, Span
+from gfcore_ext.graphs.cooperative.move_table cimport Span
 from gfcore_ext.graphs.cooperative.moves cimport Move
 from gfcore_ext.graphs.cooperative.places cimport Layout, is_seat
+from gfcore_ext.graphs.cooperative.reachability cimport Reachability
 from gfcore_ext.graphs.rectangle.dynamics cimport clamp
 from gfcore_ext.graphs.rectangle.footing cimport NOWHERE
 from gfcore_ext.physics.types cimport CIRCLE, RECTANGLE
@@ -38,59 +39,6 @@ cdef enum:
 cdef extern from *:
     const double GROUP_SHARE "0.5"  # of a move's penalty, which the others with its outcome bear too
     const double IDLER_SHARE "0.25"  # of the time of the character who finishes first
-
-
-cdef class Reachability:
-    """The transitive closure of the joint graph, found by sweeping it until nothing changes."""
-
-    def __cinit__(self, MoveTable table not None):
-        cdef const Layout* layout = &table.layout
-        cdef bint changed = True
-        cdef int circle, ledge
-        self.table = table
-        self.diamonds = <uint64_t*>calloc(
-            <size_t>layout.first_ledge * (layout.place_count - layout.first_ledge) + 1, sizeof(uint64_t)
-        )
-        if self.diamonds == NULL:
-            raise MemoryError
-        with nogil:
-            while changed:
-                changed = False
-                for ledge in range(layout.place_count - 1, layout.first_ledge - 1, -1):
-                    for circle in range(layout.first_ledge - 1, -1, -1):
-                        if circle < layout.first_seat or layout.places[circle].ledge == ledge:
-                            changed |= self.spread(circle, ledge)
-
-    def __dealloc__(self):
-        free(self.diamonds)
-
-    cdef uint64_t* at(self, int circle, int ledge) noexcept nogil:
-        cdef int first_ledge = self.table.layout.first_ledge
-        return self.diamonds + <Py_ssize_t>(ledge - first_ledge) * first_ledge + circle
-
-    cdef bint spread(self, int circle, int ledge) noexcept nogil:
-        cdef const Layout* layout = &self.table.layout
-        cdef const Span* spans = self.table.spans
-        cdef uint64_t before = self.at(circle, ledge)[0], found = before
-        cdef const Move* move
-        cdef int group, next_ledge
-        for group in range(spans[circle].group, spans[circle + 1].group):
-            move = &self.table.moves[self.table.leaders[group]]
-            next_ledge = layout.places[move.target].ledge if is_seat(layout, move.target) else ledge
-            if next_ledge == ledge or is_seat(layout, circle):
-                found |= move.diamonds | self.at(move.target, next_ledge)[0]
-        for group in range(spans[ledge].group, spans[ledge + (circle < layout.first_seat)].group):
-            move = &self.table.moves[self.table.leaders[group]]
-            if move.helper == NOWHERE or move.helper == circle:
-                found |= move.diamonds | self.at(circle, move.target)[0]
-        self.at(circle, ledge)[0] = found
-        return found != before
-
-    def diamonds_from(self, int circle, int ledge):
-        """The mask of the diamonds that can be reached from a pair of places."""
-        if not (0 <= circle < self.table.layout.first_ledge <= ledge < self.table.layout.place_count):
-            raise IndexError(f"no such places: {circle}, {ledge}")
-        return self.at(circle, ledge)[0]
 
 
 cdef inline int cell_of(const Label* label) noexcept nogil:
@@ -134,7 +82,8 @@ cdef class Scheduler:
         heap_free(&self.heap)
 
     cdef const Move* move_at(self, int index) noexcept nogil:
-        return &self.table.moves[index] if index < self.table.move_count else &self.extras[index - self.table.move_count]
+        cdef int extra = index - self.table.move_count
+        return &self.table.moves[index] if extra < 0 else &self.extras[extra]
 
     cdef void begin(self, uint64_t wanted, const float* penalties) noexcept nogil:
         cdef const Move* moves = self.table.moves

@@ -4,10 +4,16 @@ from libc.math cimport INFINITY, M_PI_2, fabs
 
 from gfcore_ext.core.constants cimport CIRCLE_RADIUS, GRAVITY
 from gfcore_ext.graphs.circle.flight cimport Landing, Motion, trace_flight
-from gfcore_ext.graphs.cooperative.flights cimport MAX_CATCH_SPEED, MAX_LANDINGS, spare_room
+from gfcore_ext.graphs.cooperative.flights cimport (
+    CATCH_SPAN,
+    MAX_CATCH_SPEED,
+    MAX_LANDINGS,
+    sliding_seconds,
+    spare_room,
+)
 from gfcore_ext.graphs.cooperative.move_table cimport MoveTable
 from gfcore_ext.graphs.cooperative.places cimport PLATFORM, Place, Stance, catching_stance, place_below, seat_at
-from gfcore_ext.graphs.rectangle.dynamics cimport clamp, morph_seconds, runway, slide_seconds, speed_after, width_at
+from gfcore_ext.graphs.rectangle.dynamics cimport clamp, morph_seconds, runway, speed_after, width_at
 from gfcore_ext.graphs.rectangle.footing cimport NOWHERE, height_of
 from gfcore_ext.physics.types cimport CIRCLE, RECTANGLE, Body, Shape, State
 
@@ -21,7 +27,6 @@ cdef enum:
     CORNER_MARGIN = 12    # px from the corner, within which a catch is not counted on
 
 cdef extern from *:
-    const double CATCH_SPAN "0.2"     # the share of the rectangle's width by which a planned catch may be off centre
     const double LATE_SECONDS "1.0"  # before a landing, after which the rectangle hardly changes its course
 
 
@@ -102,9 +107,9 @@ cdef double catching_slack(const Situation* now, int seat, const Landing* landin
         return -INFINITY
     if landing.seconds < LATE_SECONDS and fabs(landing.x - coasting) < rectangle.width / 2 - CORNER_MARGIN:
         return landing.seconds
-    return landing.seconds - morph_seconds(max(rectangle.height, height), height) / 2 - slide_seconds(
-        rectangle.x, rectangle.vx, clamp(coasting, stance.x - span, stance.x + span), 0
-    )
+    cdef double catch = clamp(coasting, stance.x - span, stance.x + span)
+    cdef double flattening = morph_seconds(max(rectangle.height, height), height) / 2
+    return landing.seconds - flattening - sliding_seconds(rectangle.x, rectangle.vx, catch)
 
 
 cdef bint is_bound_to_board(const Situation* now) noexcept nogil:

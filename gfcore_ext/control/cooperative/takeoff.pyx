@@ -4,7 +4,7 @@ So a jump need not hit its planned take-off, may be made from a bounce, and is n
 it. Away from the planned take-off, slightly faster and slower flights have to work too.
 """
 
-from libc.math cimport fabs, sqrt
+from libc.math cimport fabs
 from libc.stdint cimport uint64_t
 
 from gfcore_ext.control.cooperative.feedback cimport (
@@ -30,12 +30,20 @@ from gfcore_ext.core.constants cimport (
     ROLL_SPEED,
 )
 from gfcore_ext.graphs.circle.flight cimport Landing, Motion, next_bounce, trace_flight
-from gfcore_ext.graphs.cooperative.flights cimport MAX_CATCH_SPEED, MAX_LANDINGS, jump_again, spare_room
+from gfcore_ext.graphs.cooperative.flights cimport (
+    CATCH_SLACK,
+    MAX_CATCH_SPEED,
+    MAX_LANDINGS,
+    jump_again,
+    rising_seconds,
+    spare_room,
+)
 from gfcore_ext.graphs.cooperative.moves cimport (
     DOUBLE_JUMP,
     JUMP,
     Move,
     is_jump,
+    is_on_brink,
     landing_from,
     nearest_takeoff,
     roll_seconds,
@@ -61,14 +69,8 @@ cdef enum:
     LAST_AIRTIME = JUMP_WINDOW - 3 * AIRTIME_PER_FRAME
 
 cdef extern from *:
-    const double CATCH_SLACK "0.15"  # seconds that the rectangle must have to spare
     const double CONTACT_DEPTH "0.05"  # px into a platform, at which some corner of the circle is sure to touch it
     const double SWITCHING_COST "0.3"  # seconds
-
-
-cdef inline double rising_seconds(double vy, double rise) noexcept nogil:
-    """Until the circle is so much higher, or else at the top of its flight."""
-    return max(-vy - sqrt(max(vy * vy - 2 * GRAVITY * max(rise, 0.0), 0.0)), 0.0) / GRAVITY
 
 
 cdef Zone passing_zone(const Situation* now, Motion motion, bint jumps_again) noexcept nogil:
@@ -87,7 +89,8 @@ cdef Zone rising_zone(const Situation* now, const Plan* plan) noexcept nogil:
     cdef const Circle* circle = &now.circle
     cdef Motion motion = Motion(circle.x, circle.y, circle.vx, circle.vy, circle.rim)
     if plan.move.kind == DOUBLE_JUMP and has_left(plan) and circle.airtime < JUMP_WINDOW:
-        motion.x, motion.y, motion.vy = circle.x - circle.vx * circle.airtime / 1000, plan.progress.takeoff_y, -JUMP_SPEED
+        motion.x -= circle.vx * (plan.progress.frame - plan.progress.takeoff) * FRAME_SECONDS
+        motion.y, motion.vy = plan.progress.takeoff_y, -JUMP_SPEED
         return passing_zone(now, motion, True)
     return passing_zone(now, motion, False)
 
@@ -95,7 +98,8 @@ cdef Zone rising_zone(const Situation* now, const Plan* plan) noexcept nogil:
 cdef bint clears_rectangle(const Situation* now, Motion motion, bint jumps_again) noexcept nogil:
     cdef Zone zone = passing_zone(now, motion, jumps_again)
     cdef double seconds = rising_seconds(motion.vy, motion.y + CIRCLE_RADIUS / 2 - now.rectangle.top)
-    cdef double x = now.rectangle.x, later = x + now.rectangle.vx * seconds, reach = now.rectangle.width / 2 + CIRCLE_RADIUS
+    cdef double x = now.rectangle.x, later = x + now.rectangle.vx * seconds
+    cdef double reach = now.rectangle.width / 2 + CIRCLE_RADIUS
     return zone.low > max(x, later) + reach or zone.high < min(x, later) - reach
 
 
@@ -193,14 +197,14 @@ cdef void centre_takeoff(const Situation* now, Plan* plan) noexcept nogil:
     cdef double y = place.y - CIRCLE_RADIUS - riding * move.height, x
     cdef double ends[2]
     cdef Landing landing
-    cdef int side
+    cdef int shape = nearest_shape(~0, move.height), side
     if not is_jump(move) or move.leeway > WIDE_LEEWAY:
         return
     for side in range(-1, 2, 2):
         x = ends[side > 0] = move.x
         while fabs(x - move.x) < move.leeway + CENTRING_RANGE:
             x += side * PITCH
-            if not place.left <= x <= place.right or riding and not shapes_at(place, x) >> nearest_shape(~0, move.height) & 1:
+            if not place.left <= x <= place.right or (riding and not shapes_at(place, x) >> shape & 1):
                 break
             if not flies_to(
                 now, move, plan.diamonds, Motion(x, y, move.speed, -JUMP_SPEED, (not riding) * move.speed), &landing
@@ -231,7 +235,11 @@ cdef bint should_jump(const Situation* now, Plan* plan, uint64_t wanted, bint ar
     if not (arrived or is_as_planned(plan, now.circle.x, &landing)):
         return False
     cdef bint last_chance = side_of(move.speed) * (now.circle.x - move.x) > move.leeway - TAKEOFF_SLACK and move.speed
-    margin = 1 if not arrived else 0 if last_chance or plan.progress.waiting > PATIENCE else 0.5
+    margin = 0.5 if arrived else 1
+    if plan.progress.waiting > PATIENCE or last_chance and (
+        arrived or is_on_brink(&now.layout.places[move.source], move)
+    ):
+        margin = 0
     for side in range(-1, 2 if margin else -1, 2):
         other = motion
         other.vx += side * margin * SPEED_MARGIN

@@ -1,7 +1,6 @@
 # What a move does to a label: where it leaves the two characters, and when.
 
 from libc.math cimport INFINITY, fabs
-from libc.stdlib cimport free
 
 from gfcore_ext.control.cooperative.feedback cimport CATCH_SHARE, Zone, including, no_zone, way_out
 from gfcore_ext.control.cooperative.scheduler cimport Label
@@ -10,7 +9,6 @@ from gfcore_ext.core.constants cimport ARENA_TOP, CIRCLE_RADIUS, FLAT_HEIGHT
 from gfcore_ext.graphs.circle.flight cimport ACCELERATION
 from gfcore_ext.graphs.circle.platforms cimport Box
 from gfcore_ext.graphs.cooperative.moves cimport (
-    BOOSTED_TILT,
     CARRY_RATE,
     DOUBLE_JUMP,
     JUMP,
@@ -22,6 +20,7 @@ from gfcore_ext.graphs.cooperative.moves cimport (
     Move,
     approach_speed,
     boosting_post,
+    is_boosted,
     landing_from,
     nearest_takeoff,
     roll_seconds,
@@ -92,7 +91,7 @@ cdef inline double clear_floor(
     const Layout* layout, const Place* ledge, const Move* move, double takeoff, double start, Label* label
 ) noexcept nogil:
     """Move the rectangle out of the way of a run-up, or the circle over it. Returns the new time of the take-off."""
-    cdef double x = label.x[RECTANGLE], free = max(label.clock[CIRCLE], label.clock[RECTANGLE])
+    cdef double x = label.x[RECTANGLE], aside = max(label.clock[CIRCLE], label.clock[RECTANGLE])
     cdef int side = side_of(x - label.x[CIRCLE])
     cdef Zone zone = including(including(no_zone(), takeoff + move.speed * FLATTENING_SECONDS), label.x[CIRCLE])
     if side_of(move.speed) * (takeoff - label.x[CIRCLE]) < runway(move.speed, ACCELERATION) / 2:
@@ -103,9 +102,9 @@ cdef inline double clear_floor(
     cdef double spot = way_out(ledge, zone, BERTH, side)
     if spot == INFINITY:
         return start + HOP_COST + SQUEEZE_COST * lacks_headroom(layout, label, FLAT_HEIGHT)
-    free += slide_seconds(x, label.speed[RECTANGLE], spot, 0)
-    place_at(label, RECTANGLE, label.places[RECTANGLE], spot, 0, free)
-    return max(start, free - FLATTENING_SECONDS)
+    aside += slide_seconds(x, label.speed[RECTANGLE], spot, 0)
+    place_at(label, RECTANGLE, label.places[RECTANGLE], spot, 0, aside)
+    return max(start, aside - FLATTENING_SECONDS)
 
 
 cdef inline void roll_and_fly(const Layout* layout, const Move* move, Label* label) noexcept nogil:
@@ -136,7 +135,7 @@ cdef inline void carry_and_fly(const Layout* layout, const Move* move, Label* la
 
 cdef inline void slide_and_fly(const Layout* layout, const Move* move, Label* label) noexcept nogil:
     cdef double x = label.x[RECTANGLE], start = label.clock[RECTANGLE], foot
-    if move.kind == BOOSTED_TILT:
+    if is_boosted(move):
         foot = boosting_post(move)
         start = max(
             start, label.clock[CIRCLE] + roll_seconds(label.x[CIRCLE], label.speed[CIRCLE], foot, 0, ACCELERATION)
@@ -147,7 +146,7 @@ cdef inline void slide_and_fly(const Layout* layout, const Move* move, Label* la
     if move.source != NOWHERE:
         start += slide_seconds(x, label.speed[RECTANGLE], move.x, move.speed)
     place_at(label, RECTANGLE, move.target, move.landing, move.end_speed / 2, start + move.seconds)
-    if move.kind == BOOSTED_TILT:
+    if is_boosted(move):
         place_at(label, CIRCLE, label.places[CIRCLE], foot, 0, start + move.seconds)
 
 

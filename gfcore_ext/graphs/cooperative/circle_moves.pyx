@@ -21,12 +21,17 @@ from gfcore_ext.graphs.circle.flight cimport (
 )
 from gfcore_ext.graphs.circle.platforms cimport Platform
 from gfcore_ext.graphs.cooperative.flights cimport (
+    CATCH_SLACK,
+    CATCH_SPAN,
     MAX_CATCH_SPEED,
     MAX_LANDINGS,
+    PASSING_MARGIN,
     SECOND_JUMP_FRAMES,
     CatchScene,
     Top,
     jump_again,
+    rising_seconds,
+    sliding_seconds,
     spare_room,
 )
 from gfcore_ext.graphs.cooperative.moves cimport (
@@ -39,18 +44,23 @@ from gfcore_ext.graphs.cooperative.moves cimport (
     Move,
     add_move,
     approach_speed,
+    is_on_brink,
     move_from,
+    rolling_rate,
 )
-from gfcore_ext.graphs.cooperative.places cimport SEAT, Layout, Place, end_of, half_width, is_open, is_seat, shapes_at
-from gfcore_ext.graphs.rectangle.dynamics cimport (
-    ACCELERATION as SLIDE_ACCELERATION,
-    morph_seconds,
-    overlap,
-    runway,
-    side_of,
-    slide_seconds,
+from gfcore_ext.graphs.cooperative.places cimport (
+    SEAT,
+    Layout,
+    Place,
+    end_of,
+    half_width,
+    is_open,
+    is_seat,
+    middle,
+    shapes_at,
 )
-from gfcore_ext.graphs.rectangle.footing cimport FLAT, LOW, PITCH, SHAPES, growable, height_of
+from gfcore_ext.graphs.rectangle.dynamics cimport morph_seconds, overlap, runway, side_of, width_at
+from gfcore_ext.graphs.rectangle.footing cimport FLAT, LOW, PITCH, SHAPES, SQUARE, TALL, growable, height_of
 
 cdef enum:  # px
     FINE_SPACING = 16    # between the take-offs of upright jumps, which thread shafts
@@ -62,12 +72,12 @@ cdef enum:  # px
     SAFE_ROOM = 30       # at a landing
     RUNWAY_MARGIN = 6
     SURE_OVERLAP = 8     # of the rectangle with a diamond
-    PASSING_GAP = 24     # between a rising circle and the rectangle
 
 cdef enum:  # px/s
     SPEED_STEP = 48
     TALL_SPEED = 100     # the most for a jump from a rectangle that is not flat
     STEADY_SPEED = 50    # any faster, and the circle hops from corner to corner, so a jump may not count as grounded
+    DISMOUNT_SPEED = 96
     SAME_SPEED = 10
     FOLLOWING_RATE = 30  # px/s²: how fast the rectangle is expected to gain on a circle that has jumped from it
 
@@ -79,7 +89,7 @@ cdef extern from *:  # seconds of risk
     const double CATCH_RISK "0.6"
     const double SHAPE_RISK "0.2"      # for each shape above the flattest
     const double SPEED_RISK "0.004"    # for each px/s at a landing, or of a tall carrier
-    const double CATCH_SLACK "0.3"
+    const double HASTY_RISK "1.5"      # of a catch that leaves the rectangle less than a second
     const double CRAMPED_RISK "0.8"
     const double BRINK_RISK "0.6"      # of a take-off after which the circle could not stop on its platform
     const double BLOCKED_RISK "0.2"
@@ -100,6 +110,7 @@ cdef struct Sweep:
     const Layout* layout
     const CatchScene* catches
     Array* moves
+    bint thorough
     double spacing  # px
     int count
     Run runs[<int>(2 * MAX_LANDINGS)]
@@ -164,18 +175,17 @@ cdef bint fit_catch(const Layout* layout, const Top* top, const Landing* landing
         return top.seat == move.source and (
             travel <= (fabs(move.speed) + FOLLOWING_RATE * move.seconds) * move.seconds
         )
-    cdef double above = min(2 * landing.vy / GRAVITY, landing.seconds)
-    travel = min(travel, fabs(landing.vx) * above)
-    move.blocked = y + CIRCLE_RADIUS > layout.places[top.seat].y - move.end_height
-    move.blocked &= travel < half_width(move.end_height) + CIRCLE_RADIUS + PASSING_GAP
+    cdef double rise = y + CIRCLE_RADIUS - (layout.places[top.seat].y - move.end_height)
+    cdef double passing = rising_seconds(-JUMP_SPEED, rise), width = width_at(move.end_height)
+    travel = fabs(landing.x - move.x - move.speed * passing)
+    move.blocked = rise > 0 and travel < width / 2 + CIRCLE_RADIUS + PASSING_MARGIN
     if not move.blocked:
         return True
     # The rectangle waits to one side, and can slide in only while the circle is above it.
-    cdef double way = max(2 * CIRCLE_RADIUS + PASSING_GAP - travel, 0.0)
-    move.risk += BLOCKED_RISK
-    return runway(
-        SLIDE_ACCELERATION * above, SLIDE_ACCELERATION
-    ) > way and slide_seconds(0, 0, way, 0) < move.seconds - CATCH_SLACK
+    cdef double way = width / 2 + CIRCLE_RADIUS + PASSING_MARGIN - CATCH_SPAN * width - travel
+    cdef double above = min(2 * landing.vy / GRAVITY, move.seconds - passing)
+    move.risk += BLOCKED_RISK + HASTY_RISK * (above < 1)
+    return way <= 0 or sliding_seconds(0, 0, way) < min(above, move.seconds - CATCH_SLACK)
 
 
 cdef bint fit_landing(const Layout* layout, const Landing* landing, Move* move) noexcept nogil:
@@ -229,10 +239,7 @@ cdef void offer_takeoff(Sweep* sweep, Move move, int shape) noexcept nogil:
         move.blocked = is_cramped(place, &move)
         move.risk += CRAMPED_RISK * move.blocked
         move.risk += BLOCKED_MORPH_RISK * (not growable(shapes_at(place, move.x)) >> shape & 1)
-    if is_open(place, side_of(move.speed)) and runway(move.speed, ACCELERATION) > fabs(
-        end_of(place, side_of(move.speed)) - move.x
-    ):
-        move.risk += BRINK_RISK
+    move.risk += BRINK_RISK * is_on_brink(place, &move)
     if move.kind == ROLL or move.kind == RIDE:
         move.diamonds = rolled_diamonds(scene, y, move.x, move.x + 0.01)
         if riding:
@@ -263,21 +270,22 @@ cdef void offer_dismount(Sweep* sweep, const Move* move, double y) noexcept nogi
         offer_flight(sweep, sweep.layout.scene, move, y, fall_from(sweep.layout.scene, &top, move.speed))
 
 
-cdef void sweep_place(Sweep* sweep, int source, int kind, int gear, int shape) noexcept nogil:
-    """Add the moves of one kind, at `gear` times SPEED_STEP, from wherever there is room to reach that speed."""
+cdef void sweep_place(Sweep* sweep, int source, int kind, int jump_speed, int shape) noexcept nogil:
+    """Add the moves of one kind, from wherever there is room to reach their speed."""
     cdef const Place* place = &sweep.layout.places[source]
-    cdef Move move = move_from(source, kind, 0, gear * SPEED_STEP, height_of(shape))
+    cdef Move move = move_from(source, kind, 0, jump_speed, height_of(shape))
     cdef double speed = approach_speed(sweep.layout, &move), left = place.left, right = place.right
-    cdef double way = runway(speed, CARRY_ACCELERATION if place.kind == SEAT else ACCELERATION) + RUNWAY_MARGIN
+    cdef double way = runway(speed, CARRY_ACCELERATION if place.kind == SEAT else rolling_rate(speed)) + RUNWAY_MARGIN
     left, right = left + (speed > 0) * way, right - (speed < 0) * way
-    sweep.spacing = FINE_SPACING if gear == 0 else 2 * COARSE_SPACING if kind == ROLL_OFF else COARSE_SPACING
+    sweep.spacing = FINE_SPACING if jump_speed == 0 else COARSE_SPACING * (1 + (kind == ROLL_OFF))
+    sweep.spacing /= 1 + sweep.thorough
     move.risk += shape * (SHAPE_RISK + SPEED_RISK / 2 * fabs(speed))
     if kind == DOUBLE_JUMP:
         move.seconds = SECOND_JUMP_FRAMES * FRAME_SECONDS
         move.risk += DOUBLE_RISK
     elif kind == ROLL_OFF:
         move.seconds = ROLL_OFF_SECONDS
-    cdef double phase = abs(gear) * STAGGER % COARSE_SPACING + PITCH
+    cdef double phase = abs(jump_speed) // SPEED_STEP * STAGGER % <int>sweep.spacing + PITCH
     move.x = left + min(phase, (right - left) / 2)
     while left <= move.x <= right:
         offer_takeoff(sweep, move, shape)
@@ -305,21 +313,41 @@ cdef void add_falls(Sweep* sweep, int source) noexcept nogil:
                 next_takeoff(sweep)
 
 
-cdef void add_circle_moves(const Layout* layout, const CatchScene* catches, int source, Array* moves) noexcept nogil:
+cdef int top_speed_of(const Sweep* sweep, int source, int kind, int shape) noexcept nogil:
+    if not is_seat(sweep.layout, source):
+        return ROLL_SPEED if kind == JUMP or sweep.thorough else STEADY_SPEED
+    return MAX_CATCH_SPEED if shape == FLAT else STEADY_SPEED if shape == TALL and not sweep.thorough else TALL_SPEED
+
+
+cdef bint is_worth_rising(const Layout* layout, const Place* seat, int shape) noexcept nogil:
+    """Whether anything is too high for an easy jump from the shape below, or that shape does not fit throughout."""
+    cdef int lower = FLAT if shape == SQUARE else shape - 1, i
+    cdef double easy = seat.y - height_of(lower) - CIRCLE_RADIUS - runway(JUMP_SPEED, GRAVITY)
+    for i in range(layout.scene.diamond_count):
+        if layout.scene.diamonds[i].y < easy:
+            return True
+    for i in range(layout.first_seat):
+        if layout.places[i].y < easy + 2 * CIRCLE_RADIUS:
+            return True
+    return not shapes_at(seat, middle(seat)) >> lower & 1
+
+
+cdef void add_circle_moves(
+    const Layout* layout, const CatchScene* catches, int source, bint thorough, Array* moves
+) noexcept nogil:
     cdef bint riding = is_seat(layout, source)
-    cdef int shape, gear, top_gear
+    cdef int step = SPEED_STEP // (1 + thorough), shape, kind, gear, top_gear
     cdef Sweep sweep
-    sweep.layout, sweep.catches, sweep.moves, sweep.count = layout, catches, moves, 0
+    sweep.layout, sweep.catches, sweep.moves, sweep.thorough, sweep.count = layout, catches, moves, thorough, 0
     for shape in range(SHAPES if riding else 1):
         sweep_place(&sweep, source, RIDE if riding else ROLL, 0, shape)
-        if shape != LOW:
-            top_gear = (MAX_CATCH_SPEED if riding and shape == FLAT else TALL_SPEED if riding else ROLL_SPEED)
-            top_gear //= SPEED_STEP
-            for gear in range(-top_gear, top_gear + 1):
-                sweep_place(&sweep, source, JUMP, gear, shape)
-                sweep_place(&sweep, source, DOUBLE_JUMP, gear, shape)
+        if shape == FLAT or thorough or (shape != LOW and is_worth_rising(layout, &layout.places[source], shape)):
+            for kind in range(JUMP, DOUBLE_JUMP + 1):
+                top_gear = top_speed_of(&sweep, source, kind, shape) // step
+                for gear in range(-top_gear, top_gear + 1):
+                    sweep_place(&sweep, source, kind, gear * step, shape)
     if riding:
-        sweep_place(&sweep, source, ROLL_OFF, -2, FLAT)
-        sweep_place(&sweep, source, ROLL_OFF, 2, FLAT)
+        sweep_place(&sweep, source, ROLL_OFF, -DISMOUNT_SPEED, FLAT)
+        sweep_place(&sweep, source, ROLL_OFF, DISMOUNT_SPEED, FLAT)
     else:
         add_falls(&sweep, source)

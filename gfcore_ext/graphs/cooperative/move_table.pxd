@@ -20,6 +20,7 @@ cdef class MoveTable:  # owns a level's places and moves, and never changes
     cdef Span* spans   # one for each place, one for the rectangle's start, and one more
     cdef readonly int move_count
     cdef int group_count
+    cdef bint thorough
 
     cdef bint find_moves(self, Array* moves, Array* leaders) noexcept nogil
     cdef int ledge_below(self, double x, double y) noexcept nogil

@@ -57,12 +57,16 @@ cdef void group_moves(const Layout* layout, Array* moves, Array* leaders, Span s
 
 
 cdef class MoveTable:
-    """Places and moves on the circle's `terrain` and the rectangle's `model`."""
+    """Places and moves on the circle's `terrain` and the rectangle's `model`.
 
-    def __cinit__(self, Terrain terrain not None, RectangleModel model not None):
+    A `thorough` table has about five times as many of the circle's jumps, and the least reliable among them.
+    """
+
+    def __cinit__(self, Terrain terrain not None, RectangleModel model not None, bint thorough=False):
         cdef Array moves = empty_array(), leaders = empty_array()
         cdef bint complete
         self.terrain, self.model, self.layout.scene = terrain, model, &terrain.scene
+        self.thorough = thorough
         with nogil:
             complete = (
                 find_places(&self.layout, model.footing)
@@ -89,7 +93,7 @@ cdef class MoveTable:
             if self.spans == NULL or moves.failed or leaders.failed:
                 return False
             if place < layout.first_ledge:
-                add_circle_moves(layout, &self.catches, place, moves)
+                add_circle_moves(layout, &self.catches, place, self.thorough, moves)
             else:
                 add_rectangle_moves(layout, self.model, place if place < layout.place_count else NOWHERE, moves)
             if is_seat(layout, place):

@@ -6,8 +6,8 @@ from libc.stdint cimport int32_t, uint64_t
 from gfcore_ext.core.array cimport Array, array_append
 from gfcore_ext.core.constants cimport CIRCLE_RADIUS, ROLL_SPEED
 from gfcore_ext.graphs.circle.flight cimport ACCELERATION
-from gfcore_ext.graphs.cooperative.places cimport Layout, half_width, is_seat, middle
-from gfcore_ext.graphs.rectangle.dynamics cimport clamp, side_of, slide_seconds
+from gfcore_ext.graphs.cooperative.places cimport Layout, Place, end_of, half_width, is_open, is_seat, middle
+from gfcore_ext.graphs.rectangle.dynamics cimport clamp, runway, side_of, slide_seconds
 from gfcore_ext.graphs.rectangle.footing cimport NOWHERE, PITCH
 
 cdef enum Kind:  # gfcore.graphs.cooperative.Kind has the same values, and describes them
@@ -24,26 +24,29 @@ cdef enum Kind:  # gfcore.graphs.cooperative.Kind has the same values, and descr
     DROP
     TILT
     BOOSTED_TILT
+    BOOSTED_CROSS
 
 cdef enum:  # px/s², a little under what the physics gives
     CARRY_ACCELERATION = 66
     CARRY_BRAKING = 110
+    FAST_ROLLING_RATE = 118
     CARRY_RATE = 80  # the two in one, for estimates
 
 cdef enum:
+    FAST_ROLL = 150        # px/s
     MAX_RECORDS = 2000000  # of moves, or of edges; a level that needs more is refused
 
 cdef extern from *:
     const double LEAST_RISK "0.2"  # seconds, which keep routes from making moves that they do not need
+    const double CROSSING_POST "0.35"  # the share of the way over a gap at which the circle waits to boost
 
 
 cdef struct Move:  # the layout of gfcore.graphs.cooperative.MOVE
     int32_t kind
     int32_t source, target   # places; the source is NOWHERE for the rectangle's fall from its start
-    int32_t helper           # the platform that the circle must be on for a boosted tilt, or else NOWHERE
+    int32_t helper           # the platform that the circle must be on for a boost, or else NOWHERE
     int32_t group            # moves with the same places and diamonds share one
-    int32_t blocked          # the circle would hit a rectangle that stood waiting at the landing; or, from a
-                             # seat, the rectangle must rise before its run-up
+    int32_t blocked          # to a seat: the rectangle must wait aside. From one: it must rise before its run-up
     uint64_t diamonds
     double x, speed, height  # at take-off; from a seat, x and height are the rectangle's
     double landing, end_height  # the x of the landing, and the rectangle's height there
@@ -75,9 +78,29 @@ cdef inline bint is_jump(const Move* move) noexcept nogil:
     return move.kind == JUMP or move.kind == DOUBLE_JUMP
 
 
+cdef inline bint is_boosted(const Move* move) noexcept nogil:
+    return move.helper != NOWHERE
+
+
+cdef inline double nearest_in(const Move* move, double x) noexcept nogil:
+    """The move's take-off that is nearest to `x`."""
+    return clamp(x, move.x - move.leeway, move.x + move.leeway)
+
+
 cdef inline double approach_speed(const Layout* layout, const Move* move) noexcept nogil:
     """The speed at which to pass the take-off. A rider that rolls off does so from a rectangle at rest."""
     return 0 if move.kind == ROLL_OFF and is_seat(layout, move.source) else move.speed
+
+
+cdef inline double rolling_rate(double speed) noexcept nogil:
+    """The circle's mean acceleration up to a speed. It hops more as it goes faster, and so gains less."""
+    return FAST_ROLLING_RATE if fabs(speed) > FAST_ROLL else ACCELERATION
+
+
+cdef inline bint is_on_brink(const Place* place, const Move* move) noexcept nogil:
+    """Whether the circle would go over a drop, if it did not jump at the take-off."""
+    cdef int side = side_of(move.speed)
+    return is_open(place, side) and runway(move.speed, ACCELERATION) > side * (end_of(place, side) - move.x)
 
 
 cdef inline double direct_way(double speed, double final_speed, double rate) noexcept nogil:
@@ -86,7 +109,7 @@ cdef inline double direct_way(double speed, double final_speed, double rate) noe
 
 
 cdef inline double nearest_takeoff(const Move* move, double x, double vx, double speed, double rate) noexcept nogil:
-    return clamp(x + direct_way(vx, speed, rate), move.x - move.leeway, move.x + move.leeway)
+    return nearest_in(move, x + direct_way(vx, speed, rate))
 
 
 cdef inline double landing_from(const Move* move, double takeoff) noexcept nogil:
@@ -111,8 +134,8 @@ cdef inline double move_cost(
     """The seconds that a move takes, risk included, when the characters start at rest from here."""
     cdef double seconds, takeoff, speed = approach_speed(layout, move)
     if move.kind >= SLIDE:
-        seconds = slide_seconds(rectangle_x, 0, clamp(rectangle_x, move.x - move.leeway, move.x + move.leeway), speed)
-        if move.kind == BOOSTED_TILT:
+        seconds = slide_seconds(rectangle_x, 0, nearest_in(move, rectangle_x), speed)
+        if is_boosted(move):
             seconds += roll_seconds(circle_x, 0, move.x, 0, ACCELERATION)
     elif is_seat(layout, move.source):
         takeoff = nearest_takeoff(move, rectangle_x, 0, speed, CARRY_RATE)
@@ -131,6 +154,8 @@ cdef inline double usual_cost(const Layout* layout, const Move* move) noexcept n
     return move_cost(layout, move, x, x if move.kind >= SLIDE or move.source >= layout.first_seat else move.landing)
 
 
-cdef inline double boosting_post(const Move* tilt) noexcept nogil:
-    """Where the circle stands for a boosted tilt."""
-    return tilt.x + side_of(tilt.speed) * (half_width(tilt.height) + CIRCLE_RADIUS)
+cdef inline double boosting_post(const Move* move) noexcept nogil:
+    """Where the circle stands for a boost."""
+    if move.kind == BOOSTED_CROSS:
+        return move.x + CROSSING_POST * (move.landing - move.x)
+    return move.x + side_of(move.speed) * (half_width(move.height) + CIRCLE_RADIUS)

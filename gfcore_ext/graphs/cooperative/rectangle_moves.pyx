@@ -1,4 +1,4 @@
-"""The rectangle's moves: all those of its own model, and the two that it has only with the circle."""
+"""The rectangle's moves: all those of its own model, and those that it has only with the circle."""
 
 from libc.math cimport fabs
 
@@ -6,6 +6,7 @@ from gfcore_ext.core.array cimport Array
 from gfcore_ext.core.bits cimport bit
 from gfcore_ext.core.constants cimport CIRCLE_RADIUS, FLAT_HEIGHT, TALL_HEIGHT
 from gfcore_ext.graphs.cooperative.moves cimport (
+    BOOSTED_CROSS,
     BOOSTED_TILT,
     CARRY_ACCELERATION,
     CROSS,
@@ -16,6 +17,7 @@ from gfcore_ext.graphs.cooperative.moves cimport (
     TILT,
     Move,
     add_move,
+    boosting_post,
     move_from,
 )
 from gfcore_ext.graphs.cooperative.places cimport (
@@ -44,6 +46,11 @@ cdef enum:  # px
     BOOST_GAP = 26          # between the circle and the step
     SWAPPING_ROOM = 152     # behind the take-off, which the rectangle needs to pass under the circle
     TILT_FOOTING = 60       # how far past a step's edge it comes to lie
+    MAX_BOOSTED_GAP = 380
+    MAX_BOOSTED_DROP = 100  # to the far side of it
+    MIN_BOOST_DEPTH = 80    # of the circle's platform in it
+    MAX_BOOST_DEPTH = 200
+    BOOSTED_HEADROOM = 120
     SAME_LEVEL = 3
 
 cdef enum:  # px/s
@@ -51,7 +58,11 @@ cdef enum:  # px/s
     FASTEST_RIDE = 160
     SLOWEST_CHARGE = 80
     FASTEST_CHARGE = 280
+    SLOWEST_CROSSING = 110
     SPEED_STEP = 40
+
+cdef enum:
+    CROSSING_GEARS = 4
 
 cdef extern from *:  # seconds
     const double DIP_RISK "6.0"       # for each second that the centre is over a gap with neither end held up
@@ -112,11 +123,12 @@ cdef void add_rides_across(const Layout* layout, Footing footing, int source, Ar
                 add_move(moves, &move)
 
 
-cdef void add_boosts(const Layout* layout, int source, int target, int side, Array* moves) noexcept nogil:
+cdef void add_boosted_tilts(const Layout* layout, int source, int target, int side, Array* moves) noexcept nogil:
     """Runs at the circle, which stands at the foot of a step and jumps as the rectangle tips over it."""
     cdef const Place* ledge = &layout.places[source]
     cdef const Place* step = &layout.places[target]
-    cdef double rise = ledge.y - step.y, corner = end_of(step, -side), foot = corner - side * (CIRCLE_RADIUS + BOOST_GAP)
+    cdef double rise = ledge.y - step.y, corner = end_of(step, -side)
+    cdef double foot = corner - side * (CIRCLE_RADIUS + BOOST_GAP)
     cdef Move move = move_from(source, BOOSTED_TILT, corner, 0, TALL_HEIGHT)
     cdef int gear, speed
     if not (MIN_BOOSTED_RISE < rise <= MAX_BOOSTED_RISE and is_open(step, -side)):
@@ -141,6 +153,33 @@ cdef void add_boosts(const Layout* layout, int source, int target, int side, Arr
             add_move(moves, &move)
 
 
+cdef void add_boosted_crossings(
+    const Layout* layout, Footing footing, int source, int target, Array* moves
+) noexcept nogil:
+    """Slides out over a gap, in which the circle waits to jump and knock the rectangle up again."""
+    cdef const Place* ledge = &layout.places[source]
+    cdef const Place* other = &layout.places[target]
+    cdef int side = side_of(other.left - ledge.left), gear, speed
+    cdef double near = end_of(ledge, side), far = end_of(other, -side), gap = side * (far - near)
+    if not (
+        MAX_RIDING_GAP < gap <= MAX_BOOSTED_GAP and -MAX_CROSSING_DROP <= other.y - ledge.y <= MAX_BOOSTED_DROP
+        and is_open(ledge, side) and is_open(other, -side) and shapes_at(ledge, near) >> FLAT & 1
+        and footing.headroom(<int>min(near, far), <int>max(near, far), <int>min(ledge.y, other.y)) > BOOSTED_HEADROOM
+    ):
+        return
+    cdef Move move = move_from(source, BOOSTED_CROSS, near, side, FLAT_HEIGHT)
+    move.target, move.landing = target, inside(other, far + side * TILT_FOOTING, 0)
+    move.helper = place_below(layout, PLATFORM, boosting_post(&move), ledge.y - SAME_LEVEL)
+    if move.helper == NOWHERE or not MIN_BOOST_DEPTH <= layout.places[move.helper].y - ledge.y <= MAX_BOOST_DEPTH:
+        return
+    for gear in range(CROSSING_GEARS):
+        speed = SLOWEST_CROSSING + gear * SPEED_STEP
+        if runway(speed, SLIDE_ACCELERATION) + half_width(FLAT_HEIGHT) <= ledge.right - ledge.left + 2 * CIRCLE_RADIUS:
+            move.speed, move.end_speed, move.seconds = side * speed, side * speed, TILT_SECONDS
+            move.risk = 2 * BOOST_RISK + SLOWNESS_RISK * max(gap / 2 - speed, 0.0)
+            add_move(moves, &move)
+
+
 cdef void add_rectangle_moves(const Layout* layout, RectangleModel model, int source, Array* moves) noexcept nogil:
     cdef int stretch = NOWHERE if source == NOWHERE else source - layout.first_ledge, i
     cdef Move move
@@ -152,5 +191,6 @@ cdef void add_rectangle_moves(const Layout* layout, RectangleModel model, int so
     for i in range(model.first_pickup[stretch], model.first_pickup[stretch + 1]):
         add_slide(model, source, i, moves)
     for i in range(layout.first_ledge, layout.place_count):
-        add_boosts(layout, source, i, -1, moves)
-        add_boosts(layout, source, i, 1, moves)
+        add_boosted_tilts(layout, source, i, -1, moves)
+        add_boosted_tilts(layout, source, i, 1, moves)
+        add_boosted_crossings(layout, model.footing, source, i, moves)
