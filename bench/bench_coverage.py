@@ -1,8 +1,10 @@
 """How many solvable levels each track's route covers, and how many of its legs the controllers carry out.
 
-A level is solvable if following the route finishes it, or failing that the solver does within SOLVER_FRAMES. A leg is
-a leap, a climb or the like, with the ground that leads up to it. Every try counts, so a leg that works only in its
-second variant is one success and one failure. These are counts, and do not depend on the machine.
+A level is solvable if following the route finishes it, or failing that the solver does within SOLVER_FRAMES. A leg is a
+leap, a climb or the like, with the ground that leads up to it. Two shares are given. The first counts a leg as failed
+only where it stops a route that takes every diamond, so it misses those that another route gets round. The second
+counts every try, and a leg that never works is tried dozens of times. These are counts, and do not depend on the
+machine.
 """
 
 import importlib
@@ -30,6 +32,7 @@ class Tally:
     covered: int = 0
     followed: int = 0
     legs: int = 0
+    stopped: int = 0
     tries: int = 0
 
     def add(self, track: str, level: gfcore.Level) -> None:
@@ -43,7 +46,9 @@ class Tally:
             return
         route = gfcore.find_route(gfcore.build_graph(level, extended=track == "rectangle"), iterations=ROUTE_EXPANSIONS)
         self.solvable += 1
-        self.covered += len(route.diamonds) == len(level.diamonds)
+        covered = len(route.diamonds) == len(level.diamonds)
+        self.covered += covered
+        self.stopped += covered and not followed
         self.followed += followed
         self.legs += legs + followed  # the leg that finishes the level never reports
         self.tries += legs + followed + failures
@@ -76,4 +81,5 @@ def test_coverage(track, source, note):
     group = f"routes on solvable {track} levels"
     note(group, f"{source}: every diamond on the route", share(tally.covered, tally.solvable), target=TARGETS[track])
     note(group, f"{source}: finished by following it", share(tally.followed, tally.solvable))
-    note(group, f"{source}: tries at a leg that work", share(tally.legs, tally.tries), target="97%")
+    note(group, f"{source}: legs carried out", share(tally.legs, tally.legs + tally.stopped), target="97%")
+    note(group, f"{source}: tries at a leg that work", share(tally.legs, tally.tries))

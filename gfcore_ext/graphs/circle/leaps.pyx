@@ -4,7 +4,7 @@ from libc.math cimport INFINITY
 
 from gfcore_ext.core.array cimport array_append, array_extend, array_free, array_reserve, empty_array
 from gfcore_ext.core.bits cimport low_bits, popcount
-from gfcore_ext.core.constants cimport ARENA_HEIGHT
+from gfcore_ext.core.constants cimport ARENA_HEIGHT, MAX_DIAMONDS
 from gfcore_ext.graphs.circle.flight cimport Landing, Motion, rolled_diamonds, trace_flight
 from gfcore_ext.graphs.circle.moves cimport CAREFUL, LAST_RESORT, THOROUGH, Effort, find_leaps, risk_for
 from gfcore_ext.graphs.circle.platforms cimport Platform
@@ -20,7 +20,7 @@ cdef double SAFE_RISK = 4  # seconds: a level that needs a riskier leap may have
 cdef struct Visit:
     int effort  # with which the platform has been searched
     bint reached  # by the walks of `takes_all`
-    uint64_t taken  # by the richest of them
+    uint64_t taken  # by the best of them
 
 
 cdef struct Builder:
@@ -53,9 +53,10 @@ cdef bint fill_leaps(LeapTable* table, const Scene* scene, const Lattice* lattic
         for platform in range(scene.platform_count):
             search_platform(&builder, platform, lattice.least_effort)
         search_for_route(&builder, start)
-        find_reach(table, scene)
+        find_reach(table, scene, SAFE_RISK)
         if lattice.recoveries:
             search_for_recoveries(&builder)
+        find_stakes(table, scene)
         filled = not (builder.scratch.failed or table.leaps.failed) and number_moves(table, scene.platform_count)
     array_free(&builder.scratch)
     array_free(&visits)
@@ -98,12 +99,13 @@ cdef void search_for_route(Builder* builder, Point start) noexcept nogil:
 
 
 cdef bint takes_all(
-    const LeapTable* table, const Scene* scene, const Landing* drop, double most_risk, Visit* visits
+    LeapTable* table, const Scene* scene, const Landing* drop, double most_risk, Visit* visits
 ) noexcept nogil:
-    """Whether a walk takes every diamond. Each platform keeps only its richest walk, so it may say no wrongly."""
+    """Whether a walk takes every diamond. Each platform keeps only its best walk, so it may say no wrongly."""
     cdef uint64_t every = low_bits(scene.diamond_count)
     cdef bint changed = drop.platform >= 0, complete = False
     cdef int platform
+    find_reach(table, scene, most_risk)
     for platform in range(scene.platform_count):
         visits[platform].reached, visits[platform].taken = drop.platform in (platform, -1), 0
     if changed:
@@ -117,11 +119,16 @@ cdef bint takes_all(
     return complete
 
 
+cdef inline int promise(uint64_t taken, uint64_t reach) noexcept nogil:
+    """Ranks the walks to a platform: by the diamonds that they have not stranded, and then by those taken."""
+    return popcount(taken | reach) * (MAX_DIAMONDS + 1) + popcount(taken)
+
+
 cdef inline bint walk_on(const LeapTable* table, int platform, double most_risk, Visit* visits) noexcept nogil:
     """Extend the platform's walk by each of its leaps. True if some platform gains by it."""
     cdef const Leap* leap
     cdef Visit* target
-    cdef uint64_t taken
+    cdef uint64_t taken, reach
     cdef bint changed = False
     cdef int i
     for i in range(departures_of(table, platform).first, departures_of(table, platform).end):
@@ -129,7 +136,8 @@ cdef inline bint walk_on(const LeapTable* table, int platform, double most_risk,
         target = &visits[leap.flight.landing.platform]
         taken = visits[platform].taken | leap.flight.landing.diamonds
         taken |= departures_of(table, leap.flight.landing.platform).on_foot
-        if not target.reached or (taken & ~target.taken and popcount(taken) > popcount(target.taken)):
+        reach = departures_of(table, leap.flight.landing.platform).reach
+        if not target.reached or (taken & ~target.taken and promise(taken, reach) > promise(target.taken, reach)):
             if risk_for(&leap.risk, ~visits[platform].taken, True) <= most_risk:
                 target.reached, target.taken, changed = True, taken, True
     return changed
@@ -148,24 +156,30 @@ cdef int least_searched(const Scene* scene, const Visit* visits, int most_effort
 
 # Ways back
 
-cdef void find_reach(LeapTable* table, const Scene* scene) noexcept nogil:
+cdef void find_reach(LeapTable* table, const Scene* scene, double most_risk) noexcept nogil:
     cdef Departures* departures = <Departures*>table.departures.items
     cdef const Leap* leap
     cdef uint64_t gain
     cdef bint changed = True
     cdef int i, platform
     for platform in range(scene.platform_count):
-        departures[platform].reach, departures[platform].at_stake = departures[platform].on_foot, 0
+        departures[platform].reach = departures[platform].on_foot
     while changed:
         changed = False
         for platform in range(scene.platform_count):
             for i in range(departures[platform].first, departures[platform].end):
                 leap = leap_at(table, i)
                 gain = leap.flight.landing.diamonds | departures[leap.flight.landing.platform].reach
-                if gain & ~departures[platform].reach and risk_for(&leap.risk, gain, True) <= SAFE_RISK:
+                if gain & ~departures[platform].reach and risk_for(&leap.risk, gain, True) <= most_risk:
                     departures[platform].reach |= gain
                     changed = True
+
+
+cdef void find_stakes(LeapTable* table, const Scene* scene) noexcept nogil:
+    cdef Departures* departures = <Departures*>table.departures.items
+    cdef int i, platform
     for platform in range(scene.platform_count):
+        departures[platform].at_stake = 0
         for i in range(scene.platform_count):
             if scene.platforms[i].y > scene.platforms[platform].y:
                 departures[platform].at_stake |= departures[platform].reach & ~departures[i].reach
@@ -192,7 +206,7 @@ cdef void search_for_recoveries(Builder* builder) noexcept nogil:
                 lowest = platform
         if not search_harder(builder, lowest):
             return
-        find_reach(builder.table, scene)
+        find_reach(builder.table, scene, SAFE_RISK)
 
 
 cdef inline bint is_pit(const Builder* builder, int index) noexcept nogil:
