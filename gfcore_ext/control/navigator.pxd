@@ -27,6 +27,7 @@ cdef struct Request:
     uint64_t taken            # diamonds that are gone or not wanted
     Destination destination   # if wanted, it takes the place of the diamonds
     const float* penalties    # seconds added to the cost of each of the navigator's moves; infinity bans one
+    int frame_skip            # frames for which each move will be held
 
 cdef struct Leg:
     # Flat and free of pointers, so that a copy is a checkpoint, and one thread can hand it to another.

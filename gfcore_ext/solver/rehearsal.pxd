@@ -77,7 +77,7 @@ cdef inline Request request_for(const Problem* problem, const State* state, cons
     request.taken = problem.world.all_diamonds & (
         ~0ULL if problem.destination.wanted else state.taken | ~problem.targets
     )
-    request.destination, request.penalties = problem.destination, penalties
+    request.destination, request.penalties, request.frame_skip = problem.destination, penalties, problem.frame_skip
     return request
 
 
