@@ -1,19 +1,27 @@
-"""The cooperative graph, and the ucm agent's decisions."""
+"""The cooperative graph, its navigator in rehearsal and in live play, and the ucm agent's decisions."""
 
 import heapq
+import time
 
 import numpy as np
+import pytest
 
 from gfcore.agents import play
+from gfcore.control.cooperative import navigator
 from gfcore.graphs.cooperative import CooperativeModel, build_cooperative_graph
 from gfcore.levels import load
+from gfcore.physics import Simulator, Status
 from gfcore.search import find_route
+from gfcore_ext.control.problem import CompiledProblem
+from gfcore_ext.solver.rehearsal import rehearse
 from tests.shared import SHARED
 
 PAPER = SHARED / "levels" / "cooperative-2013.xml"
 WORLD = PAPER.stem if PAPER.exists() else "cooperative"
 LEVELS = list(load(PAPER if PAPER.exists() else WORLD).values())
 GRAPH, JOINT = f"cooperative graph, mean level of {WORLD}", f"joint search, mean level of {WORLD}"
+CONDITIONS = {"pymunk": {"engine": "pymunk"}, "nudges": {"nudges": 0.5}, "slips": {"slip": 0.08, "speed_noise": 2}}
+REHEARSAL_FRAMES, TRIES = 20_000, 4
 
 
 def plain_joint_search(level, start, ledges_of_seats, moves_from):
@@ -48,7 +56,7 @@ def plain_inputs(model):
 
 def test_graph_and_route(benchmark, record):
     benchmark(lambda: [find_route(build_cooperative_graph(level)) for level in LEVELS])
-    record(GRAPH, "gfcore: places, moves, joint graph and route", per=len(LEVELS), target="about 10 ms")
+    record(GRAPH, "gfcore: places, moves, joint graph and route", per=len(LEVELS), target="1 ms")
 
 
 def test_joint_search(benchmark, record):
@@ -61,6 +69,30 @@ def test_plain_joint_search(benchmark, record):
     inputs = [plain_inputs(CooperativeModel(level)) for level in LEVELS]
     benchmark(lambda: [plain_joint_search(*arguments) for arguments in inputs])
     record(JOINT, "heapq with bitmasks", per=len(LEVELS), peer=True)
+
+
+def test_rehearsal(note):
+    seconds, frames, complete = [], [], 0
+    for level in LEVELS:
+        began = time.thread_time()
+        simulator = Simulator(level)
+        problem, state = CompiledProblem(simulator.world, 2 ** len(level.diamonds) - 1), simulator.start()
+        circle, rectangle, simulated, _, _ = rehearse(problem, navigator(level), state, REHEARSAL_FRAMES, TRIES)
+        seconds.append(time.thread_time() - began)
+        frames.append(simulated)
+        simulator.run(state, list(circle), list(rectangle))
+        complete += state.status == Status.COMPLETE
+    group = f"following the route with no search, on {WORLD}"
+    note(group, "complete", f"{complete}/{len(LEVELS)}", target="85%")
+    note(group, "median, graph included", f"{np.median(seconds) * 1e3:.1f} ms", target="under 20 ms")
+    note(group, "median frames simulated", f"{np.median(frames):.0f}")
+
+
+@pytest.mark.parametrize("condition", CONDITIONS)
+def test_live_play(condition, note):
+    runs = [play(level, "ucm", noise=1, lag="game", **CONDITIONS[condition]) for level in LEVELS]
+    result = f"{sum(run.complete for run in runs)}/{len(runs)} complete, {sum(run.score() for run in runs):.0f} points"
+    note(f"ucm on {WORLD}", condition, result, target="97% complete")
 
 
 def test_decisions(benchmark, note):

@@ -263,4 +263,101 @@
     <OrangeElevators />
     <TimeLimit value="100" />
   </Level12>
+  <Level13>
+    <Description>
+      <Line value="One good turn: the rectangle lifts the circle, and the circle boosts it up the step." />
+    </Description>
+    <Tips />
+    <BallStartingPosition X="120" Y="700" />
+    <SquareStartingPosition X="320" Y="700" />
+    <Collectibles>
+      <Collectible X="400" Y="140" />
+      <Collectible X="1160" Y="590" />
+    </Collectibles>
+    <GreenObstacles />
+    <BlackObstacles>
+      <Obstacle width="400" height="136" X="840" Y="624" centered="false" />
+    </BlackObstacles>
+    <YellowObstacles>
+      <Obstacle width="32" height="584" X="1040" Y="40" centered="false" />
+    </YellowObstacles>
+    <GreenElevators />
+    <OrangeElevators />
+    <TimeLimit value="90" />
+  </Level13>
+  <Level14>
+    <Description>
+      <Line value="Stepping stone: the circle knocks the rectangle across the gap, then drops to its own diamond." />
+    </Description>
+    <Tips />
+    <BallStartingPosition X="720" Y="440" />
+    <SquareStartingPosition X="160" Y="300" />
+    <Collectibles>
+      <Collectible X="1160" Y="320" />
+      <Collectible X="1160" Y="720" />
+    </Collectibles>
+    <GreenObstacles>
+      <Obstacle width="32" height="368" X="1000" Y="392" centered="false" />
+    </GreenObstacles>
+    <BlackObstacles>
+      <Obstacle width="440" height="32" X="40" Y="360" centered="false" />
+      <Obstacle width="424" height="32" X="816" Y="360" centered="false" />
+    </BlackObstacles>
+    <YellowObstacles>
+      <Obstacle width="480" height="32" X="400" Y="504" centered="false" />
+      <Obstacle width="32" height="320" X="1000" Y="40" centered="false" />
+    </YellowObstacles>
+    <GreenElevators />
+    <OrangeElevators />
+    <TimeLimit value="60" />
+  </Level14>
+  <Level15>
+    <Description>
+      <Line value="Ferry: the rectangle carries the circle to its jump, then drops through the gap." />
+    </Description>
+    <Tips />
+    <BallStartingPosition X="160" Y="280" />
+    <SquareStartingPosition X="160" Y="370" />
+    <Collectibles>
+      <Collectible X="1140" Y="110" />
+      <Collectible X="640" Y="720" />
+    </Collectibles>
+    <GreenObstacles>
+      <Obstacle width="480" height="32" X="40" Y="420" centered="false" />
+      <Obstacle width="640" height="32" X="600" Y="420" centered="false" />
+    </GreenObstacles>
+    <BlackObstacles>
+      <Obstacle width="480" height="230" X="360" Y="40" centered="false" />
+    </BlackObstacles>
+    <YellowObstacles>
+      <Obstacle width="32" height="140" X="440" Y="620" centered="false" />
+      <Obstacle width="32" height="140" X="808" Y="620" centered="false" />
+      <Obstacle width="336" height="32" X="472" Y="620" centered="false" />
+    </YellowObstacles>
+    <GreenElevators />
+    <OrangeElevators />
+    <TimeLimit value="90" />
+  </Level15>
+  <Level16>
+    <Description>
+      <Line value="Loft and cellar: a lift takes the circle up, and only the flat rectangle gets in below." />
+    </Description>
+    <Tips />
+    <BallStartingPosition X="640" Y="700" />
+    <SquareStartingPosition X="860" Y="700" />
+    <Collectibles>
+      <Collectible X="120" Y="250" />
+      <Collectible X="120" Y="728" />
+      <Collectible X="1120" Y="150" />
+    </Collectibles>
+    <GreenObstacles />
+    <BlackObstacles>
+      <Obstacle width="300" height="32" X="40" Y="300" centered="false" />
+      <Obstacle width="360" height="136" X="40" Y="560" centered="false" />
+    </BlackObstacles>
+    <YellowObstacles />
+    <GreenElevators />
+    <OrangeElevators />
+    <TimeLimit value="90" />
+  </Level16>
 </Levels>

@@ -14,13 +14,13 @@ from gfcore_ext.control.problem import CompiledProblem
 from tests.graphs import scenes
 
 
-@pytest.mark.parametrize("name", ["LIFT", "TILT", "BOOSTED_TILT", "FERRY", "DROP", "SWAP", "SHAFT"])
+@pytest.mark.parametrize("name", ["LIFT", "TILT", "BOOSTED_TILT", "BOOSTED_CROSS", "FERRY", "DROP", "SWAP", "SHAFT"])
 def test_each_kind_of_teamwork_is_played_through_noise_and_lag(name):
     run = play(getattr(scenes, name), "ucm", noise=1, lag=(1, 5))
     assert run.complete, run.error
 
 
-@pytest.mark.parametrize("conditions", [{"engine": "pymunk"}, {"nudges": 0.5}])
+@pytest.mark.parametrize("conditions", [{"engine": "pymunk"}, {"nudges": 0.5}, {"slip": 0.1, "speed_noise": 2}])
 def test_a_game_that_strays_from_the_simulator_is_finished(conditions):
     assert play(scenes.LIFT, "ucm", noise=1, lag="game", **conditions).complete
 

@@ -28,6 +28,17 @@ FERRY = scene(
     Obstacle(400, 40, 400, 150),
 )
 
+# The gap is too wide to tip over, and only the circle has a floor in it.
+BOOSTED_CROSS = scene(
+    (700, 470),
+    (160, 350),
+    [(1160, 360)],
+    Obstacle(40, 400, 440, 32),
+    Obstacle(820, 400, 420, 32),
+    Obstacle(40, 530, 1200, 32, "circle"),
+    Obstacle(1000, 40, 32, 360, "circle"),
+)
+
 DROP = scene((1100, 400), (200, 400), [(640, 720)], Obstacle(40, 460, 560, 32), Obstacle(664, 460, 576, 32))
 
 # Each diamond is in a pocket, behind the character that cannot enter it.

@@ -34,6 +34,7 @@ GENERATED = [generate("both", seed=seed, obstacles=3 + seed) for seed in range(8
     [
         (scenes.TILT, Kind.TILT),
         (scenes.BOOSTED_TILT, Kind.BOOSTED_TILT),
+        (scenes.BOOSTED_CROSS, Kind.BOOSTED_CROSS),
         (scenes.FERRY, Kind.RIDE_ACROSS),
         (scenes.DROP, Kind.DROP),
     ],
@@ -111,6 +112,41 @@ def test_the_joint_search_reaches_what_a_plain_one_does(level):
         reached |= frontier
         frontier = {pair for node in frontier for pair in plain_successors(graph.info, *node)} - reached
     assert sorted(pairs[1:]) == sorted(reached)
+
+
+@pytest.mark.parametrize("level", [*GENERATED, scenes.FERRY, scenes.BOOSTED_CROSS])
+def test_reachability_is_the_union_of_the_diamonds_on_the_joint_graph(level):
+    model = CooperativeModel(level)
+    for places in set(build_graph(level).nodes[["circle_place", "rectangle_place"]].tolist()):
+        graph = model.graph_from((0, 0), (0, 0), places=places)
+        assert model.reachability.diamonds_from(*places) == np.bitwise_or.reduce(graph.edges["diamonds"], initial=0)
+
+
+@pytest.mark.parametrize("level", GENERATED[:4])
+def test_a_jump_does_the_same_from_anywhere_within_its_leeway(level):
+    model = CooperativeModel(level)
+    kinds = np.array([place.kind for place in model.places])
+    jumps = model.moves[model.moves["kind"] == Kind.JUMP]
+    jumps = jumps[(kinds[jumps["source"]] == PlaceKind.PLATFORM) & (kinds[jumps["target"]] == PlaceKind.PLATFORM)]
+    alike = []
+    for jump, share in itertools.product(jumps, (-1, 0, 1)):
+        start = model.terrain.jump(jump["source"], jump["x"] + share * jump["leeway"], jump["speed"])
+        platform, *_, diamonds, _, _, _ = model.terrain.trace(*start) or (NOWHERE, 0, 0, 0, 0)
+        alike.append(platform == jump["target"] and not int(jump["diamonds"]) & ~diamonds)
+    assert np.mean(alike) > 0.98  # something may lie between two of the take-offs that were tried
+
+
+def test_a_second_look_finds_a_diamond_that_can_only_be_grazed():
+    level = scenes.scene((200, 720), (1100, 710), [(300, 255)], Obstacle(900, 40, 32, 720))
+    assert find_route(build_graph(level)).diamonds == (0,)
+
+
+@pytest.mark.parametrize("number", range(13, 17))
+def test_the_last_bundled_levels_need_both_characters(number):
+    level = load("cooperative")[number]
+    assert len(find_route(build_graph(level)).diamonds) == len(level.diamonds)
+    for alone in (build_graph(level, "circle"), build_graph(level, "rectangle", extended=True)):
+        assert len(find_route(alone).diamonds) < len(level.diamonds)
 
 
 @pytest.mark.parametrize("level", [*GENERATED, scenes.BOOSTED_TILT])

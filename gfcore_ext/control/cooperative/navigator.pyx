@@ -139,7 +139,7 @@ cdef class CooperativeNavigator(Navigator):
         forecast(
             &now, place_below(layout, LEDGE, now.rectangle.x, foot) if is_falling else layout.first_ledge + stretch
         )
-        self.scheduler.begin(wanted, request.penalties)
+        self.scheduler.begin(wanted, request)
         self.add_roots(&now, is_falling)
         cdef bint is_placed = self.scheduler.label_count > 0
         if request.destination.wanted and not self.add_goals(&now, &request.destination):

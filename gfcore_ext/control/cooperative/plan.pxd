@@ -1,13 +1,14 @@
 # One leg of the cooperative route, and what its controllers remember. It lies over a Leg's memory.
 
+from libc.math cimport fabs
 from libc.stdint cimport int16_t, int32_t, int8_t, uint64_t, uint8_t
 
-from gfcore_ext.control.cooperative.feedback cimport Setpoint
+from gfcore_ext.control.cooperative.feedback cimport DROP_MARGIN, Setpoint
 from gfcore_ext.control.cooperative.situation cimport Situation
 from gfcore_ext.control.navigator cimport Leg
 from gfcore_ext.control.rectangle.task cimport Task
 from gfcore_ext.core.platform cimport static_assert
-from gfcore_ext.graphs.cooperative.moves cimport ROLL_OFF, Move
+from gfcore_ext.graphs.cooperative.moves cimport ROLL_OFF, Move, nearest_in
 
 cdef enum:
     NOT_YET = -1
@@ -100,7 +101,10 @@ cdef inline void leave(const Situation* now, Plan* plan) noexcept nogil:
     progress.rolling_off = plan.move.kind == ROLL_OFF
 
 
-cdef inline void count_passes(Plan* plan, Setpoint setpoint) noexcept nogil:
-    cdef bint there = setpoint.arrived or plan.progress.at_takeoff != 0 and setpoint.speed * plan.move.speed >= 0
+cdef inline void count_passes(Plan* plan, Setpoint setpoint, double x, double vx) noexcept nogil:
+    """A pass is a run-up that comes near the take-off at speed, and then turns back."""
+    cdef const Move* move = &plan.move
+    cdef bint is_near = fabs(nearest_in(move, x) - x) < DROP_MARGIN and 2 * vx * move.speed > move.speed * move.speed
+    cdef bint there = (is_near or plan.progress.at_takeoff != 0) and setpoint.speed * move.speed > 0
     plan.progress.passes += plan.progress.at_takeoff > there
     plan.progress.at_takeoff = there

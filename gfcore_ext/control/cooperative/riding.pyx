@@ -102,7 +102,7 @@ cdef Setpoint travel(const Situation* now, Plan* plan, const Place* seat) noexce
     cdef bint ready = not move.blocked or has_risen or side_of(speed) * vx > UNDER_WAY_SPEED
     setpoint = approach(seat, move, speed, x, vx, CARRY_ACCELERATION, CARRY_BRAKING, ready)
     if not is_hard(now):
-        count_passes(plan, setpoint)
+        count_passes(plan, setpoint, x, vx)
         return setpoint
     limit = max(fabs(setpoint.aim - x) / hop_seconds(now), fabs(speed) * (setpoint.speed * speed > 0))
     setpoint.speed = clamp(setpoint.speed, -limit, limit)

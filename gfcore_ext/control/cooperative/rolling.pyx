@@ -69,7 +69,7 @@ cdef Setpoint run_up(const Situation* now, Plan* plan, const Place* place, doubl
     ready &= not now.airborne or (move.leeway > WIDE_LEEWAY and not is_on_brink(place, move))
     cdef Setpoint setpoint = approach(place, move, move.speed, x, vx, rolling_rate(move.speed), ROLL_BRAKING, ready)
     if not now.airborne:
-        count_passes(plan, setpoint)
+        count_passes(plan, setpoint, x, vx)
     return setpoint
 
 

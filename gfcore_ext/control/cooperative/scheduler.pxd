@@ -1,5 +1,6 @@
 from libc.stdint cimport int16_t, int32_t, uint64_t
 
+from gfcore_ext.control.navigator cimport Request
 from gfcore_ext.core.constants cimport MAX_DIAMONDS
 from gfcore_ext.core.heap cimport Heap
 from gfcore_ext.graphs.cooperative.move_table cimport MoveTable
@@ -44,7 +45,8 @@ cdef class Scheduler:  # Scheduler(reachability), for one thread at a time
     cdef int work            # moves tried in this search
 
     # Call `begin`, then `add_extra` and `add_root` for each that there is, and then `search`.
-    cdef void begin(self, uint64_t wanted, const float* penalties) noexcept nogil
+    cdef void begin(self, uint64_t wanted, const Request* request) noexcept nogil
+    cdef void share_penalties(self, const float* penalties) noexcept nogil
     cdef int add_extra(self, const Move* move, bint is_goal) noexcept nogil  # goals come last
     cdef void add_root(self, Label root, int fall) noexcept nogil  # `fall` is the move that it begins with, or NO_MOVE
     cdef int search(self) noexcept nogil  # the last label of the best schedule, or NO_LABEL

@@ -11,13 +11,13 @@ from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memcpy, memset
 
 from gfcore_ext.control.cooperative.timing cimport make_move
-from gfcore_ext.control.navigator cimport NO_MOVE
+from gfcore_ext.control.navigator cimport NO_MOVE, Request
 from gfcore_ext.core.bits cimport popcount
 from gfcore_ext.core.constants cimport ARENA_WIDTH, MAX_DIAMONDS
 from gfcore_ext.core.heap cimport HeapEntry, heap_clear, heap_free, heap_pop, heap_push
 from gfcore_ext.core.random cimport scramble
 from gfcore_ext.graphs.cooperative.move_table cimport Span
-from gfcore_ext.graphs.cooperative.moves cimport Move
+from gfcore_ext.graphs.cooperative.moves cimport DOUBLE_JUMP, Move
 from gfcore_ext.graphs.cooperative.places cimport Layout, is_seat
 from gfcore_ext.graphs.cooperative.reachability cimport Reachability
 from gfcore_ext.graphs.rectangle.dynamics cimport clamp
@@ -33,6 +33,7 @@ cdef enum:
     MAX_LABELS = 4096
     SLOTS = 2 * MAX_LABELS
     CELL_WIDTH = 240      # px of the circle's x, within which labels with the same places and diamonds compete
+    LONGEST_TAP = 2       # frames: a jump that is held for longer uses up the second one
     COST_LIMIT = 1000     # seconds
     SHARED_PENALTY = 6    # the most seconds that one move's failures count for among its group
 
@@ -85,8 +86,7 @@ cdef class Scheduler:
         cdef int extra = index - self.table.move_count
         return &self.table.moves[index] if extra < 0 else &self.extras[extra]
 
-    cdef void begin(self, uint64_t wanted, const float* penalties) noexcept nogil:
-        cdef const Move* moves = self.table.moves
+    cdef void begin(self, uint64_t wanted, const Request* request) noexcept nogil:
         cdef int i
         self.wanted, self.extra_count, self.first_goal, self.label_count = wanted, 0, MAX_EXTRAS, 0
         self.richest, self.safest, self.cut_short = NO_LABEL, NO_LABEL, False
@@ -94,9 +94,17 @@ cdef class Scheduler:
         memset(self.slots, NO_LABEL, SLOTS * sizeof(int32_t))
         for i in range(MAX_DIAMONDS + 2):
             self.least_lost[i] = NONE_YET
-        if penalties == NULL:
+        if request.penalties == NULL:
             memset(self.charges, 0, (self.table.move_count + MAX_EXTRAS) * sizeof(float))
-            return
+        else:
+            self.share_penalties(request.penalties)
+        for i in range(self.table.move_count if request.frame_skip > LONGEST_TAP else 0):
+            if self.table.moves[i].kind == DOUBLE_JUMP:
+                self.charges[i] = INFINITY
+
+    cdef void share_penalties(self, const float* penalties) noexcept nogil:
+        cdef const Move* moves = self.table.moves
+        cdef int i
         memcpy(self.charges, penalties, (self.table.move_count + MAX_EXTRAS) * sizeof(float))
         memset(self.group_charges, 0, self.table.group_count * sizeof(float))
         for i in range(self.table.move_count):

@@ -6,6 +6,7 @@ from gfcore_ext.core.constants cimport CIRCLE_RADIUS, GRAVITY
 from gfcore_ext.graphs.circle.flight cimport Landing, Motion, trace_flight
 from gfcore_ext.graphs.cooperative.flights cimport (
     CATCH_SPAN,
+    DODGING_RATE,
     MAX_CATCH_SPEED,
     MAX_LANDINGS,
     sliding_seconds,
@@ -21,7 +22,6 @@ cdef enum:
     HOP_SPEED = 120       # px/s of impact, on a platform
     ABOARD_SPEED = 250    # and on the rectangle, which is springier
     RESTING_SPEED = 8
-    DODGING_RATE = 100    # px/s²
     OVERHANG = 10         # px by which a rider's centre may be past the rectangle's corner
     SUNK = 15             # px by which a morph may sink the rectangle into its rider
     CORNER_MARGIN = 12    # px from the corner, within which a catch is not counted on

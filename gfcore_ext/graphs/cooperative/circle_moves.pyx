@@ -23,6 +23,7 @@ from gfcore_ext.graphs.circle.platforms cimport Platform
 from gfcore_ext.graphs.cooperative.flights cimport (
     CATCH_SLACK,
     CATCH_SPAN,
+    DODGING_RATE,
     MAX_CATCH_SPEED,
     MAX_LANDINGS,
     PASSING_MARGIN,
@@ -90,6 +91,7 @@ cdef extern from *:  # seconds of risk
     const double SHAPE_RISK "0.2"      # for each shape above the flattest
     const double SPEED_RISK "0.004"    # for each px/s at a landing, or of a tall carrier
     const double HASTY_RISK "1.5"      # of a catch that leaves the rectangle less than a second
+    const double PRECISION_RISK "2.0"  # of rising at speed for a take-off with no leeway
     const double CRAMPED_RISK "0.8"
     const double BRINK_RISK "0.6"      # of a take-off after which the circle could not stop on its platform
     const double BLOCKED_RISK "0.2"
@@ -126,6 +128,8 @@ cdef void close_run(Sweep* sweep, const Run* run) noexcept nogil:
     move.risk += NARROW_RISK * max(1 - width / <double>SAFE_WIDTH, 0.0) * (sweep.spacing > 0)
     if move.kind == DOUBLE_JUMP and not is_seat(sweep.layout, move.source) and fabs(move.speed) > STEADY_SPEED:
         move.risk += HOPPING_RISK * (1 + (width < HOP_SECONDS * fabs(move.speed)))
+    if move.height > FLAT_HEIGHT and fabs(move.speed) > STEADY_SPEED and not move.leeway:
+        move.risk += PRECISION_RISK
     add_move(sweep.moves, &move)
 
 
@@ -196,6 +200,13 @@ cdef bint fit_landing(const Layout* layout, const Landing* landing, Move* move) 
     return room >= 0
 
 
+cdef inline bint can_dodge(const Move* move, const Landing* landing) noexcept nogil:
+    """Whether a rectangle that has just launched the circle can be elsewhere when it comes down."""
+    cdef double seconds = move.seconds + landing.seconds
+    cdef double miss = fabs(landing.x - move.x - move.speed * seconds)
+    return miss + runway(DODGING_RATE * seconds, DODGING_RATE) > half_width(move.height) + CIRCLE_RADIUS
+
+
 cdef void offer_flight(Sweep* sweep, const Scene* scene, const Move* start, double y, Motion motion) noexcept nogil:
     cdef Landing landings[MAX_LANDINGS]
     cdef const Landing* landing
@@ -213,6 +224,9 @@ cdef void offer_flight(Sweep* sweep, const Scene* scene, const Move* start, doub
             fits = fit_catch(sweep.layout, &sweep.catches.tops[landing.platform], landing, y, &move)
         if fits:
             offer(sweep, &move)
+        if landing.platform >= sweep.layout.first_seat and sweep.catches.tops[landing.platform].seat == start.source:
+            if not can_dodge(start, landing):
+                return
 
 
 cdef bint is_cramped(const Place* seat, const Move* move) noexcept nogil:

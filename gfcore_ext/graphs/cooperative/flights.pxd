@@ -17,6 +17,7 @@ cdef enum:
     MAX_CATCH_SPEED = 150   # px/s sideways; backspin cannot stop a faster circle on the rectangle
     SECOND_JUMP_FRAMES = 18  # after the first. The game allows one more, which is kept for a key press that is lost
     PASSING_MARGIN = 12     # px between the two, when one passes the other
+    DODGING_RATE = 100      # px/s² at which the rectangle can be counted on to get out of the way
     CATCHING_SPEED = 40     # px/s at which the rectangle may still be sliding in at a catch
 
 cdef extern from *:
