@@ -15,6 +15,7 @@ cdef enum:
     PUSH_ERROR = 28      # and by which a push may take it off, each second, if it has no thrust to spare
     TRACKING_RISK = 1    # seconds, for passing with nothing to spare
     PUSH_RISK = 2
+    HARD_IMPACT = 230    # px/s into a wall, above which it is sent spinning
 
 
 cdef struct Impact:
@@ -41,6 +42,10 @@ cdef inline double risk_of_passing(double slack, double escape, double seconds) 
     cdef double margin = slack + 0.2 * (THRUST - escape) * seconds * seconds
     cdef double pushed = max(1 - margin / (TRACKING_ERROR + PUSH_ERROR * seconds), 0.0)
     return TRACKING_RISK * off_course * off_course + PUSH_RISK * pushed * pushed
+
+
+cdef inline double risk_of_impact(double speed) noexcept nogil:
+    return 1.2 * (speed / HARD_IMPACT) * (speed / HARD_IMPACT)
 
 
 cdef inline double seconds_to_cover(double distance, double speed, double thrust) noexcept nogil:

@@ -3,15 +3,17 @@
 from libc.math cimport INFINITY, fabs
 
 from gfcore_ext.core.bits cimport bit, lowest_bit, popcount
-from gfcore_ext.core.constants cimport ARENA_HEIGHT, FLAT_HEIGHT, FRAME_SECONDS, MORPH_STEP, RECTANGLE_SIDE, TALL_HEIGHT
+from gfcore_ext.core.constants cimport ARENA_HEIGHT, FLAT_HEIGHT, FRAME_SECONDS, MORPH_STEP, TALL_HEIGHT
 from gfcore_ext.graphs.grid cimport Band, Box, Grid, Span, band_at, box_is_free, is_free, pixel, run_from, span_is_free
 from gfcore_ext.graphs.rectangle.arcs cimport (
-    AT_WALL, IN_THE_AIR, INSIDE_WALL, ON_GROUND, TRACKING_ERROR, Impact, cast, pose_after, risk_of_passing,
+    AT_WALL, HARD_IMPACT, IN_THE_AIR, INSIDE_WALL, ON_GROUND, TRACKING_ERROR, Impact, cast, pose_after, risk_of_impact,
+    risk_of_passing,
 )
 from gfcore_ext.graphs.rectangle.dynamics cimport (
     BRAKING, DIAMOND_REACH, THRUST, clamp, fall_seconds, morph_seconds, overlap, runway, side_of, width_at,
 )
-from gfcore_ext.graphs.rectangle.footing cimport HIGH_HEIGHT, NOWHERE, Stretch, end_of, nearest_place
+from gfcore_ext.graphs.rectangle.footing cimport HIGH_HEIGHT, Stretch, end_of
+from gfcore_ext.graphs.rectangle.landing cimport land
 
 cdef enum:
     MAX_ARCS = 14         # that follow one choice at the start; twice as many if the target is known
@@ -24,20 +26,14 @@ cdef enum:
     LEAST_OVERLAP = 3     # px with a diamond
     SURE_OVERLAP = 24
     SOFT_IMPACT = 50      # px/s, below which it stays at a wall
-    HARD_IMPACT = 230     # and above which it is sent spinning
     FLUSH_CONTACT = 30    # px of its side that must meet a wall for it not to trip
     SHAFT_ROOM = 24       # px of spare width, with less of which there is no steering
     LANDING_MARGIN = 32   # px from a stretch's ends, where there is room
-    LANDING_ERROR = 25    # px/s
     MORPH_FRAMES = 4      # in one step of a morphing arc
 
 cdef double REBOUND = 0.3        # the share of its speed that a wall gives back
-cdef double KICK = 0.25          # the share of its fall that a landing may turn sideways, as one corner strikes first
 cdef double SHORTEST_ARC = 0.12  # seconds
-cdef double IMPACT_RISK = 1.2    # at HARD_IMPACT
 cdef double TRIP_RISK = 2
-cdef double GAP_RISK = 0.6       # of landing beside a gap that the shape fits into
-cdef double OVERSHOOT_RISK = 2
 cdef double MORPH_RISK = 0.3
 
 
@@ -317,7 +313,7 @@ cdef void meet_wall(Footing footing, FlightSearch* search, Flight* flight, const
     cdef const Band* band = wall.band
     if speed > HARD_IMPACT or flight.count == MAX_WAYPOINTS:
         return
-    flight.risk += IMPACT_RISK * (speed / HARD_IMPACT) ** 2
+    flight.risk += risk_of_impact(speed)
     if is_free(grid, x, pixel(flight.end.bottom) - FLUSH_CONTACT) and is_free(grid, x, band.top - 1):
         flight.risk += TRIP_RISK * min(speed / SOFT_IMPACT, 2.0)
     if speed > SOFT_IMPACT:
@@ -373,41 +369,6 @@ cdef inline bint has_room(const Grid* grid, const Pose* pose) noexcept nogil:
     cdef double reach = 0.5 * width_at(pose.height)
     cdef int top = pixel(pose.bottom - pose.height), knee = pixel(pose.bottom) - MORPH_FRAMES * MORPH_STEP // 2 - 2
     return box_is_free(grid, Box(pixel(pose.x - reach), top, pixel(pose.x + reach), knee))
-
-
-cdef inline double kick(const Pose* pose, int side) noexcept nogil:
-    """The game finds the left corner's contact first, so a level landing sends it right. A tall one goes either way."""
-    if side < 0 and pose.height <= RECTANGLE_SIDE + 2 * MORPH_STEP:
-        return 0
-    return KICK * pose.vy * min(pose.height / RECTANGLE_SIDE, 1.0)
-
-
-cdef void land(Footing footing, FlightSearch* search, Flight* flight, const Band* band) noexcept nogil:
-    cdef const Grid* grid = &footing.field.grid
-    cdef const Pose* pose = &flight.end
-    cdef int side, x = pixel(pose.x), reach = pixel(0.5 * width_at(pose.height)) - 2
-    cdef double room, overrun, thrust = flight.waypoints[flight.count - 1].thrust
-    flight.target = footing.stretch_at(pose.x, band.top)
-    if flight.target == NOWHERE or search.target != ANY_STRETCH and flight.target != search.target:
-        return
-    if span_is_free(grid, band, x - reach, x) or span_is_free(grid, band, x, x + reach):
-        return
-    cdef const Stretch* stretch = footing.stretches + flight.target
-    flight.stopping_risk = 0
-    for side in range(-1, 2, 2):
-        room = side * (end_of(stretch, side) - pose.x)
-        if nearest_place(stretch, pose.x + side * TRACKING_ERROR).tallest < pose.height - 4:
-            flight.risk += GAP_RISK
-        if not stretch.is_open[side > 0]:
-            overrun = runway(max(side * pose.vx, 0.0), THRUST) - room
-            flight.risk += IMPACT_RISK * max(overrun, 0.0) / runway(HARD_IMPACT, THRUST)
-            continue
-        flight.risk += risk_of_passing(room, -side * thrust, flight.seconds)
-        if side * pose.vx > 0 and runway(pose.vx, BRAKING) > room + 0.25 * reach:
-            flight.stopping_risk = INFINITY
-        overrun = runway(max(side * pose.vx + kick(pose, side) + LANDING_ERROR, 0.0), THRUST) + TRACKING_ERROR
-        flight.stopping_risk += OVERSHOOT_RISK * clamp(1 - (room + 0.25 * reach) / overrun, 0, 1)
-    search.visit(search.context, flight)
 
 
 def first_impact(Footing footing not None, double x, double bottom, double vx, double vy, double height, double thrust):

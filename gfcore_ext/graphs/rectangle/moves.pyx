@@ -221,7 +221,9 @@ cdef void find_tip(Footing footing, int stretch, int other, int side, Moves* mov
             height, speed, possible = lower, needed, reached
         lower -= HEIGHT_STEP
     x = edge - side * max(gap, 0.5 * width_at(height))
-    if fabs(nearest_column(source, x) * PITCH - x) > 3 * PITCH or possible < (SHORT_RUN_UP if gap < NARROW_GAP else 1) * speed:
+    if possible < (SHORT_RUN_UP if gap < NARROW_GAP else 1) * speed:
+        return
+    if fabs(nearest_column(source, x) * PITCH - x) > 3 * PITCH:
         return
     if not is_free(grid, pixel(edge - side * 2), min(source.ground, target.ground) - 1):
         return
