@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from gfcore.profiling import benchmark
     from gfcore.solver import Planner, solve
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Loaded on first use: they bring in other libraries, or take far longer to run than to import.
 _LAZY = {

@@ -28,7 +28,7 @@ class Policy:
     # Following a route by feedback
     rehearsal_patience: float = 5000
     rehearsal_tries: float = 4  # variants of a leg before another route is looked for
-    rehearsal_share: float = 0.03  # of the search's effort, for further routes
+    rehearsal_share: float = 0.03  # of the search's effort, for further routes while the goal is not reached
     route_jitter: float = 2.0  # the most seconds added at random to each move, to vary those
 
     # Exploring for more diamonds
@@ -49,13 +49,14 @@ class Policy:
 
     # Polishing with a beam
     polish_gain: float = 0.25  # the most that it is expected to take off a rough run
+    polish_width: float = 64  # a beam's is a multiple of this, which suits the batch simulator
     polish_frames: float = 150_000  # simulated by a beam, for each time that its run has been polished,
     polish_growth: float = 0.1  # but at most this share of all simulated so far
     polish_resume_share: float = 0.5
     polish_crowding: Span = (0.4, 8)  # the penalty for each better child in a region
     polish_visit_penalty: Span = (0, 0.9)
     polish_cell_scale: Span = (0.25, 1.05)
-    polish_reference_weight: Span = (0, 0.95)  # of likeness to the run, against the cost fields
+    polish_reference_weight: Span = (0.4, 0.95)  # of likeness to the run, against the cost fields
 
     reach_scale: Span = (0.6, 1.5)  # of how far the characters get, in the timid and in the bold relaxed model
 

@@ -16,7 +16,6 @@ from gfcore_ext.solver.pool cimport Solution, agrees, best_progress, bytes_of, c
 from gfcore_ext.solver.search cimport NO_BOUND
 
 cdef enum:
-    LANES = 64             # the batch simulator is fastest on multiples of this
     RUN_UP = 150           # frames: the most that a search at the frontier starts before it
     RIVAL_GRACE = 50       # frames
     SEEK_GROWTH = 4        # patience grows by one frame for each so many simulated
@@ -50,13 +49,14 @@ cdef int rival_bound(const ElitePool* pool, int frame, const Policy* policy) noe
 
 cdef Purpose choose_purpose(const Experience* experience, bint reached, const Policy* policy) noexcept nogil:
     cdef const int64_t* frames = &experience.frames[0]
-    if experience.rehearses and experience.leads and experience.counts[<int>REHEARSE] == 0 and not reached:
+    if reached:
+        return RIVAL if frames[<int>RIVAL] < policy.rival_share * (frames[<int>RIVAL] + frames[<int>POLISH]) else POLISH
+    if experience.rehearses and (
+        experience.leads and experience.counts[<int>REHEARSE] == 0
+        or frames[<int>REHEARSE] < policy.rehearsal_share * frames_spent(experience)
+    ):
         return REHEARSE
-    if experience.rehearses and frames[<int>REHEARSE] < policy.rehearsal_share * frames_spent(experience):
-        return REHEARSE
-    if not reached:
-        return SEEK
-    return RIVAL if frames[<int>RIVAL] < policy.rival_share * (frames[<int>RIVAL] + frames[<int>POLISH]) else POLISH
+    return SEEK
 
 
 cdef void draw_model(Attempt* attempt, const Policy* policy, Random* random) noexcept nogil:
@@ -115,7 +115,7 @@ cdef const Array* plan_polish(
 ) noexcept nogil:
     """Race the solution that is expected to end up best, from the start or from some way along it."""
     cdef Solution* chosen = NULL
-    cdef double promise, least = INFINITY, pace = pace_of(experience, pool)
+    cdef double promise, least = INFINITY, pace = pace_of(experience, pool), unit = max(policy.polish_width, 1.0)
     cdef int index, first = pool.committed.count
     for index in range(pool.count):
         promise = (pool.solutions[index].merit.cost - experience.first_frame - first) * (
@@ -125,14 +125,14 @@ cdef const Array* plan_polish(
             chosen, least = &pool.solutions[index], promise
     chosen.merit.polish += 1
     pool.changes += 1
-    first = first_start(pace, pool, chosen, LANES * (chosen.moves.count - first))
+    first = first_start(pace, pool, chosen, unit * (chosen.moves.count - first))
     cdef int left = max(chosen.moves.count - first, 1)
     attempt.skip = first + (random_below(random, left) if chance(random, policy.polish_resume_share) else 0)
     cdef int horizon = left + first - attempt.skip
     cdef double frames = policy.polish_growth * frames_spent(experience)
     frames = min(frames, policy.polish_frames * chosen.merit.polish)
     attempt.merit, attempt.patience, attempt.options.bound = chosen.merit, INT64_MAX, chosen.merit.cost
-    cdef double width = LANES * min(ceil((frames + 1) / sqrt(<double>horizon * left) / LANES), 1e6)
+    cdef double width = min(unit * ceil((frames + 1) / sqrt(<double>horizon * left) / unit), <double>NO_BOUND)
     attempt.options.width = <int>min(width, pace * (attempt.skip - pool.committed.count + 1) / horizon)
     attempt.options.crowding = draw_by_ratio(random, policy.polish_crowding)
     attempt.options.visit_penalty = draw_evenly(random, policy.polish_visit_penalty)

@@ -11,7 +11,7 @@ cdef struct Policy:
     Span seek_g_weight, seek_visit_penalty
     double rival_share, rival_patience, rival_cell_scale, rival_slack, rival_resume_share
     Span rival_g_weight, rival_visit_penalty
-    double polish_gain, polish_frames, polish_growth, polish_resume_share
+    double polish_gain, polish_width, polish_frames, polish_growth, polish_resume_share
     Span polish_crowding, polish_visit_penalty, polish_cell_scale, polish_reference_weight
     Span reach_scale
     double guided, keep_rolling, keep_sliding, coast, feather, jump, rebound, grow, keep_growing
