@@ -25,6 +25,12 @@ def test_a_game_that_strays_from_the_simulator_is_finished(conditions):
     assert play(scenes.LIFT, "ucm", noise=1, lag="game", **conditions).complete
 
 
+def test_the_rectangle_gets_over_a_seam_on_pymunk():
+    floors = Obstacle(40, 360, 864, 48, "rectangle"), Obstacle(904, 360, 336, 48)
+    level = scenes.scene((1112, 296), (200, 300), [(200, 90)], *floors)
+    assert play(level, "ucm", engine="pymunk", noise=1, lag="game").complete
+
+
 def test_runs_repeat_and_an_agent_can_be_used_again():
     agent, level = UcmAgent(), load("cooperative")[2]
     first, second = (play(level, agent, seed=5, noise=1, lag="game", nudges=0.3) for _ in range(2))

@@ -10,6 +10,7 @@ from libc.stdint cimport uint64_t, uint8_t
 from gfcore_ext.control.cooperative.boosting cimport cross, is_ready_to_boost
 from gfcore_ext.control.cooperative.feedback cimport (
     TAKEOFF_SLACK,
+    UNDER_WAY_SPEED,
     WAITING_BRAKING,
     WIDE_LEEWAY,
     Intent,
@@ -71,6 +72,7 @@ cdef enum:  # frames
     LEAST_FRAMES = 8         # of a leg that only settles
     LOST_JUMP_FRAMES = 8     # within which a jump that never happened shows
     PATIENCE = 40            # for being in the wrong place, or at the take-off to no purpose
+    STALLED_FRAMES = 24      # longer than it takes to turn round, or to morph by SEAM_RISE
     STILL_FRAMES = 100
     LODGED_FRAMES = 20       # of lying still in no place, before random moves
     ADRIFT_FRAMES = 280      # or of moving; longer than any fall
@@ -91,6 +93,7 @@ cdef enum:  # px/s
 cdef enum:  # px
     PARKED_DISTANCE = 2
     PARKED_SHAPE_DISTANCE = 6  # for the rectangle's centre, which a morph moves in steps
+    SEAM_RISE = 6
     SECURE_ROOM = 30
     FALLEN = 12                # below the edge that the circle has rolled off
     ACROSS = 20                # short of the landing of a ride across a gap
@@ -209,12 +212,25 @@ cdef bint can_stop(const Situation* now, const Plan* plan) noexcept nogil:
     return side * (end_of(ledge, side) - now.rectangle.x) > runway(now.rectangle.vx, WAITING_BRAKING)
 
 
+cdef double seam_height(const Rectangle* rectangle, Progress* progress, double speed) noexcept nogil:
+    """What to add to the rectangle's height. In other physics it can catch on the seam between two level obstacles.
+
+    So it grows a little when it stalls, and flattens when it stalls again, which spreads it over the seam.
+    """
+    cdef bint stalls = fabs(speed) > UNDER_WAY_SPEED and side_of(speed) * rectangle.vx < PARKED_SPEED
+    progress.stalled = counted(progress.stalled, progress.tick, stalls and fabs(rectangle.vx) < STILL_SPEED)
+    if progress.stalled > STALLED_FRAMES:
+        progress.stalled, progress.raised = 0, not progress.raised
+    return progress.raised * SEAM_RISE
+
+
 cdef int pursue(
-    MoveTable table, const State* state, const Situation* now, const Plan* plan, Intent intent
+    MoveTable table, const State* state, const Situation* now, Plan* plan, Intent intent
 ) noexcept nogil:
     """The rectangle cannot slide and morph at once, and a morph may be blocked, so the two take turns."""
     cdef const Rectangle* rectangle = &now.rectangle
     cdef Posture posture = stance_of(state, plan.progress.tick)
+    intent.height += seam_height(rectangle, &plan.progress, intent.setpoint.speed)
     if intent.place:
         fit_place(rectangle, &intent)
     if is_turning_over(&posture):

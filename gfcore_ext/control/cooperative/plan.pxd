@@ -52,6 +52,8 @@ cdef struct Progress:
     uint8_t driving         # the rectangle has begun its task
     uint8_t improvises      # it has lost its footing, and its task is to regain it
     uint8_t rising          # it has begun to rise for its rider's move
+    uint8_t stalled         # frames for which it has pushed in vain
+    uint8_t raised          # it is keeping a little taller, to get over a seam
     uint8_t cleared         # the circle need not wait for it any longer
     uint8_t at_takeoff      # the circle is there,
     uint8_t passes          # and has been so often without a jump
