@@ -111,10 +111,7 @@ def test_it_is_never_worse_than_an_earlier_run():
 
 @pytest.fixture
 def ctrl_c():
-    """A shell that runs the tests in the background has them ignore the signal."""
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
-    yield lambda *_: signal.raise_signal(signal.SIGINT)
-    signal.signal(signal.SIGINT, previous)
+    return lambda *_: signal.raise_signal(signal.SIGINT)
 
 
 def test_ctrl_c_can_be_left_to_the_caller(ctrl_c):
