@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from pathlib import Path
 
 from gfcore.cli import COMMANDS
 
@@ -24,7 +25,7 @@ LINES = {
     "territory --bots gfcore attack --games 1 --move-seconds 0.002 --board small": "attack",
     "train table.npz": "table.npz",
     "serve": '"calls"',
-    "official . rectangle --agent thesis": "WSL" if os.name == "nt" else "gfcore: ",
+    "official . rectangle --agent thesis": "WSL" if os.name == "nt" else "GeometryFriends.exe",
 }
 REFUSES = "official"  # on Windows always, and elsewhere for want of the game
 
@@ -42,6 +43,8 @@ def main() -> int:
     if missing := set(COMMANDS) - {line.split()[0] for line in LINES}:
         sys.exit(f"add a line for {', '.join(sorted(missing))} to {__file__}")
     with tempfile.TemporaryDirectory(prefix="níveis ") as folder:
+        if os.name == "nt":
+            Path(folder, "GeometryFriends.exe").touch()  # so that the reason for refusing is Windows
         return sum(not works(line, expected, folder) for line, expected in LINES.items())
 
 
