@@ -14,13 +14,13 @@ from dataclasses import dataclass
 import pytest
 
 import gfcore
+from bench.scores import HELD_OUT
 from gfcore_ext.control.problem import CompiledProblem
 from gfcore_ext.solver.rehearsal import rehearse
 from tests.shared import SHARED
 
 TARGETS = {"rectangle": "98%", "circle": "98%", "cooperative": "94%"}
-HELD_OUT = "2022.2"  # nothing is tuned on these worlds
-GENERATED_SEEDS = range(9000, 9100)  # nor on these
+GENERATED_SEEDS = range(9000, 9100)  # nothing is tuned on these
 REHEARSAL_FRAMES, TRIES = 40_000, 4
 SOLVER_FRAMES = 600_000
 ROUTE_EXPANSIONS = 200_000
@@ -60,7 +60,7 @@ def levels_of(track: str, source: str) -> Iterable[gfcore.Level]:
     if source == "community":
         files = list(SHARED.glob("benchmarks/community.xml"))
     else:
-        files = [it for it in SHARED.glob(f"levels/{track}-*.xml") if (HELD_OUT in it.name) == (source == HELD_OUT)]
+        files = [it for it in SHARED.glob(f"levels/{track}-*.xml") if (it.stem in HELD_OUT) == (source == "held out")]
     playing = "both" if track == "cooperative" else track
     levels = [level for file in sorted(files) for level in gfcore.load(file).values()]
     return [level for level in levels if level.track == playing and level.diamonds and not level.moving_parts]
@@ -70,7 +70,7 @@ def share(part: int, whole: int) -> str:
     return f"{part}/{whole} {part / max(whole, 1):.1%}"
 
 
-@pytest.mark.parametrize("source", ["official", HELD_OUT, "community", "generated"])
+@pytest.mark.parametrize("source", ["official", "held out", "community", "generated"])
 @pytest.mark.parametrize("track", TARGETS)
 def test_coverage(track, source, note):
     tally = Tally()

@@ -29,7 +29,8 @@ class Policy:
     rehearsal_patience: float = 5000
     rehearsal_tries: float = 4  # variants of a leg before another route is looked for
     rehearsal_share: float = 0.03  # of the search's effort, for further routes while the goal is not reached
-    route_jitter: float = 2.0  # the most seconds added at random to each move, to vary those
+    compared_routes: float = 16  # at each leg of a pair's live play by feedback
+    route_gain: float = 0.04  # by which one must be faster to be changed to, since less is likely to be luck
 
     # Exploring for more diamonds
     seek_patience: float = 60_000

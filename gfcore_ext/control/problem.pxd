@@ -29,6 +29,8 @@ cdef struct Problem:
     int frame_skip           # moves change only every so many frames, counted from the start of the plan
     double margin            # px of error that a plan should survive; above 0 it also uses no quirk of the contacts
     bint window              # a plan should also hold in the official game with its window open
+    bint compares_routes     # it is for feedback: other routes are rehearsed, and the run that is found is not polished
+    uint64_t route           # the seed of the one that is being followed; see `jitter_of`
 
 
 cdef class CompiledProblem:

@@ -1,6 +1,6 @@
 # Choosing a thread's next attempt: see attempts.pyx.
 
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint64_t
 
 from gfcore_ext.control.problem cimport Problem
 from gfcore_ext.core.array cimport Array
@@ -22,7 +22,7 @@ cdef struct Attempt:
     int64_t patience       # frames simulated without a new target, after which it gives up
     int model              # of the field cache
     double reach_scale     # of that model
-    double jitter          # the most seconds added at random to each of a navigator's moves
+    uint64_t route         # the seed of the one that it rehearses
     int tries              # of a rehearsal's legs
     Merit merit            # of the solution that its path comes from
     SearchOptions options

@@ -149,12 +149,13 @@ cdef bint choose_attempt(
     cdef int64_t risk
     cdef int rehearsals = experience.counts[<int>REHEARSE] + (not experience.leads)
     memset(attempt, 0, sizeof(Attempt))
-    attempt.purpose = choose_purpose(experience, best_progress(pool) == popcount(problem.targets), policy)
+    cdef bint reached = best_progress(pool) == popcount(problem.targets)
+    attempt.purpose = REHEARSE if reached and problem.compares_routes else choose_purpose(experience, reached, policy)
     attempt.reach_scale, attempt.options.seed, attempt.options.margin = 1, random_bits(random), problem.margin
     attempt.options.bound, attempt.options.width = NO_BOUND, MAX_WALKERS
-    attempt.tries = <int>min(policy.rehearsal_tries * (1 + min(rehearsals, 3)), 1e3)
+    attempt.tries = <int>min(policy.rehearsal_tries * (1 + (0 if reached else min(rehearsals, 3))), 1e3)
     if attempt.purpose == REHEARSE:
-        attempt.jitter = policy.route_jitter * random_unit(random) if rehearsals else 0
+        attempt.route = attempt.options.seed = attempt.options.seed if rehearsals else problem.route
     elif attempt.purpose == SEEK:
         moves = plan_seek(attempt, experience, pool, policy, random)
     elif attempt.purpose == RIVAL:

@@ -6,7 +6,7 @@ cdef struct Span:  # from which each search draws its own value
     double low, high
 
 cdef struct Policy:
-    double rehearsal_patience, rehearsal_tries, rehearsal_share, route_jitter
+    double rehearsal_patience, rehearsal_tries, rehearsal_share, compared_routes, route_gain
     double seek_patience, seek_cell_scale, frontier_share
     Span seek_g_weight, seek_visit_penalty
     double rival_share, rival_patience, rival_cell_scale, rival_slack, rival_resume_share

@@ -7,6 +7,7 @@ from gfcore_ext.control.navigator cimport Leg, LegStatus, Navigator, Request
 from gfcore_ext.control.problem cimport Problem
 from gfcore_ext.core.array cimport Array
 from gfcore_ext.core.budget cimport Budget
+from gfcore_ext.core.random cimport Random, random_unit
 from gfcore_ext.physics.types cimport State
 from gfcore_ext.solver.effort cimport Effort
 
@@ -18,6 +19,7 @@ cdef enum RehearsalStatus:
 
 cdef enum:
     NO_FRONTIER = -1
+    ROUTE_JITTER = 3  # seconds
 
 cdef struct Outlook:
     # What the navigator makes of one state.
@@ -79,6 +81,14 @@ cdef inline Request request_for(const Problem* problem, const State* state, cons
     )
     request.destination, request.penalties, request.frame_skip = problem.destination, penalties, problem.frame_skip
     return request
+
+
+cdef inline float jitter_of(uint64_t route, int move) noexcept nogil:
+    """Seconds to add to a move's cost, so that the navigator chooses the route with this seed. Its own has seed 0."""
+    cdef Random random = Random(route)
+    cdef double most = ROUTE_JITTER * random_unit(&random) if route else 0
+    random.state += move * 0x632BE59BD9B4E019ULL
+    return most * random_unit(&random)
 
 
 cdef inline void penalise(float* penalties, const Leg* leg, float seconds) noexcept nogil:

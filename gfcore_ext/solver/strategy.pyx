@@ -12,7 +12,7 @@ from gfcore_ext.core.bits cimport popcount
 from gfcore_ext.core.budget cimport budget_of, is_spent, read_flag, swap_flag, write_flag
 from gfcore_ext.core.clock cimport now
 from gfcore_ext.core.heap cimport heap_free
-from gfcore_ext.core.random cimport random_unit, scramble
+from gfcore_ext.core.random cimport scramble
 from gfcore_ext.core.threads cimport acquire, raise_signal, release, wait_for
 from gfcore_ext.physics.types cimport CIRCLE, RECTANGLE, RUNNING, Body
 from gfcore_ext.solver.attempts cimport POLISH, REHEARSE, SEEK, choose_attempt, rival_bound
@@ -24,7 +24,7 @@ from gfcore_ext.solver.heuristic.field_cache cimport MAX_FIELDS, MODELS, clear_c
 from gfcore_ext.solver.heuristic.orders cimport begin_orders, continue_orders, draw_order
 from gfcore_ext.solver.heuristic.relaxed_model cimport MAX_LEDGES, RelaxedModel
 from gfcore_ext.solver.pool cimport add_moves, best_progress, bytes_of, clear_pool, copy_moves, free_pool, merge, offer
-from gfcore_ext.solver.rehearsal cimport GOAL_REACHED, NO_FRONTIER, REHEARSING
+from gfcore_ext.solver.rehearsal cimport GOAL_REACHED, NO_FRONTIER, REHEARSING, jitter_of
 from gfcore_ext.solver.search cimport SearchContext
 from gfcore_ext.solver.stress cimport stress, worst_fragility
 
@@ -208,6 +208,8 @@ cdef class Strategy:
     cdef bint has_work(self) noexcept nogil:
         if not self.is_solved():
             return self.root.status == RUNNING and not self.is_stuck
+        if self.problem.compares_routes:
+            return self.experience.rehearses and self.experience.counts[<int>REHEARSE] < self.policy.compared_routes
         return self.polish and self.pool.solutions[0].moves.count > self.pool.committed.count + 1
 
     cdef void step(self, Budget* budget) noexcept nogil:
@@ -280,13 +282,16 @@ cdef class Strategy:
         """From the end of the draft."""
         cdef int move
         for move in range(self.rehearsal.navigator.move_count):
-            self.rehearsal.penalties[move] = self.attempt.jitter * random_unit(&self.random)
+            self.rehearsal.penalties[move] = jitter_of(self.attempt.route, move)
         self.handover_moves, self.rehearsal_ends = self.draft.count, self.rehearsal.frames + <int64_t>patience
         self.rehearsal.start(&self.problem, state, NULL, ALL_LEGS, self.attempt.tries)
 
     cdef void follow_route(self, Budget* budget) noexcept nogil:
         cdef int64_t withheld = max(budget.frames - REHEARSAL_SLICE, 0), before = self.rehearsal.frames
         cdef int progress = self.rehearsal.best_progress, cost
+        cdef double risk = REHEARSAL_RISK * (self.problem.margin > 0)
+        if self.problem.compares_routes and self.attempt.route != self.problem.route:
+            risk += self.policy.route_gain
         budget.frames -= withheld
         self.rehearsal.advance(budget)
         budget.frames += withheld
@@ -295,7 +300,7 @@ cdef class Strategy:
             self.rehearsal_ends = self.rehearsal.frames + <int64_t>self.policy.rehearsal_patience
             self.draft.count = self.handover_moves
             if add_moves(&self.draft, bytes_of(&self.rehearsal.moves), self.rehearsal.best_moves):
-                cost = self.root.frame + <int>(self.draft.count * (1 + REHEARSAL_RISK * (self.problem.margin > 0)))
+                cost = self.root.frame + <int>(self.draft.count * (1 + risk))
                 self.submit(self.rehearsal.best_progress, cost, self.rehearsal.best_taken)
         if self.rehearsal.status == GOAL_REACHED:
             self.stage = CHOOSING

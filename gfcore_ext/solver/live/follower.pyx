@@ -6,13 +6,14 @@ feedback, it does no harm that a forecast ends some frames after the state that 
 """
 
 from libc.math cimport INFINITY
+from libc.stdint cimport uint64_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
 from gfcore_ext.control.navigator cimport FAILED, UNDER_WAY, LegStatus
 from gfcore_ext.control.problem cimport CompiledProblem, pack
 from gfcore_ext.physics.types cimport CIRCLE, RECTANGLE
-from gfcore_ext.solver.rehearsal cimport NO_FRONTIER, REHEARSING, ROUTE_ENDED, penalise, request_for
+from gfcore_ext.solver.rehearsal cimport NO_FRONTIER, REHEARSING, ROUTE_ENDED, jitter_of, penalise, request_for
 
 cdef enum:
     TRIES = 4                # variants of a leg before another route is looked for
@@ -45,7 +46,9 @@ cdef class Follower:
         return self.has_leg
 
     cdef void begin_forecast(self, const Problem* problem, const State* state, const Leg* leg) noexcept nogil:
-        memcpy(self.forecast.penalties, self.penalties, self.navigator.move_count * sizeof(float))
+        cdef int move
+        for move in range(self.navigator.move_count):
+            self.forecast.penalties[move] = self.penalties[move] + jitter_of(problem.route, move)
         memcpy(self.origin, state, problem.world.state_size)
         self.forecast.start(problem, state, leg, 1, TRIES)
         self.is_forecasting, self.is_first_forecast = self.forecasts, leg == NULL
@@ -80,12 +83,15 @@ cdef class Follower:
         cdef bint is_over = self.forecast.status != REHEARSING, is_fresh = self.origin.frame == state.frame
         cdef bint loses = self.forecast.frontier != NO_FRONTIER or self.forecast.status == ROUTE_ENDED
         cdef bint has_changed = self.forecast.failures > self.seen_failures
+        cdef uint64_t route = self.forecast.problem.route
+        cdef int move
         self.is_forecasting = not is_over
         if self.is_first_forecast:  # what is under trial is the best guess
             if has_changed:
                 self.leg, self.seen_failures = self.forecast.first_leg, self.forecast.failures
             if is_over and self.seen_failures:
-                memcpy(self.penalties, self.forecast.penalties, self.navigator.move_count * sizeof(float))
+                for move in range(self.navigator.move_count):
+                    self.penalties[move] = max(self.forecast.penalties[move] - jitter_of(route, move), <float>0)
             self.has_leg = not (loses and self.seen_failures) if is_over else True
         elif is_over:
             self.doubts = self.doubts + 1 if has_changed else 0

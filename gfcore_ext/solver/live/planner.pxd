@@ -35,6 +35,7 @@ cdef class LivePlanner:
     cdef int settled_for             # targets: a way that ends with as many is taken without waiting for a better
     cdef int waited, wait_frames     # in this wait so far, and in its last promise
     cdef bint seeks_margin           # the search is for a run that can be tracked
+    cdef bint compares_routes        # or for the fastest route from the end of this leg
     cdef bint is_fine_drift          # the tracked run was left only by a hair
     cdef int progress, overdue_at    # the targets achieved, and the frame by which the route should have added one
     cdef bint distrusts_route        # it has not

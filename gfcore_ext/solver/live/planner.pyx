@@ -43,6 +43,7 @@ cdef enum:                   # frames
 
 cdef enum:                   # decisions without a better run
     EAGER = 120              # for which the deadline is spent on polishing
+    COMPARING = 40           # or on comparing routes
     HOPELESS = 1000          # after which it is spent on a goal out of reach only now and then
     NOW_AND_THEN = 8
 
@@ -190,6 +191,10 @@ cdef class LivePlanner:
         if self.mode == JOINING and self.joint.failed_legs == 0 and self.joint.plan(&self.problem, state):
             return
         self.distrusts_route |= self.mode == FEEDBACK and state.frame > self.overdue_at
+        self.timeline.look()
+        if self.compares_routes and self.timeline.best.progress == popcount(self.problem.targets):
+            self.problem.route = self.timeline.best.family
+        self.compares_routes = False
         cdef bint has_route = self.has_route(state)
         if self.may_play_back(state):
             self.detours += self.mode == WAITING
@@ -233,11 +238,14 @@ cdef class LivePlanner:
         cdef const State* origin = self.follower.origin
         cdef const Array* forecast = &self.follower.forecast.moves
         cdef bint is_exact = self.estimator.streak > state.frame - origin.frame
+        cdef Problem problem = self.problem
         self.follower.is_confirmed = False
         if is_exact:
             self.timeline.promise(origin.frame, bytes_of(forecast), forecast.count)
         if not self.timeline.in_step if is_exact else self.follower.is_first_forecast:
-            self.timeline.restart(&self.problem, origin, is_exact)
+            problem.compares_routes = not is_exact and problem.controls[CIRCLE] and problem.controls[RECTANGLE]
+            self.timeline.restart(&problem, origin, is_exact)
+            self.compares_routes, self.stale_decisions = problem.compares_routes, 0
             self.timeline.promise(origin.frame, bytes_of(forecast), forecast.count)
             self.timeline.in_step = is_exact
         return True
@@ -299,6 +307,8 @@ cdef class LivePlanner:
         if best.progress > self.best_progress or best.cost < self.best_cost:
             self.stale_decisions = 0
         self.best_progress, self.best_cost = best.progress, best.cost
+        if self.compares_routes:
+            return self.stale_decisions < COMPARING
         if not (self.mode == WAITING or self.timeline.in_step):
             return best.progress < 0 and self.strategy is not None  # only so that there is a plan to show
         if best.progress == popcount(self.problem.targets):
