@@ -77,8 +77,8 @@ def test_with_a_frame_skip_moves_are_held(world, skip):
 
 def test_robust_runs_survive_errors_that_fast_ones_do_not():
     def survivals(level, robust):
-        run, simulator = quickly(level, 50_000, robust=robust), Simulator(level)
-        for shift in (-1, 1):
+        run, simulator = quickly(level, 200_000, robust=robust), Simulator(level)
+        for shift in (-2, -0.5, 0.5, 2):
             state = simulator.start()
             simulator.place(state, rectangle=state.rectangle._replace(x=state.rectangle.x + shift))
             simulator.run(state, rectangle=run.rectangle + "0" * 20)
@@ -86,7 +86,7 @@ def test_robust_runs_survive_errors_that_fast_ones_do_not():
 
     levels = [gfcore.load("rectangle")[number] for number in range(2, 7)]
     fast, robust = (sum(sum(survivals(level, robust)) for level in levels) for robust in (False, True))
-    assert robust >= 5 and robust > fast
+    assert robust >= 12 and robust > fast
 
 
 @pytest.mark.parametrize("number", [3, 6])
