@@ -86,7 +86,7 @@ def test_robust_runs_survive_errors_that_fast_ones_do_not():
 
     levels = [gfcore.load("rectangle")[number] for number in range(2, 7)]
     fast, robust = (sum(sum(survivals(level, robust)) for level in levels) for robust in (False, True))
-    assert robust >= 12 and robust > fast
+    assert robust >= max(1.5 * fast, 8)  # of 20
 
 
 @pytest.mark.parametrize("number", [3, 6])
