@@ -16,7 +16,7 @@ cdef class Portfolio:
     cdef ElitePool pool
     cdef int version           # a flag that changes whenever any of them has, to be read without the lock
     cdef int cancelled         # a flag that ends all work for good
-    cdef Signal work, news     # for the searching threads, and for the one that waits for their results
+    cdef Signal work           # wakes a searching thread that had nothing to do
 
     # These are for the thread that holds the lock.
     cdef void restart(self, const Problem* problem, const State* root, bint polish) noexcept nogil

@@ -31,16 +31,15 @@ def digits_of(bytes moves not None):
 cdef class Portfolio:
     def __cinit__(self, CompiledProblem problem not None, CompiledState start not None, bint polish):
         cdef const State* root = start.open_in(problem.problem.world)
-        self.lock, self.work, self.news = new_lock(), new_signal(), new_signal()
+        self.lock, self.work = new_lock(), new_signal()
         self.owner, self.root = problem, <State*>malloc(start.size)
-        if self.lock == NULL or self.work.lock == NULL or self.news.lock == NULL or self.root == NULL:
+        if self.lock == NULL or self.work.lock == NULL or self.root == NULL:
             raise MemoryError
         self.restart(&problem.problem, root, polish)
 
     def __dealloc__(self):
         free_lock(self.lock)
         free_signal(&self.work)
-        free_signal(&self.news)
         free(self.root)
         free_pool(&self.pool)
 

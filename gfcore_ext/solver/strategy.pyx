@@ -179,7 +179,6 @@ cdef class Strategy:
         merge(&self.portfolio.pool, &self.pool)
         if changes != self.portfolio.pool.changes:
             self.portfolio.publish()
-            raise_signal(&self.portfolio.news)
         self.seen_version, self.shared_changes = self.portfolio.version, self.pool.changes
         release(self.portfolio.lock)
         if self.attempt.skip < self.pool.committed.count:  # the game has gone past its start

@@ -15,9 +15,8 @@ from gfcore_ext.control.problem cimport is_reached, move_of, pack, progress_of, 
 from gfcore_ext.control.snapshot cimport Snapshot, gap, snapshot_of
 from gfcore_ext.core.array cimport Array
 from gfcore_ext.core.bits cimport popcount
-from gfcore_ext.core.budget cimport budget_of, is_spent, seconds_left, swap_flag, write_flag
+from gfcore_ext.core.budget cimport budget_of, is_spent, read_flag, seconds_left, swap_flag, write_flag
 from gfcore_ext.core.clock cimport now
-from gfcore_ext.core.threads cimport wait_for
 from gfcore_ext.physics.frame cimport advance
 from gfcore_ext.physics.types cimport (
     CIRCLE, NOTHING, RECTANGLE, ROLL_LEFT, ROLL_RIGHT, RUNNING, SLIDE_LEFT, SLIDE_RIGHT,
@@ -317,10 +316,13 @@ cdef class LivePlanner:
 
     cdef void search(self, Budget* budget, bint is_hurried) noexcept nogil:
         """Spend the rest of the budget, if that is needed. A loop that pauses between decisions need not be held up."""
+        cdef const int* version = &self.timeline.portfolio.version
         if not self.needs_search() or is_spent(budget):
             return
         if self.strategy is None:
-            wait_for(&self.timeline.portfolio.news, seconds_left(budget) if is_hurried else 0)
+            # A thread that slept could be woken milliseconds late, on the core that the search is using.
+            while is_hurried and self.timeline.seen_version == read_flag(version) and not is_spent(budget):
+                pass
         elif not swap_flag(&self.strategy.busy, True):
             self.strategy.work(budget, True, False)
             write_flag(&self.strategy.busy, False)
