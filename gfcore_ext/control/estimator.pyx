@@ -15,8 +15,8 @@ from gfcore_ext.control.problem cimport move_of, pack
 from gfcore_ext.control.readings cimport (
     OUTLIER, RESTING_SPEED, ROLLING_SPEED, SAME_HEIGHT, Sensed, corrected, resting_angle, rolling_spin, surprise_of,
 )
-from gfcore_ext.core.budget cimport swap_flag, write_flag
 from gfcore_ext.core.constants cimport AIRTIME_PER_FRAME, CIRCLE_RADIUS, MAX_RADIUS, MAX_SENSOR_LAG
+from gfcore_ext.core.platform cimport swap_flag, write_flag
 from gfcore_ext.physics.editing cimport place, set_progress
 from gfcore_ext.physics.frame cimport advance
 from gfcore_ext.physics.states cimport CompiledState

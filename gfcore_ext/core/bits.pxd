@@ -5,9 +5,9 @@ from libc.stdint cimport uint64_t
 from gfcore_ext.core.platform cimport ensure
 
 
-cdef extern from * nogil:
-    int lowest_bit "__builtin_ctzll" (uint64_t mask)  # the index of the first member; the set must not be empty
-    int leading_zeros "__builtin_clzll" (uint64_t mask)  # likewise undefined for an empty set
+cdef extern from "gfcore_ext/core/platform.h" nogil:
+    int lowest_bit "gf_lowest_bit" (uint64_t mask)  # the index of the first member; the set must not be empty
+    int leading_zeros "gf_leading_zeros" (uint64_t mask)  # likewise undefined for an empty set
 
 
 cdef inline uint64_t bit(int index) noexcept nogil:

@@ -4,16 +4,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport INT64_MAX, int64_t
 
 from gfcore_ext.core.clock cimport now
-
-cdef extern from * nogil:
-    """
-    #define gfcore_read_flag(flag) __atomic_load_n(flag, __ATOMIC_ACQUIRE)
-    #define gfcore_write_flag(flag, value) __atomic_store_n(flag, value, __ATOMIC_RELEASE)
-    #define gfcore_swap_flag(flag, value) __atomic_exchange_n(flag, value, __ATOMIC_ACQ_REL)
-    """
-    int read_flag "gfcore_read_flag" (const int* flag)
-    void write_flag "gfcore_write_flag" (int* flag, int value)
-    int swap_flag "gfcore_swap_flag" (int* flag, int value)
+from gfcore_ext.core.platform cimport read_flag
 
 
 cdef struct Budget:  # with no `end`, the work done is the same on every machine

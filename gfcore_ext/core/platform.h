@@ -45,23 +45,34 @@ static inline double gf_now(void) {
 }
 #endif
 
-/* Locks that never wait */
+/* Words that threads share, and locks that never wait */
+
+#define gf_load(word) __atomic_load_n(word, __ATOMIC_ACQUIRE)
+#define gf_store(word, value) __atomic_store_n(word, value, __ATOMIC_RELEASE)
+#define gf_swap(word, value) __atomic_exchange_n(word, value, __ATOMIC_ACQ_REL)
+#define gf_peek(word) (__atomic_thread_fence(__ATOMIC_ACQUIRE), gf_load(word))
+#define gf_order_writes() __atomic_thread_fence(__ATOMIC_RELEASE)
 
 #define gf_try_lock(flag) (!__atomic_exchange_n(flag, 1, __ATOMIC_ACQUIRE))
-#define gf_unlock(flag) __atomic_store_n(flag, 0, __ATOMIC_RELEASE)
-#define gf_peek(word) (__atomic_thread_fence(__ATOMIC_ACQUIRE), __atomic_load_n(word, __ATOMIC_ACQUIRE))
+#define gf_unlock(flag) gf_store(flag, 0)
 
 /* A sequence lock, whose word is odd during a write. */
-#define gf_begin_read(lock) __atomic_load_n(lock, __ATOMIC_ACQUIRE)
+#define gf_begin_read(lock) gf_load(lock)
 #define gf_end_write(lock) ((void)__atomic_fetch_add(lock, 1, __ATOMIC_RELEASE))
 
 static inline int gf_end_read(const uint32_t* lock, uint32_t seen) { return gf_peek(lock) == seen && seen % 2 == 0; }
 
 static inline int gf_begin_write(uint32_t* lock) {
     int mine = __atomic_fetch_or(lock, 1, __ATOMIC_ACQUIRE) % 2 == 0;
-    __atomic_thread_fence(__ATOMIC_RELEASE);
+    gf_order_writes();
     return mine;
 }
+
+/* Builtins. The counts of bits are undefined for 0. */
+
+#define gf_alloca __builtin_alloca
+#define gf_lowest_bit __builtin_ctzll
+#define gf_leading_zeros __builtin_clzll
 
 /* Hints to the compiler. GF_INDEPENDENT promises that no turn of the next loop reads what another writes. */
 
@@ -78,7 +89,25 @@ static inline int gf_begin_write(uint32_t* lock) {
 #define GF_INDEPENDENT _Pragma("GCC ivdep")
 #endif
 
-/* Vectors. GF_DISPATCH compiles `kernel`, a function of one pointer, for each width of vector that the processor may
+/* Vectors that every processor has. A GF_LOOSE type may be read from an array of anything with that alignment. */
+
+#define GF_VECTOR __attribute__((vector_size(16)))
+#define GF_LOOSE(alignment) __attribute__((aligned(alignment), may_alias))
+
+typedef double gf_pair GF_VECTOR GF_LOOSE(8);
+typedef uint64_t gf_pair_bits GF_VECTOR;
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#define gf_pair_min _mm_min_pd
+#else
+static inline gf_pair gf_pair_min(gf_pair a, gf_pair b) {
+    gf_pair_bits less = (gf_pair_bits)(a < b);
+    return (gf_pair)(((gf_pair_bits)a & less) | ((gf_pair_bits)b & ~less));
+}
+#endif
+
+/* Wider vectors. GF_DISPATCH compiles `kernel`, a function of one pointer, for each width that the processor may
  * have, and defines `name` to take the pointer and a width in floats, which must not exceed gf_vector_width(). */
 
 #ifdef __x86_64__

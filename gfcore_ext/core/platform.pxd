@@ -1,4 +1,4 @@
-# Assertions and locks. platform.h defines them for each compiler and system.
+# Assertions, flags and locks. platform.h defines them for each compiler and system.
 
 from libc.stdint cimport uint32_t
 
@@ -7,6 +7,11 @@ cdef extern from "gfcore_ext/core/platform.h" nogil:
     void ensure "gf_ensure" (bint condition)
     # Stops the build unless the condition is a true constant.
     void static_assert "gf_static_assert" (bint condition)
+
+    # A word that threads share. Whoever reads a value also sees all that its writer wrote before it.
+    int read_flag "gf_load" (const int* flag)
+    void write_flag "gf_store" (int* flag, int value)
+    int swap_flag "gf_swap" (int* flag, int value)
 
     # A flag that one thread holds at a time. try_lock is False if another has it.
     bint try_lock "gf_try_lock" (int* flag)
@@ -19,5 +24,6 @@ cdef extern from "gfcore_ext/core/platform.h" nogil:
     bint begin_write "gf_begin_write" (uint32_t* lock)                 # False if another thread is writing
     void end_write "gf_end_write" (uint32_t* lock)
 
+    void* alloca "gf_alloca" (size_t size)    # lasts until the calling function returns
     void keep_branch "gf_keep_branch" ()      # stops the compiler from turning this branch into a conditional move
     int widest_vector "gf_vector_width" ()    # in floats; slow, so ask once

@@ -1,6 +1,6 @@
 """Locks and signals for threads that do not hold the GIL. They are Python's own, which every platform has."""
 
-from gfcore_ext.core.budget cimport swap_flag, write_flag
+from gfcore_ext.core.platform cimport swap_flag, write_flag
 
 cdef extern from "pythread.h" nogil:
     ctypedef void* Lock "PyThread_type_lock"

@@ -3,7 +3,7 @@
 from libc.limits cimport INT_MAX
 from libc.string cimport memcmp, memcpy
 
-from gfcore_ext.core.platform cimport peek, try_lock, unlock
+from gfcore_ext.core.platform cimport alloca, peek, try_lock, unlock
 from gfcore_ext.physics.frame cimport advance
 from gfcore_ext.physics.rollouts cimport (
     CompiledWorlds, Rollout, peek_byte, roll_out, state_at, try_lock_byte, unlock_byte,
@@ -17,9 +17,6 @@ from gfcore_ext.physics.world cimport CompiledWorld
 
 cdef enum:
     ELEVATOR_COLUMNS = 6  # the first floats of a Body
-
-cdef extern from * nogil:
-    void* alloca "__builtin_alloca" (size_t size)
 
 
 cdef int open_world(void* world, void** fields) except -1:

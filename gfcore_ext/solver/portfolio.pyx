@@ -7,7 +7,7 @@ from libc.string cimport memcpy
 from gfcore_ext.control.problem cimport is_reached, move_of, progress_of
 from gfcore_ext.core.array cimport Array, array_free, empty_array
 from gfcore_ext.core.bits cimport popcount
-from gfcore_ext.core.budget cimport write_flag
+from gfcore_ext.core.platform cimport write_flag
 from gfcore_ext.core.threads cimport acquire, free_lock, free_signal, new_lock, new_signal, raise_signal, release
 from gfcore_ext.physics.frame cimport advance
 from gfcore_ext.physics.states cimport CompiledState

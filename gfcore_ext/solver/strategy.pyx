@@ -9,9 +9,10 @@ from gfcore_ext.control.navigator cimport Navigator
 from gfcore_ext.control.problem cimport is_reached, progress_of
 from gfcore_ext.core.array cimport array_free
 from gfcore_ext.core.bits cimport popcount
-from gfcore_ext.core.budget cimport budget_of, is_spent, read_flag, swap_flag, write_flag
+from gfcore_ext.core.budget cimport budget_of, is_spent
 from gfcore_ext.core.clock cimport now
 from gfcore_ext.core.heap cimport heap_free
+from gfcore_ext.core.platform cimport read_flag, swap_flag, write_flag
 from gfcore_ext.core.random cimport scramble
 from gfcore_ext.core.threads cimport acquire, raise_signal, release, wait_for
 from gfcore_ext.physics.types cimport CIRCLE, RECTANGLE, RUNNING, Body

@@ -15,8 +15,9 @@ from gfcore_ext.control.problem cimport is_reached, move_of, pack, progress_of, 
 from gfcore_ext.control.snapshot cimport Snapshot, gap, snapshot_of
 from gfcore_ext.core.array cimport Array
 from gfcore_ext.core.bits cimport popcount
-from gfcore_ext.core.budget cimport budget_of, is_spent, read_flag, seconds_left, swap_flag, write_flag
+from gfcore_ext.core.budget cimport budget_of, is_spent, seconds_left
 from gfcore_ext.core.clock cimport now
+from gfcore_ext.core.platform cimport read_flag, swap_flag, write_flag
 from gfcore_ext.physics.frame cimport advance
 from gfcore_ext.physics.types cimport (
     CIRCLE, NOTHING, RECTANGLE, ROLL_LEFT, ROLL_RIGHT, RUNNING, SLIDE_LEFT, SLIDE_RIGHT,

@@ -6,7 +6,7 @@ step with the simulator.
 """
 
 from gfcore_ext.core.array cimport array_free
-from gfcore_ext.core.budget cimport read_flag
+from gfcore_ext.core.platform cimport read_flag
 from gfcore_ext.core.threads cimport acquire, release
 from gfcore_ext.solver.pool cimport Solution, add_moves, bytes_of, commit, copy_moves, offer
 
