@@ -30,6 +30,13 @@ def planner_threads():
     return [thread for thread in threading.enumerate() if thread.name == "gfcore-planner"]
 
 
+def test_with_no_deadline_a_decision_does_not_wait_for_the_background_search():
+    level = gfcore.load("circle")[1]
+    with Planner(level, threads=1, frames=200) as planner:
+        end, _ = drive(planner, Simulator(level))
+    assert end.diamonds == len(level.diamonds)
+
+
 @pytest.mark.parametrize("world", WORLDS)
 def test_a_predictable_world_earns_the_searched_run(world):
     level = gfcore.load(world)[3]

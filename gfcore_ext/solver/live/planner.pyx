@@ -5,7 +5,7 @@ played only once the world has matched the simulator for a time of probation, an
 the route does not reach the goal, the planner brakes and searches from where it will come to rest.
 """
 
-from libc.math cimport fabs
+from libc.math cimport INFINITY, fabs
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
@@ -88,7 +88,7 @@ cdef class LivePlanner:
 
     def act(self, sensors, int frame, double seconds, int64_t frames):
         """The circle's and the rectangle's move codes, within both budgets. `frame` is -1 if no tick was missed."""
-        cdef bint is_hurried = now() - self.last_return < seconds
+        cdef bint is_hurried = now() - self.last_return < seconds < INFINITY  # with no deadline, a wait might never end
         cdef Budget budget = budget_of(frames, seconds)
         cdef Reading reading = parse_reading(self.problem.world, sensors)
         cdef uint8_t moves
