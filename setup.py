@@ -59,6 +59,7 @@ DIRECTIVES = {
     "wraparound": False,
     "cdivision": True,
     "auto_pickle": False,
+    "freethreading_compatible": True,  # docs/contributing.md says what that asks of a kernel
 }
 GENERATED = Path("build", "cython-debug" if DEBUG else "cython")
 

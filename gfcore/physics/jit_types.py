@@ -28,7 +28,7 @@ from gfcore.physics.simulator import Simulator
 from gfcore.physics.state import State, StateBatch
 from gfcore_ext.physics import numba as kernel
 
-_FLAG_BYTES = 16  # a state made by compiled code follows its busy flag, and stays aligned
+_FLAG_BYTES = 16  # a state made by compiled code follows its busy flag and count of changes, and stays aligned
 
 
 class SimulatorType(types.Type):

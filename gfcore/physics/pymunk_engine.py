@@ -39,6 +39,7 @@ class PymunkState:
         self.frame = self.taken = 0
         self.status = Status.RUNNING
         self._lock = threading.Lock()  # held while it changes
+        self._changes = 0  # how many have ended
         self._circle = next(map(Circle, find_shapes(self.space, Part.CIRCLE)), None)
         self._rectangle = next(map(Rectangle, find_shapes(self.space, Part.RECTANGLE)), None)
         self._diamond_bits = {shape: 1 << index for index, shape in enumerate(find_shapes(self.space, Part.DIAMOND))}
@@ -56,20 +57,21 @@ class PymunkState:
 
     @property
     def circle(self) -> CircleState:
-        self._require_idle()
-        if self._circle is None:
-            return CircleState(*self.level.circle, *AT_REST, CIRCLE_RADIUS)
-        return CircleState(*self._circle.motion(), self._circle.radius)
+        with self._reading():
+            if self._circle is None:
+                return CircleState(*self.level.circle, *AT_REST, CIRCLE_RADIUS)
+            return CircleState(*self._circle.motion(), self._circle.radius)
 
     @property
     def rectangle(self) -> RectangleState:
-        self._require_idle()
-        if self._rectangle is None:
-            return RectangleState(*self.level.rectangle, *AT_REST, RECTANGLE_SIDE, RECTANGLE_SIDE)
-        return RectangleState(*self._rectangle.motion(), self._rectangle.width, self._rectangle.height)
+        with self._reading():
+            if self._rectangle is None:
+                return RectangleState(*self.level.rectangle, *AT_REST, RECTANGLE_SIDE, RECTANGLE_SIDE)
+            return RectangleState(*self._rectangle.motion(), self._rectangle.width, self._rectangle.height)
 
     def row(self) -> Rows:
-        return np.array((self.taken & ROW_MASK, *self.circle, *self.rectangle), np.float32)
+        with self._reading():
+            return np.array((self.taken & ROW_MASK, *self.circle, *self.rectangle), np.float32)
 
     def copy(self) -> Self:
         twin = type(self)(self.level)
@@ -80,16 +82,22 @@ class PymunkState:
         return type(self), (self.level,), self.__getstate__()
 
     def __getstate__(self) -> tuple[Any, ...]:
-        self._require_idle()
-        return self.frame, self.taken, self.status, [character.save() for character in self._players]
+        with self._reading():
+            return self.frame, self.taken, self.status, [character.save() for character in self._players]
 
     def __setstate__(self, saved: tuple[Any, ...]) -> None:
         self.frame, self.taken, self.status, players = saved
         for character, values in zip(self._players, players, strict=True):
             character.load(values)
 
-    def _require_idle(self) -> None:
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        """Takes no lock, so that many threads may read at once, and refuses a reading that overlaps a change."""
+        changes = self._changes
         if self._lock.locked():
+            raise ArgumentError(BUSY)
+        yield
+        if self._lock.locked() or self._changes != changes:
             raise ArgumentError(BUSY)
 
     @contextmanager
@@ -99,6 +107,7 @@ class PymunkState:
         try:
             yield
         finally:
+            self._changes += 1
             self._lock.release()
 
     def _advance(self, circle: int, rectangle: int, last_frame: int, endless: bool) -> None:

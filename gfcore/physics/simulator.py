@@ -248,29 +248,29 @@ class Simulator:
         """
         if not isinstance(sensors, Sensors):
             raise ArgumentError(f"sensors must be Sensors, not {type(sensors).__name__}")
-        circle = rectangle = None
+        changes, circle, rectangle = self._changes_of(state), None, None
         if self._level.has_circle:
             x, y, vx, vy, radius = _reading("circle", sensors.circle)
-            circle = self.check(state).circle._replace(x=x, y=y, vx=vx, vy=vy, radius=round(radius))
+            circle = state.circle._replace(x=x, y=y, vx=vx, vy=vy, radius=round(radius))
         if self._level.has_rectangle:
             x, y, vx, vy, height = _reading("rectangle", sensors.rectangle)
-            rectangle = self.check(state).rectangle._replace(x=x, y=y, vx=vx, vy=vy)
+            rectangle = state.rectangle._replace(x=x, y=y, vx=vx, vy=vy)
             if abs(height - rectangle.height) > SAME_HEIGHT:
                 rectangle = rectangle._replace(width=RECTANGLE_AREA / height if height else 0, height=height)
-        self.place(state, circle=circle, rectangle=rectangle, taken=sensors.taken)
+        self._edit(state, changes, circle, rectangle, sensors.taken)
 
     def nudge(
         self, state: State, circle: tuple[float, float] = (0.0, 0.0), rectangle: tuple[float, float] = (0.0, 0.0)
     ) -> None:
         """Add to the characters' velocities."""
-        ball, box = self.check(state).circle, state.rectangle
+        changes, ball, box = self._changes_of(state), state.circle, state.rectangle
         try:
             (circle_x, circle_y), (rectangle_x, rectangle_y) = circle, rectangle
             ball = ball._replace(vx=ball.vx + circle_x, vy=ball.vy + circle_y)
             box = box._replace(vx=box.vx + rectangle_x, vy=box.vy + rectangle_y)
         except REFUSALS:
             raise ArgumentError(f"a nudge is two numbers for each character, not {circle!r}, {rectangle!r}") from None
-        self.place(state, circle=ball, rectangle=box)
+        self._edit(state, changes, ball, box)
 
     def place(
         self,
@@ -282,9 +282,24 @@ class Simulator:
         frame: int | None = None,
     ) -> None:
         """Set any of these parts of `state`, hidden ones included. On an error it is left as it was."""
-        draft = self.check(state).copy()
-        taken = state.taken if taken is None else whole_number("taken", taken, 0, 2 ** len(self._level.diamonds) - 1)
-        frame = state.frame if frame is None else whole_number("frame", frame, 0, self._frame_limit)
+        self._edit(state, self._changes_of(state), circle, rectangle, taken, frame)
+
+    def _changes_of(self, state: State) -> int:
+        return stepping.changes_of(self.check(state))
+
+    def _edit(
+        self,
+        state: State,
+        changes: int,
+        circle: CircleState | None,
+        rectangle: RectangleState | None,
+        taken: int | None = None,
+        frame: int | None = None,
+    ) -> None:
+        """`changes` is the state's count from before it was first read, so that no other thread's step is undone."""
+        draft = state.copy()
+        taken = draft.taken if taken is None else whole_number("taken", taken, 0, 2 ** len(self._level.diamonds) - 1)
+        frame = draft.frame if frame is None else whole_number("frame", frame, 0, self._frame_limit)
         try:
             if circle is not None:
                 x, y, vx, vy, angle, spin, radius = circle
@@ -294,7 +309,7 @@ class Simulator:
         except REFUSALS as error:
             raise ArgumentError(f"cannot place {circle or ''}{rectangle or ''}: {error}") from None
         stepping.place_progress(self._world, draft, taken, frame)
-        state.overwrite(draft)
+        stepping.store(self._world, state, draft, changes)
 
 
 def _reading(character: str, reading: tuple[float, ...]) -> tuple[float, ...]:

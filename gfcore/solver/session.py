@@ -63,13 +63,11 @@ class Session:
             self._portfolio.seed(moves)
         memory = least_bytes(problem.targets, pair) + (BACKGROUND_MEMORY if settings.threads else INLINE_MEMORY)
         strategies = [
-            Strategy(self._portfolio, own.spawn(), DEFAULT_POLICY.struct, settings.seed, thread, memory)
+            Strategy(self._portfolio, own, DEFAULT_POLICY.struct, settings.seed, thread, memory)
             for thread in range(settings.threads or 1)
         ]
         inline = None if settings.threads else strategies.pop()
-        self.kernel = LivePlanner(
-            self._portfolio, self.estimator, own.spawn(), joint and joint.spawn(), inline, settings.probation
-        )
+        self.kernel = LivePlanner(self._portfolio, self.estimator, own, joint, inline, settings.probation)
         self._plan: Run | None = None
         self._threads = [threading.Thread(target=it.serve, name="gfcore-planner", daemon=True) for it in strategies]
         self.cancel = weakref.finalize(self, self._portfolio.cancel)

@@ -133,8 +133,7 @@ def solve(
         follows_route = not address and frames != 0 and perf_counter() + building_seconds(level, problem.control) < end
         navigator = make_navigator(level, problem.control) if follows_route else Navigator()
         strategies += [
-            Strategy(portfolio, navigator.spawn() if n else navigator, policy.struct, seed, n, thread_memory, address)
-            for n in range(threads)
+            Strategy(portfolio, navigator, policy.struct, seed, n, thread_memory, address) for n in range(threads)
         ]
         if frames is None:
             run_freely(portfolio, strategies, end, reporter.report)

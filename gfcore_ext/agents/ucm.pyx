@@ -6,6 +6,7 @@ from libc.stdint cimport uint8_t
 from gfcore_ext.control.navigator cimport Navigator
 from gfcore_ext.control.problem cimport CompiledProblem, move_of
 from gfcore_ext.core.budget cimport Budget, budget_of
+from gfcore_ext.core.platform cimport try_lock, unlock
 from gfcore_ext.physics.states cimport CompiledState
 from gfcore_ext.physics.types cimport CIRCLE, RECTANGLE, State
 from gfcore_ext.solver.live.follower cimport Follower
@@ -22,7 +23,7 @@ cdef class Team:
     cdef Follower follower
     cdef int lookahead
     cdef int idle  # frames until it next looks for a route
-    cdef bint busy
+    cdef int busy  # a flag
 
     def __cinit__(self, CompiledProblem problem not None, Navigator navigator not None, int lookahead):
         self.problem, self.follower, self.lookahead = problem, Follower(problem, navigator.spawn(), True), lookahead
@@ -34,14 +35,14 @@ cdef class Team:
 
     def act(self, CompiledState state not None, bint surprised):
         """The circle's move and the rectangle's. `surprised` says that the game has strayed from the simulator."""
-        cdef const State* present = state.open_in(self.problem.problem.world)
+        cdef CompiledState twin = state.twin()
+        cdef const State* present = twin.open_in(self.problem.problem.world)
         cdef uint8_t moves
-        if self.busy:
+        if not try_lock(&self.busy):
             raise ValueError("the team is at work in another thread")
-        self.busy = state.busy = True
         with nogil:
             moves = self.decide(present, surprised)
-        self.busy = state.busy = False
+        unlock(&self.busy)
         return move_of(moves, CIRCLE), move_of(moves, RECTANGLE)
 
     cdef uint8_t decide(self, const State* state, bint surprised) noexcept nogil:

@@ -45,9 +45,10 @@ cdef Reading parse_reading(const World* world, sensors) except *:
     cdef Reading reading
     cdef Sensed* sensed
     cdef int who
+    circle, rectangle, taken = sensors
     for who in range(2):
-        sensed = &reading.characters[who]
-        sensed.x, sensed.y, sensed.vx, sensed.vy, sensed.height = sensors[who]
+        sensed, given = &reading.characters[who], circle if who == CIRCLE else rectangle
+        sensed.x, sensed.y, sensed.vx, sensed.vy, sensed.height = given
         if who == CIRCLE and isfinite(sensed.height):
             sensed.height = 2 * rint(sensed.height)
         if world.plays[who] and not (
@@ -56,8 +57,8 @@ cdef Reading parse_reading(const World* world, sensors) except *:
                 else 1 <= sensed.height <= LONGEST_SIDE
             )
         ):
-            raise ValueError(f"the {'rectangle' if who else 'circle'} cannot be as {sensors[who]!r} says")
-    reading.taken = <uint64_t>sensors[2] & world.all_diamonds
+            raise ValueError(f"the {'rectangle' if who else 'circle'} cannot be as {given!r} says")
+    reading.taken = <uint64_t>taken & world.all_diamonds
     return reading
 
 
@@ -65,6 +66,7 @@ cdef class Estimator:
     """Starts out sure of `start`. `partner` is 0 or 1 for a character whose moves `advance` is not told, or -1."""
 
     def __cinit__(self, CompiledWorld world not None, CompiledState start not None, int partner=-1):
+        start = start.twin()
         cdef const State* state = start.open_in(&world.world)
         self.owner, self.world, self.states = world, &world.world, <char*>calloc(HISTORY, world.world.state_size)
         if self.states == NULL:
@@ -234,15 +236,19 @@ cdef class Estimator:
 
     def copy_to(self, CompiledState state not None):
         """Make a state of this level the estimate of the present."""
-        cdef State* data = state.open_in(self.world)
         claim(self)
-        memcpy(data, self.state_at(0), self.world.state_size)
-        write_flag(&self.busy, False)
+        try:
+            memcpy(state.claim(self.world), self.state_at(0), self.world.state_size)
+            state.release()
+        finally:
+            write_flag(&self.busy, False)
 
     def inherit(self, Estimator other not None):
         """Take over what another has learnt of the sensors and of the world."""
+        claim(self)
         self.exact, self.streak, self.noise = other.exact, other.streak, other.noise
         self.readings, self.least_age = other.readings, other.least_age
+        write_flag(&self.busy, False)
 
 
 cdef int claim(Estimator estimator) except -1:

@@ -55,8 +55,9 @@ cdef class Router:
 
         Returns the entry, the edges, the exit, the diamonds and the cost, or None.
         """
-        cdef list links = [*entries, *(exits or ())]
-        cdef int i, entry_count = len(links) - len(exits or ())
+        cdef list links = [*entries]
+        cdef int i, entry_count = len(links)
+        links += exits or ()
         cdef bytearray buffer = bytearray(len(links) * sizeof(Link))
         cdef Link* link = <Link*><char*>buffer
         cdef const float* seconds = NULL
@@ -67,12 +68,13 @@ cdef class Router:
             if penalties.shape[0] <= highest_move(self):
                 raise ValueError("there must be a penalty for each move")
             seconds = &penalties[0]
-        if not (
-            self.route(link, entry_count, taken, seconds, &way) if exits is None
-            else self.path(link, entry_count, link + entry_count, len(links) - entry_count, seconds, &way)
-        ):
-            return None
-        return way.entry, [way.edges[i] for i in range(way.edge_count)], way.exit, way.diamonds, way.cost
+        with cython.critical_section(self):
+            if not (
+                self.route(link, entry_count, taken, seconds, &way) if exits is None
+                else self.path(link, entry_count, link + entry_count, len(links) - entry_count, seconds, &way)
+            ):
+                return None
+            return way.entry, [way.edges[i] for i in range(way.edge_count)], way.exit, way.diamonds, way.cost
 
     cdef bint route(
         self, const Link* entries, int entry_count, uint64_t taken, const float* penalties, Itinerary* out

@@ -68,9 +68,8 @@ static inline int gf_begin_write(uint32_t* lock) {
     return mine;
 }
 
-/* Builtins. The counts of bits are undefined for 0. */
+/* Counts of bits, which are undefined for 0 */
 
-#define gf_alloca __builtin_alloca
 #define gf_lowest_bit __builtin_ctzll
 #define gf_leading_zeros __builtin_clzll
 

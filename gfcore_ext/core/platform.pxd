@@ -24,6 +24,5 @@ cdef extern from "gfcore_ext/core/platform.h" nogil:
     bint begin_write "gf_begin_write" (uint32_t* lock)                 # False if another thread is writing
     void end_write "gf_end_write" (uint32_t* lock)
 
-    void* alloca "gf_alloca" (size_t size)    # lasts until the calling function returns
     void keep_branch "gf_keep_branch" ()      # stops the compiler from turning this branch into a conditional move
     int widest_vector "gf_vector_width" ()    # in floats; slow, so ask once

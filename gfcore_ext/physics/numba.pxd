@@ -1,5 +1,5 @@
 # The simulator for callers that hold no GIL and cannot be trusted with a bare State*. gfcore.physics.jit wraps these.
-# A state travels with its `busy` flag, which is set while any thread writes to it.
+# A state travels with a pointer to its `busy` flag, which its count of changes follows: see sharing.pxd.
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
@@ -14,12 +14,12 @@ cdef int fill_state(void* empty, void* state, void* busy) except -1
 
 # These change nothing if they return one of validity.pxd's refusals. Otherwise `step` returns the frames played.
 cdef int step(
-    const World* world, State* state, int* busy, int64_t circle_move, int64_t rectangle_move, int64_t frames
+    const World* world, State* state, char* busy, int64_t circle_move, int64_t rectangle_move, int64_t frames
 ) noexcept nogil
-cdef int restore(State* state, int* busy, const State* source, const int* source_busy) noexcept nogil
+cdef int restore(State* state, char* busy, const State* source, char* source_busy) noexcept nogil
 
 # Copies into `size_of(source)` bytes that are no state yet. `source_busy` may be NULL for a state that never changes.
-cdef int duplicate(void* memory, const State* source, const int* source_busy) noexcept nogil
+cdef int duplicate(void* memory, const State* source, char* source_busy) noexcept nogil
 
 cdef int size_of(const State* state) noexcept nogil
 cdef int frame_of(const State* state) noexcept nogil
@@ -34,7 +34,7 @@ cdef void elevators_of_state(const State* state, float* rows) noexcept nogil  # 
 cdef Py_ssize_t count_of(void* batch) noexcept nogil
 cdef int room_of(void* batch) noexcept nogil  # the bytes that read_state may write
 cdef int read_state(void* batch, Py_ssize_t index, void* memory) noexcept nogil
-cdef int write_state(void* batch, Py_ssize_t index, const State* source, const int* source_busy) noexcept nogil
+cdef int write_state(void* batch, Py_ssize_t index, const State* source, char* source_busy) noexcept nogil
 cdef int restore_batch(void* batch, void* source) noexcept nogil
 cdef int rows_of(void* batch, float* rows) noexcept nogil
 cdef int progress_of(void* batch, uint64_t* taken, int32_t* frames, uint8_t* statuses) noexcept nogil

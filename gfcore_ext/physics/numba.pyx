@@ -1,22 +1,26 @@
 """Steps, copies and reads states for Numba, with the checks that Python callers get."""
 
 from libc.limits cimport INT_MAX
-from libc.string cimport memcmp, memcpy
+from libc.stdint cimport uint32_t
+from libc.string cimport memcpy
 
-from gfcore_ext.core.platform cimport alloca, peek, try_lock, unlock
+from gfcore_ext.core.platform cimport ensure
 from gfcore_ext.physics.frame cimport advance
-from gfcore_ext.physics.rollouts cimport (
-    CompiledWorlds, Rollout, peek_byte, roll_out, state_at, try_lock_byte, unlock_byte,
+from gfcore_ext.physics.rollouts cimport CompiledWorlds, Rollout, roll_out
+from gfcore_ext.physics.sharing cimport SharedState, StateBuffer, begin_change, copy_between, copy_out, end_change
+from gfcore_ext.physics.states cimport (
+    CompiledBatch, CompiledState, copy_batch, length_of, read_progress, read_rows, shared_at,
 )
-from gfcore_ext.physics.states cimport CompiledBatch, CompiledState
 from gfcore_ext.physics.types cimport FLATTER, ROW_SIZE, bytes_of, elevators_of, write_row
-from gfcore_ext.physics.validity cimport (
-    BAD_FRAMES, BAD_MOVE, BUSY, OTHER_COUNT, OTHER_LEVEL, TOO_LARGE, belongs, same_level,
-)
+from gfcore_ext.physics.validity cimport BAD_FRAMES, BAD_MOVE, BUSY, OTHER_COUNT, OTHER_LEVEL, belongs, same_level
 from gfcore_ext.physics.world cimport CompiledWorld
 
 cdef enum:
     ELEVATOR_COLUMNS = 6  # the first floats of a Body
+
+
+cdef inline SharedState shared_of(const State* state, char* busy) noexcept nogil:
+    return SharedState(<State*>state, bytes_of(state), busy, <uint32_t*>busy + 1)
 
 
 cdef int open_world(void* world, void** fields) except -1:
@@ -28,6 +32,7 @@ cdef int open_world(void* world, void** fields) except -1:
 cdef int open_state(void* state, void** fields) except -1:
     cdef CompiledState compiled = <CompiledState?><object>state
     fields[0], fields[1] = compiled.open(), &compiled.busy
+    ensure(shared_of(compiled.data, &compiled.busy).changes == &compiled.changes)
     return 0
 
 
@@ -39,20 +44,21 @@ cdef int open_worlds(void* worlds, void** fields) except -1:
 
 cdef int open_batch(void* batch, void** fields) except -1:
     cdef CompiledBatch compiled = <CompiledBatch?><object>batch
+    if length_of(batch) == 0:
+        raise compiled.Error("the batch is empty")
     fields[0] = <void*>compiled
     return 0
 
 
 cdef int fill_state(void* empty, void* state, void* busy) except -1:
-    cdef int size = size_of(<State*>state)
-    cdef void* snapshot = alloca(size)
-    if duplicate(snapshot, <State*>state, <int*>busy):
+    cdef StateBuffer snapshot
+    if duplicate(&snapshot, <State*>state, <char*>busy):
         raise (<object>empty).Error("the state is being stepped by another thread")
-    return (<CompiledState?><object>empty).fill(<State*>snapshot, size)
+    return (<CompiledState?><object>empty).fill(<State*>&snapshot, size_of(<State*>state))
 
 
 cdef int step(
-    const World* world, State* state, int* busy, int64_t circle_move, int64_t rectangle_move, int64_t frames
+    const World* world, State* state, char* busy, int64_t circle_move, int64_t rectangle_move, int64_t frames
 ) noexcept nogil:
     if not belongs(world, state):
         return OTHER_LEVEL
@@ -60,32 +66,25 @@ cdef int step(
         return BAD_MOVE
     if frames < 0:
         return BAD_FRAMES
-    if not try_lock(busy):
+    cdef SharedState shared = shared_of(state, busy)
+    if not begin_change(shared):
         return BUSY
     cdef int played = advance(world, state, circle_move, rectangle_move, min(frames, <int64_t>INT_MAX))
-    unlock(busy)
+    end_change(shared)
     return played
 
 
-cdef int duplicate(void* memory, const State* source, const int* source_busy) noexcept nogil:
-    # Any number of threads may copy one state, so they take no lock: they check that no step overlapped the copy.
-    cdef const int* clock = <const int*>&source.clock
-    cdef int before = peek(clock)
-    if source_busy != NULL and peek(source_busy):
-        return BUSY
+cdef int duplicate(void* memory, const State* source, char* source_busy) noexcept nogil:
+    if source_busy != NULL:
+        return 0 if copy_out(shared_of(source, source_busy), memory) else BUSY
     memcpy(memory, source, size_of(source))
-    return BUSY if source_busy != NULL and (peek(source_busy) or peek(clock) != before) else 0
+    return 0
 
 
-cdef int restore(State* state, int* busy, const State* source, const int* source_busy) noexcept nogil:
+cdef int restore(State* state, char* busy, const State* source, char* source_busy) noexcept nogil:
     if not same_level(state, source):
         return OTHER_LEVEL
-    cdef void* snapshot = alloca(size_of(source))
-    if duplicate(snapshot, source, source_busy) or not try_lock(busy):
-        return BUSY
-    memcpy(state, snapshot, size_of(source))
-    unlock(busy)
-    return 0
+    return copy_between(shared_of(state, busy), shared_of(source, source_busy))
 
 
 cdef int size_of(const State* state) noexcept nogil:
@@ -132,66 +131,24 @@ cdef int room_of(void* batch) noexcept nogil:
     return (<CompiledBatch>batch).size
 
 
-cdef inline bint is_busy(void* batch, Py_ssize_t index) noexcept nogil:
-    return peek_byte((<CompiledBatch>batch).busy + index)
-
-
 cdef int read_state(void* batch, Py_ssize_t index, void* memory) noexcept nogil:
-    cdef const State* source = state_at(batch, index)
-    if is_busy(batch, index):
-        return BUSY
-    memcpy(memory, source, room_of(batch))
-    return BUSY if is_busy(batch, index) or memcmp(memory, source, room_of(batch)) else 0
+    return 0 if copy_out(shared_at(batch, index), memory) else BUSY
 
 
-cdef inline int put(void* batch, Py_ssize_t index, const State* snapshot) noexcept nogil:
-    cdef char* busy = (<CompiledBatch>batch).busy + index
-    if size_of(snapshot) > room_of(batch):
-        return TOO_LARGE
-    if not try_lock_byte(busy):
-        return BUSY
-    memcpy(state_at(batch, index), snapshot, size_of(snapshot))
-    unlock_byte(busy)
-    return 0
-
-
-cdef int write_state(void* batch, Py_ssize_t index, const State* source, const int* source_busy) noexcept nogil:
-    cdef void* snapshot = alloca(size_of(source))
-    return duplicate(snapshot, source, source_busy) or put(batch, index, <State*>snapshot)
+cdef int write_state(void* batch, Py_ssize_t index, const State* source, char* source_busy) noexcept nogil:
+    return copy_between(shared_at(batch, index), shared_of(source, source_busy))
 
 
 cdef int restore_batch(void* batch, void* source) noexcept nogil:
-    cdef void* snapshot = alloca(room_of(source))
-    cdef Py_ssize_t index
-    cdef int refusal = 0
-    if count_of(batch) != count_of(source):
-        return OTHER_COUNT
-    for index in range(count_of(batch)):
-        if not same_level(state_at(batch, index), state_at(source, index)):
-            return OTHER_LEVEL
-    for index in range(count_of(batch)):
-        refusal = refusal or read_state(source, index, snapshot) or put(batch, index, <State*>snapshot)
-    return refusal
+    return copy_batch(batch, source, count_of(batch)) if count_of(batch) == count_of(source) else OTHER_COUNT
 
 
 cdef int rows_of(void* batch, float* rows) noexcept nogil:
-    cdef Py_ssize_t index
-    for index in range(count_of(batch)):
-        if is_busy(batch, index):
-            return BUSY
-        write_row(state_at(batch, index), rows + index * ROW_SIZE)
-    return 0
+    return read_rows(batch, count_of(batch), rows)
 
 
 cdef int progress_of(void* batch, uint64_t* taken, int32_t* frames, uint8_t* statuses) noexcept nogil:
-    cdef const State* state
-    cdef Py_ssize_t index
-    for index in range(count_of(batch)):
-        if is_busy(batch, index):
-            return BUSY
-        state = state_at(batch, index)
-        taken[index], frames[index], statuses[index] = state.taken, state.frame, state.status
-    return 0
+    return read_progress(batch, count_of(batch), taken, frames, statuses)
 
 
 cdef int step_batch(

@@ -3,13 +3,7 @@
 from libc.stdint cimport uint8_t
 
 from gfcore_ext.physics.pacing cimport Pace
-from gfcore_ext.physics.states cimport CompiledBatch
-from gfcore_ext.physics.types cimport State, World
-
-cdef extern from "gfcore_ext/core/platform.h" nogil:  # as in platform.pxd, for a batch's flags
-    bint try_lock_byte "gf_try_lock" (char* flag)
-    void unlock_byte "gf_unlock" (char* flag)
-    char peek_byte "gf_peek" (const char* flag)
+from gfcore_ext.physics.types cimport World
 
 cdef struct Rollout:
     # Each array has an entry or a row for every state of the batch.
@@ -33,7 +27,3 @@ cdef class CompiledWorlds:
 
 # Step the states from `first` to before `last`. Returns 0, or one of validity.pxd's refusals, which changes nothing.
 cdef int roll_out(void* batch, Py_ssize_t first, Py_ssize_t last, const Rollout* rollout) noexcept nogil
-
-
-cdef inline State* state_at(void* batch, Py_ssize_t index) noexcept nogil:
-    return <State*>((<CompiledBatch>batch).data + index * (<CompiledBatch>batch).size)

@@ -4,7 +4,8 @@ from libc.stdlib cimport calloc, free
 
 from gfcore_ext.physics.batch cimport Job, Stepper, limit_vectors, new_stepper, run_mixed_jobs
 from gfcore_ext.physics.pacing cimport end_slice
-from gfcore_ext.physics.states cimport CompiledBatch
+from gfcore_ext.physics.sharing cimport begin_change, end_change, peek_byte
+from gfcore_ext.physics.states cimport shared_at
 from gfcore_ext.physics.types cimport ROW_SIZE, RUNNING, write_row
 from gfcore_ext.physics.validity cimport BUSY, NO_MEMORY, OTHER_LEVEL, belongs
 from gfcore_ext.physics.world cimport CompiledWorld
@@ -35,16 +36,16 @@ cdef class CompiledWorlds:
 cdef inline void release(void* batch, Py_ssize_t first, Py_ssize_t last) noexcept nogil:
     cdef Py_ssize_t index
     for index in range(first, last):
-        unlock_byte((<CompiledBatch>batch).busy + index)
+        end_change(shared_at(batch, index))
 
 
 cdef inline int claim(void* batch, Py_ssize_t first, Py_ssize_t last, const Rollout* rollout) noexcept nogil:
     cdef Py_ssize_t index
     for index in range(first, last):
-        if not try_lock_byte((<CompiledBatch>batch).busy + index):
+        if not begin_change(shared_at(batch, index)):
             release(batch, first, index)
             return BUSY
-        if not belongs(rollout.worlds[index * rollout.world_stride], state_at(batch, index)):
+        if not belongs(rollout.worlds[index * rollout.world_stride], shared_at(batch, index).data):
             release(batch, first, index + 1)
             return OTHER_LEVEL
     return 0
@@ -57,7 +58,7 @@ cdef inline Job job_for(void* batch, Py_ssize_t index, const Rollout* rollout, i
     if rows != NULL:
         rows += (index * rollout.frames + frame) * ROW_SIZE
     return Job(
-        state=state_at(batch, index), circle_moves=rollout.circle_moves + move,
+        state=shared_at(batch, index).data, circle_moves=rollout.circle_moves + move,
         rectangle_moves=rollout.rectangle_moves + move, stride=stride, frames=frames, rows=rows, done=0,
     )
 

@@ -65,19 +65,19 @@ def step(
             if observer is None or state is None or observer.view.size != observations.shape[1]:
                 raise ValueError(f"environment {slot} needs a state, and an observer of this size")
             tasks[index] = Task(
-                view=&observer.view, state=state.open_in(observer.view.world), move=moves[slot],
-                observation=&observations[slot, 0], progress=&progress[slot, 0],
+                view=&observer.view, state=NULL, move=moves[slot], observation=&observations[slot, 0],
+                progress=&progress[slot, 0],
             )
             if tasks[index].move > FLATTER:
                 raise ValueError("moves are from 0 to 8")
             held_observers.append(observer)
+            tasks[index].state = state.claim(observer.view.world)
             held_states.append(state)
-            state.busy = True
         with nogil:
             run_tasks(tasks, jobs, worlds, count, stepper, frames)
     finally:
         for state in held_states:
-            state.busy = False
+            state.release()
         free(stepper)
         free(tasks)
         free(jobs)

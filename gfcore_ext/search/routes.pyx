@@ -5,6 +5,7 @@ from libc.stdint cimport INT64_MAX, uint64_t
 
 from gfcore_ext.core.bits cimport lowest_bit
 from gfcore_ext.core.clock cimport now
+from gfcore_ext.core.platform cimport write_flag
 from gfcore_ext.graphs.adjacency cimport Edge, digraph_bytes, extend
 from gfcore_ext.search.context cimport (
     WORK_PER_POLL, Search, begin_search, demand, release_scratch, restart_walk, taken_at_start,
@@ -43,7 +44,7 @@ cdef class Workspace:
 
     def cancel(self):
         """From another thread, cut short the search that is using it, and any long one after."""
-        self.scratch.cancelled = True
+        write_flag(<int*>&self.scratch.cancelled, True)
 
 
 cdef Stop find_route(const Digraph* graph, const Query* query, Scratch* scratch, Route* route) noexcept nogil:

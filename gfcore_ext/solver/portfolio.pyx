@@ -30,6 +30,7 @@ def digits_of(bytes moves not None):
 
 cdef class Portfolio:
     def __cinit__(self, CompiledProblem problem not None, CompiledState start not None, bint polish):
+        start = start.twin()
         cdef const State* root = start.open_in(problem.problem.world)
         self.lock, self.work = new_lock(), new_signal()
         self.owner, self.root = problem, <State*>malloc(start.size)
@@ -84,7 +85,7 @@ cdef class Portfolio:
 
         None if there is none yet. `start`, a state of this level, is made the one that the run starts from.
         """
-        cdef State* root = NULL if start is None else start.open_in(self.owner.problem.world)
+        cdef State* root = NULL if start is None else start.claim(self.owner.problem.world)
         cdef const Solution* best = &self.pool.solutions[0]
         cdef Array moves = empty_array()
         cdef Merit merit
@@ -93,6 +94,7 @@ cdef class Portfolio:
         cdef bint found = self.pool.count and copy_moves(&moves, bytes_of(&best.moves), best.moves.count)
         if root != NULL:
             memcpy(root, self.root, self.problem.world.state_size)
+            start.release()
         release(self.lock)
         try:
             return ((<char*>moves.items)[:moves.count], merit.taken, merit.progress, merit.cost) if found else None

@@ -220,6 +220,7 @@ def rehearse(
     """
     cdef Rehearsal rehearsal = Rehearsal(problem, navigator.spawn())
     cdef Budget budget = budget_of(frames, INFINITY)
+    start = start.twin()
     rehearsal.start(&problem.problem, start.open_in(problem.problem.world), NULL, 1 << 30, min(tries, 1000))
     with nogil:
         rehearsal.advance(&budget)

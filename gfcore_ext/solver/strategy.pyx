@@ -50,7 +50,7 @@ def least_bytes(int targets, bint pair):
 
 
 cdef class Strategy:
-    """It takes the navigator for its own. `heuristic` is 0, or the address of a C function to estimate with."""
+    """`heuristic` is 0, or the address of a C function to estimate with."""
 
     def __cinit__(
         self, Portfolio portfolio not None, Navigator navigator not None, Policy policy, uint64_t seed, int thread,
@@ -75,7 +75,7 @@ cdef class Strategy:
         self.heuristic.user = <UserHeuristic>heuristic
         self.experience.rehearses, self.experience.leads = navigator.move_count > 0, thread == 0
         self.trajectory, self.explorer, self.beam = Trajectory(), Explorer(), Beam()
-        self.rehearsal, self.beam.reference = Rehearsal(portfolio.owner, navigator), self.trajectory
+        self.rehearsal, self.beam.reference = Rehearsal(portfolio.owner, navigator.spawn()), self.trajectory
         self.rehearsal.effort = self.effort
 
     def __dealloc__(self):
@@ -106,8 +106,9 @@ cdef class Strategy:
             if self.epoch == 0:
                 self.exchange()
             self.work(&budget, exchanges, reports)
+        cdef bint has_work = self.has_work()
         write_flag(&self.busy, False)
-        return self.has_work() and not read_flag(budget.cancelled)
+        return has_work and not read_flag(budget.cancelled)
 
     def serve(self):
         """Work on whatever the portfolio holds, until it is cancelled."""
@@ -131,10 +132,12 @@ cdef class Strategy:
     def route_moves(self):
         """If it is still following its first route: the moves so far, a byte a frame, and the diamonds taken."""
         claim(self)
-        write_flag(&self.busy, False)
-        if self.attempts != 1 or self.stage != FOLLOWING or self.rehearsal.moves.count == 0:
-            return None
-        return (<char*>self.rehearsal.moves.items)[:self.rehearsal.moves.count], self.rehearsal.state.taken
+        try:
+            if self.attempts != 1 or self.stage != FOLLOWING or self.rehearsal.moves.count == 0:
+                return None
+            return (<char*>self.rehearsal.moves.items)[:self.rehearsal.moves.count], self.rehearsal.state.taken
+        finally:
+            write_flag(&self.busy, False)
 
     @property
     def counters(self):

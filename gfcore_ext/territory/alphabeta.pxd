@@ -34,4 +34,4 @@ ctypedef struct Search:
 
 cdef class Searcher:
     cdef Search* search
-    cdef bint busy
+    cdef int busy  # a flag

@@ -1,10 +1,12 @@
 """Iterative-deepening alpha-beta for the territory game."""
 
+cimport cython
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memset
 
 from gfcore_ext.core.clock cimport deadline_after, deadline_passed, raise_if_interrupted
+from gfcore_ext.core.platform cimport try_lock, unlock
 from gfcore_ext.territory.evaluation cimport evaluate
 from gfcore_ext.territory.rules cimport (
     HIT, LAST_PLY, NOBODY, PLAYING, UP, Board, Player, Position, advance, copy_position, is_crash, position_key,
@@ -151,26 +153,35 @@ cdef class Searcher:
         return Searcher, (int(self.search.table_mask).bit_length(),), table
 
     def __setstate__(self, bytes table not None):
-        if self.busy or <size_t>len(table) != (self.search.table_mask + 1) * sizeof(Entry):
+        if <size_t>len(table) != (self.search.table_mask + 1) * sizeof(Entry):
             raise ValueError("the table does not fit this searcher")
+        claim(self)
         memcpy(self.search.table, <const char*>table, len(table))
+        unlock(&self.busy)
 
     def run(self, Board board not None, double seconds, int max_depth, int64_t max_nodes):
         """Return the best move, its value, the depth that was finished and the nodes that were visited."""
         cdef Search* search = self.search
         cdef int player, depth, value
-        if board.position.ending != PLAYING or not 1 <= max_depth <= MAX_DEPTH:
-            raise ValueError(f"a search needs a game that has not ended, and a depth from 1 to {MAX_DEPTH}")
-        if self.busy:
-            raise RuntimeError("this searcher is already searching")
-        self.busy = True
-        search.deadline = deadline_after(seconds)
-        search.arena, search.line[0] = board.arena, board.position
-        search.nodes, search.node_limit, search.stopped, search.root_move = 0, max_nodes, False, UP
-        with nogil:
-            for player in range(2):
-                memset(search.history[player], 0, search.arena.height * sizeof(search.history[0][0]))
-            depth, value = deepen(search, min(max_depth, LAST_PLY - search.line[0].ply))
-        self.busy = False
-        raise_if_interrupted(&search.deadline)
-        return search.root_move, value, depth, search.nodes
+        claim(self)
+        try:
+            with cython.critical_section(board):
+                search.arena, search.line[0] = board.arena, board.position
+            if search.line[0].ending != PLAYING or not 1 <= max_depth <= MAX_DEPTH:
+                raise ValueError(f"a search needs a game that has not ended, and a depth from 1 to {MAX_DEPTH}")
+            search.deadline = deadline_after(seconds)
+            search.nodes, search.node_limit, search.stopped, search.root_move = 0, max_nodes, False, UP
+            with nogil:
+                for player in range(2):
+                    memset(search.history[player], 0, search.arena.height * sizeof(search.history[0][0]))
+                depth, value = deepen(search, min(max_depth, LAST_PLY - search.line[0].ply))
+            raise_if_interrupted(&search.deadline)
+            return search.root_move, value, depth, search.nodes
+        finally:
+            unlock(&self.busy)
+
+
+cdef int claim(Searcher searcher) except -1:
+    if not try_lock(&searcher.busy):
+        raise RuntimeError("this searcher is already searching")
+    return 0

@@ -1,5 +1,6 @@
 """The rules of the territory game, on bitboards of one word a row."""
 
+cimport cython
 from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcpy
 
@@ -252,19 +253,23 @@ cdef class Board:
         for index in range(2):
             settle(&self.position, index)
 
+    @cython.critical_section
     def copy(self):
         cdef Board twin = Board(b"####" b"#12#" b"####", 4, 0)
         twin.arena, twin.position = self.arena, self.position
         return twin
 
+    @cython.critical_section
     def play(self, int direction):
         if self.position.ending != PLAYING or not UP <= direction <= RIGHT:
             raise ValueError("a move is from 0 to 3, in a game that has not ended")
         advance(&self.arena, &self.position, direction)
 
+    @cython.critical_section
     def safe_moves(self):
         return [direction for direction in range(4) if is_safe(&self.arena, &self.position, direction)]
 
+    @cython.critical_section
     def cells(self):
         """The board's characters, row after row."""
         cdef const Position* position = &self.position
@@ -283,11 +288,13 @@ cdef class Board:
         return bytes(cells)
 
     @property
+    @cython.critical_section
     def players(self):
         """The row, column, territory and trail of each."""
         return [(player.row, player.column, player.territory, player.trail) for player in self.position.players[:2]]
 
     @property
+    @cython.critical_section
     def walkers(self):
         return [(walker.row, walker.column) for walker in self.position.walkers[:self.position.walker_count]]
 

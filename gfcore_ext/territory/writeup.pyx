@@ -1,5 +1,6 @@
 """The search of the write-up's bot: fixed-depth alpha-beta over safe moves, with the walkers standing still."""
 
+cimport cython
 from libc.limits cimport INT_MAX
 from libc.stdint cimport int64_t
 
@@ -64,10 +65,12 @@ cdef (int, int) alphabeta(
 
 def search(Board board not None, int depth):
     """Return the best move, its value and the nodes that were visited."""
-    cdef Arena arena = board.arena
-    cdef Position root = board.position
+    cdef Arena arena
+    cdef Position root
     cdef int64_t nodes = 0
     cdef int move, value
+    with cython.critical_section(board):
+        arena, root = board.arena, board.position
     if root.ending != PLAYING or not 1 <= depth <= MAX_DEPTH:
         raise ValueError(f"a search needs a game that has not ended, and a depth from 1 to {MAX_DEPTH}")
     with nogil:

@@ -1,5 +1,6 @@
 """Many episodes of one character, stepped together in the batch simulator."""
 
+from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -85,10 +86,10 @@ class EpisodeBatch:
         if count < 2:
             stepping.step(self._observers, self.states, slots, moves, frames, raw, self._progress)
             return
-        shares = iter(np.array_split(slots, count))
+        shares = deque(np.array_split(slots, count))  # without a GIL, an iterator may give two threads one item
 
         def take_shares() -> None:
-            for share in shares:
+            while (share := _next_share(shares)) is not None:
                 stepping.step(self._observers, self.states, share, moves, frames, raw, self._progress)
 
         self._pool = self._pool or ThreadPoolExecutor(self._threads, "gfcore-rl")  # it starts only those that it needs
@@ -96,7 +97,7 @@ class EpisodeBatch:
         try:
             take_shares()
         finally:
-            list(shares)  # after Ctrl-C, leave none for the helpers
+            shares.clear()  # after Ctrl-C, leave none for the helpers
             for helper in helpers:
                 if not helper.cancel():  # on a busy machine, or after a fork, one may never have started
                     helper.result()
@@ -112,3 +113,10 @@ class EpisodeBatch:
     def __setstate__(self, saved: dict[str, Any]) -> None:
         vars(self).update(saved)
         self._observers = [prepared and prepared.observers[self._task.track] for prepared in self.prepared_levels]
+
+
+def _next_share(shares: deque[Slots]) -> Slots | None:
+    try:
+        return shares.popleft()
+    except IndexError:
+        return None

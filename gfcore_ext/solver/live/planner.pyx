@@ -66,7 +66,7 @@ cdef inline uint8_t brake(const State* state) noexcept nogil:
 
 
 cdef class LivePlanner:
-    """It takes the estimator and the navigators for its own. `joint` and `strategy` may be None."""
+    """It takes the estimator for its own. `joint` and `strategy` may be None."""
 
     def __cinit__(
         self, Portfolio portfolio not None, Estimator estimator not None, Navigator navigator not None, Navigator joint,
@@ -76,8 +76,8 @@ cdef class LivePlanner:
         if estimator.world != self.problem.world or strategy is not None and strategy.portfolio is not portfolio:
             raise ValueError("the estimator or the strategy is of another problem")
         self.timeline, self.mpc, self.probation = Timeline(portfolio), TrackingMpc(), probation
-        self.follower = Follower(portfolio.owner, navigator, True)
-        self.joint = None if joint is None else Follower(portfolio.owner, joint, False)
+        self.follower = Follower(portfolio.owner, navigator.spawn(), True)
+        self.joint = None if joint is None else Follower(portfolio.owner, joint.spawn(), False)
         self.settled_for = 0 if estimator.partner >= 0 else popcount(self.problem.targets)
         self.overdue_at, self.expected = NEVER, <State*>calloc(1, self.problem.world.state_size)
         if self.expected == NULL:
@@ -111,12 +111,14 @@ cdef class LivePlanner:
     def remaining_moves(self):
         """Those of the best run that are still to be played, a byte a frame, if the world is in step with it."""
         claim(self.estimator)
-        self.timeline.look()
-        write_flag(&self.estimator.busy, False)
-        if self.timeline.best.progress < 0 or not self.timeline.in_step:
-            return b""
-        moves = (<char*>self.timeline.best_moves.items)[:self.timeline.best_moves.count]
-        return moves[self.estimator.frame - self.timeline.first_frame:]
+        try:
+            self.timeline.look()
+            if self.timeline.best.progress < 0 or not self.timeline.in_step:
+                return b""
+            moves = (<char*>self.timeline.best_moves.items)[:self.timeline.best_moves.count]
+            return moves[self.estimator.frame - self.timeline.first_frame:]
+        finally:
+            write_flag(&self.estimator.busy, False)
 
     @property
     def mode_name(self):

@@ -4,6 +4,8 @@ import os
 import re
 from pathlib import Path
 
+import pytest
+
 import gfcore
 from tests.interop.embedding.processes import run_python
 
@@ -15,9 +17,12 @@ def block(name, page=PAGE):
     return re.search(rf"```\w+\n(# {re.escape(name)}\n.*?)```", page.read_text(), re.DOTALL)[1]
 
 
-def test_an_outside_extension_builds_and_steps_the_simulator(tmp_path):
-    for name in "rolling.pyx", "setup.py":
-        (tmp_path / name).write_text(block(name))
+@pytest.mark.parametrize("claims", [True, False])
+def test_an_outside_extension_builds_and_steps_the_simulator(tmp_path, claims):
+    source = block("rolling.pyx")
+    unclaimed = source.replace("owner.claim(", "owner.open_in(").replace("owner.release()", "")
+    (tmp_path / "rolling.pyx").write_text(source if claims else unclaimed)
+    (tmp_path / "setup.py").write_text(block("setup.py"))
     include = run_python(
         tmp_path,
         """
