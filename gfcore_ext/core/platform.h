@@ -92,19 +92,28 @@ static inline int gf_begin_write(uint32_t* lock) {
 /* Vectors that every processor has. A GF_LOOSE type may be read from an array of anything with that alignment. */
 
 #define GF_VECTOR __attribute__((vector_size(16)))
+#define gf_shuffle __builtin_shufflevector
+#define gf_convert __builtin_convertvector
 #define GF_LOOSE(alignment) __attribute__((aligned(alignment), may_alias))
 
+typedef float gf_quad GF_VECTOR;
+typedef int32_t gf_quad_mask GF_VECTOR;
 typedef double gf_pair GF_VECTOR GF_LOOSE(8);
 typedef uint64_t gf_pair_bits GF_VECTOR;
 
+/* A minimum or a maximum is the second argument if either is NaN. gf_bits makes a bit of each item of a mask. */
+#define gf_choose(mask, a, b) ((__typeof__(a))(((mask) & (__typeof__(mask))(a)) | (~(mask) & (__typeof__(mask))(b))))
 #ifdef __SSE2__
 #include <emmintrin.h>
 #define gf_pair_min _mm_min_pd
+#define gf_quad_min _mm_min_ps
+#define gf_quad_max _mm_max_ps
+GF_INLINE unsigned gf_bits(gf_quad_mask mask) { return _mm_movemask_ps((gf_quad)mask); }
 #else
-static inline gf_pair gf_pair_min(gf_pair a, gf_pair b) {
-    gf_pair_bits less = (gf_pair_bits)(a < b);
-    return (gf_pair)(((gf_pair_bits)a & less) | ((gf_pair_bits)b & ~less));
-}
+GF_INLINE gf_pair gf_pair_min(gf_pair a, gf_pair b) { return gf_choose(a < b, a, b); }
+GF_INLINE gf_quad gf_quad_min(gf_quad a, gf_quad b) { return gf_choose(a < b, a, b); }
+GF_INLINE gf_quad gf_quad_max(gf_quad a, gf_quad b) { return gf_choose(a > b, a, b); }
+GF_INLINE unsigned gf_bits(gf_quad_mask mask) { return (mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8); }
 #endif
 
 /* Wider vectors. GF_DISPATCH compiles `kernel`, a function of one pointer, for each width that the processor may

@@ -2,6 +2,9 @@
 
 from libc.stdint cimport uint32_t
 
+cdef enum:
+    CACHE_LINE = 64  # bytes
+
 cdef extern from "gfcore_ext/core/platform.h" nogil:
     # Aborts with the file and line if the condition is false, in a build with GFCORE_DEBUG=1. Otherwise does nothing.
     void ensure "gf_ensure" (bint condition)

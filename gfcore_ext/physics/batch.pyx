@@ -4,13 +4,13 @@ Up to LANES states go through a frame together. In the common case a state is pa
 Any other finds its contacts alone, and shares only the contact solver.
 """
 
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport uint64_t
 from libc.stdlib cimport malloc
 from libc.string cimport memset
 
 from gfcore_ext.core.bits cimport bit, low_bits, popcount
 from gfcore_ext.core.constants cimport SUBSTEPS
-from gfcore_ext.core.platform cimport ensure, widest_vector
+from gfcore_ext.core.platform cimport CACHE_LINE, ensure, widest_vector
 from gfcore_ext.physics.characters cimport finish_frame
 from gfcore_ext.physics.collision.broadphase cimport sweep
 from gfcore_ext.physics.contact_solver cimport solve_island
@@ -18,13 +18,14 @@ from gfcore_ext.physics.frame cimport advance, play
 from gfcore_ext.physics.substep cimport end_substep, find_contacts, normalize
 from gfcore_ext.physics.types cimport CIRCLE, RECTANGLE, ROW_SIZE, RUNNING, Contacts, write_row
 from gfcore_ext.physics.validity cimport is_steppable
-from gfcore_ext.physics.wide.lanes cimport CACHE_LINE, LANES, take_lowest
+from gfcore_ext.physics.wide.lanes cimport LANES, take_lowest
 from gfcore_ext.physics.wide.narrowphase cimport collide_slots
 from gfcore_ext.physics.wide.pack cimport (
-    Pack, check_watched, collide_packed, pack_state, reset_pack, sweep_packed, unpack_state,
+    Pack, check_watched, clock_of, collide_packed, owners, pack_state, reset_pack, unpack_state,
 )
 from gfcore_ext.physics.wide.solver cimport LANE_CONTACTS, Block, add_island, solve_block
-from gfcore_ext.physics.wide.step cimport finish_substep, order_contacts, watch_windows
+from gfcore_ext.physics.wide.step cimport finish_substep, order_contacts
+from gfcore_ext.physics.wide.sweep cimport sweep_packed
 from gfcore_ext.physics.wide.tables cimport SLOTS
 
 cdef enum:
@@ -36,9 +37,7 @@ cdef struct Scratch:
     Block blocks[2]           # for the islands of states that are not packed, by whether they are joint
     Pack pack
     Job* jobs[LANES]          # these and the masks go by a state's number in the pack
-    uint32_t clocks[LANES]    # at the start of the frame
     uint64_t running
-    int substep
     Contacts contacts
 
 cdef int WIDEST = widest_vector()
@@ -70,39 +69,24 @@ cdef void limit_vectors(Stepper* stepper, int widest) noexcept nogil:
         scratch.pack.characters[index].block.width = scratch.blocks[index].width = stepper.width
 
 
-cdef inline uint64_t owners(const Pack* pack, int who, uint64_t lanes) noexcept nogil:
-    """The packed states whose character `who` is in these lanes."""
-    cdef uint64_t states = 0
-    while lanes:
-        states |= bit(pack.characters[who].columns.owner[take_lowest(&lanes)])
-    return states & pack.packed
-
-
 cdef inline void unpack_all(Scratch* scratch, uint64_t states) noexcept nogil:
-    """After this substep's sweep. A state's clock stands still while it is packed."""
+    """After this substep's sweep."""
     cdef int number
     while states:
         number = take_lowest(&states)
-        scratch.pack.states[number].clock = scratch.clocks[number] + scratch.substep + 1
+        scratch.pack.states[number].clock = clock_of(&scratch.pack, number)
         unpack_state(&scratch.pack, number)
 
 
 cdef inline void sweep_all(Scratch* scratch) noexcept nogil:
     cdef Pack* pack = &scratch.pack
     cdef uint64_t states = scratch.running & ~pack.packed
-    cdef int number, who
+    cdef int number
     while states:
         number = take_lowest(&states)
         sweep(pack.worlds[number], pack.states[number])
-    if not pack.packed:
-        return
-    for who in range(2):
-        states |= owners(pack, who, watch_windows(&pack.characters[who]))
-    while states:
-        number = take_lowest(&states)
-        pack.states[number].clock = scratch.clocks[number] + scratch.substep
-        if not sweep_packed(pack, number):
-            unpack_state(pack, number)
+    if pack.packed:
+        unpack_all(scratch, sweep_packed(pack))
 
 
 cdef inline uint64_t collide_character(Pack* pack, int who) noexcept nogil:
@@ -161,7 +145,7 @@ cdef inline void move_packed(Scratch* scratch) noexcept nogil:
     cdef uint64_t spinning = 0
     cdef int who
     for who in range(2):
-        scratch.pack.characters[who].substep = scratch.substep
+        scratch.pack.characters[who].substep = scratch.pack.substep
         spinning |= owners(&scratch.pack, who, finish_substep(&scratch.pack.characters[who]))
     unpack_all(scratch, spinning)
 
@@ -183,7 +167,7 @@ cdef inline void run_substep(Scratch* scratch) noexcept nogil:
         end_substep(pack.states[number])
         if pack.states[number].status != RUNNING:
             scratch.running &= ~bit(number)
-        elif scratch.substep <= LAST_PACKING:
+        elif scratch.pack.substep <= LAST_PACKING:
             pack_state(pack, number)
 
 
@@ -193,10 +177,10 @@ cdef inline void run_frame(Scratch* scratch, int count) noexcept nogil:
     scratch.running = low_bits(count)
     for number in range(count):
         scratch.pack.states[number] = scratch.jobs[number].state
-        scratch.clocks[number] = scratch.jobs[number].state.clock
+        scratch.pack.clocks[number] = scratch.jobs[number].state.clock
         pack_state(&scratch.pack, number)
     for substep in range(SUBSTEPS):
-        scratch.substep = substep
+        scratch.pack.substep = substep
         run_substep(scratch)
     unpack_all(scratch, scratch.pack.packed)
     for number in range(count):

@@ -1,6 +1,6 @@
 # Where shapes are: angles, vertices and bounds, rounded as the game rounds them. See "Shapes" in docs/physics.md.
 
-from gfcore_ext.physics.types cimport CIRCLE, CIRCLE_VERTICES, HALF, ONE, TAU, ZERO, Character, Shape, Tables
+from gfcore_ext.physics.types cimport CIRCLE_VERTICES, HALF, ONE, TAU, ZERO, Character, Shape, Tables
 
 cdef extern from "<math.h>" nogil:
     float copysignf(float, float)
@@ -126,19 +126,3 @@ cdef inline int vertex_before(float angle, float heading) noexcept nogil:
 
 cdef inline float heading_of(int end) noexcept nogil:
     return HALF if end == LEFT else ZERO if end == RIGHT else <float>0.75 if end == TOP else <float>0.25
-
-
-cdef inline float exact_end(const Tables* tables, Character* character, int who, int end) noexcept nogil:
-    """One end of a character's bounds."""
-    cdef const Shape* shape = pose(tables, character)
-    cdef float first, second
-    cdef int index
-    if who != CIRCLE:
-        first = shape.x if end < TOP else shape.y
-        return first + character.reach[end >> 1] if end & 1 else first - character.reach[end >> 1]
-    index = vertex_before(character.body.angle, heading_of(end))
-    if end < TOP:
-        first, second = circle_vertex(tables, shape, index).x, circle_vertex(tables, shape, index + 1).x
-    else:
-        first, second = circle_vertex(tables, shape, index).y, circle_vertex(tables, shape, index + 1).y
-    return larger(first, second) if end & 1 else smaller(first, second)

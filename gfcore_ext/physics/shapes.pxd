@@ -28,6 +28,10 @@ cdef void fill_marks(const Grid* grid, long long count, float* marks) noexcept n
 
 # The four nodes around one cell of a box that has no stored grid, row by row.
 cdef void box_cell(const World* world, const Shape* box, int column, int row, float* nodes) noexcept nogil
+# Likewise, counting the columns and rows from the node at `origin`.
+cdef void cell_nodes(
+    float width, float height, Point origin, float cell, int column, int row, float* nodes
+) noexcept nogil
 
 # The y of a character's centroid, with the game's rounding.
 cdef float middle_of(const Tables* tables, const Shape* shape, bint round) noexcept nogil

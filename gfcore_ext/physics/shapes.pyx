@@ -170,20 +170,27 @@ cdef void fill_marks(const Grid* grid, long long count, float* marks) noexcept n
 
 
 cdef void box_cell(const World* world, const Shape* box, int column, int row, float* nodes) noexcept nogil:
-    cdef float x = box.grid.low_x, y = box.grid.low_y, cell = box.grid.cell
+    cdef float x = box.grid.low_x, y = box.grid.low_y
     cdef const float* marks
     if box.grid.first_node != NO_MARKS:
         marks = world.nodes - box.grid.first_node
         x, y = marks[column // LINES_PER_MARK], marks[box.grid.columns // LINES_PER_MARK + 1 + row // LINES_PER_MARK]
         column, row = column % LINES_PER_MARK, row % LINES_PER_MARK
+    cell_nodes(box.width, box.height, Point(x, y), box.grid.cell, column, row, nodes)
+
+
+cdef void cell_nodes(
+    float width, float height, Point origin, float cell, int column, int row, float* nodes
+) noexcept nogil:
+    cdef float x = origin.x, y = origin.y
     for _ in range(column):
         x += cell
     for _ in range(row):
         y += cell
-    nodes[0] = box_distance(box.width, box.height, x, y)
-    nodes[1] = box_distance(box.width, box.height, x + cell, y)
-    nodes[2] = box_distance(box.width, box.height, x, y + cell)
-    nodes[3] = box_distance(box.width, box.height, x + cell, y + cell)
+    nodes[0] = box_distance(width, height, x, y)
+    nodes[1] = box_distance(width, height, x + cell, y)
+    nodes[2] = box_distance(width, height, x, y + cell)
+    nodes[3] = box_distance(width, height, x + cell, y + cell)
 
 
 cdef float middle_of(const Tables* tables, const Shape* shape, bint round) noexcept nogil:

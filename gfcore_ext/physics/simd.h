@@ -7,18 +7,7 @@
 
 #include "gfcore_ext/core/platform.h"
 
-typedef float gf_quad __attribute__((vector_size(16)));
-typedef int32_t gf_quad_mask __attribute__((vector_size(16)));
-
 GF_INLINE gf_quad gf_abs(gf_quad value) { return (gf_quad)((gf_quad_mask)value & INT32_MAX); }
-
-GF_INLINE unsigned gf_bits(gf_quad_mask mask) {
-#ifdef __SSE__
-    return __builtin_ia32_movmskps((gf_quad)mask);
-#else
-    return (mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8);
-#endif
-}
 
 /* Bit i is set if point i, mapped by the 2 x 3 matrix, lies within the half sizes. `count` is a multiple of 4. */
 GF_INLINE uint64_t gf_points_within(
@@ -55,29 +44,6 @@ GF_INLINE uint64_t gf_place_vertices(
         within |= gf_bits((gf_abs(x - centre[0]) < half_sizes[0]) & (gf_abs(y - centre[1]) < half_sizes[1])) << i;
     }
     return within;
-}
-
-GF_INLINE gf_quad gf_choose(gf_quad_mask mask, gf_quad chosen, gf_quad otherwise) {
-    return (gf_quad)((mask & (gf_quad_mask)chosen) | (~mask & (gf_quad_mask)otherwise));
-}
-
-/* Narrows the windows of four ends, two of each character, so that ends of different characters share the gap between
- * them. Adds to `below` how many of the other's ends lie below each. True if every end is strictly in its window. */
-GF_INLINE int gf_share_gaps(const float* marks, float* lows, float* highs, int* below) {
-    gf_quad mark = {marks[0], marks[1], marks[2], marks[3]};
-    gf_quad low = {lows[0], lows[1], lows[2], lows[3]}, high = {highs[0], highs[1], highs[2], highs[3]};
-    gf_quad_mask count = {below[0], below[1], below[2], below[3]};
-    GF_UNROLL for (int rival = 0; rival < 2; rival++) {
-        gf_quad other = {marks[2 + rival], marks[2 + rival], marks[rival], marks[rival]};
-        gf_quad middle = (mark + other) * 0.5f;
-        low = gf_choose((other <= mark) & (middle >= low), middle, low);
-        high = gf_choose((other >= mark) & (middle <= high), middle, high);
-        count -= other < mark;
-    }
-    memcpy(lows, &low, sizeof low);
-    memcpy(highs, &high, sizeof high);
-    memcpy(below, &count, sizeof count);
-    return gf_bits((low < mark) & (mark < high)) == 15;
 }
 
 #endif

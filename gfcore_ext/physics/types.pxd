@@ -137,6 +137,7 @@ cdef struct EndpointIndex:
     float* values                       # sorted, with a far one before and after
     uint16_t* numbers                   # in the same order
     uint16_t* places                    # by end number
+    uint16_t* pixel_ranks               # for each whole number from 0 to ARENA_WIDTH, how many are not above it
     uint64_t* begun                     # for each notch, a bit for each shape whose low end is not above it
     uint64_t* unfinished                # and for each whose high end is not below it
 

@@ -1,19 +1,22 @@
 # The broad phase: sweep and prune, which finds the shapes whose bounds meet and the order in which the game pairs
 # them. This is step 1 of "A substep" in docs/physics.md.
 
-from libc.stdint cimport uint16_t, uint64_t
+from libc.stdint cimport uint16_t, uint32_t, uint64_t
+from libc.string cimport memcmp, memcpy
 
-from gfcore_ext.physics.geometry cimport LEFT, TOP, exact_end, orient
-from gfcore_ext.physics.types cimport (
-    CIRCLE, INNER, MOVING_ENDS, OUTER, RECTANGLE, Character, Pair, State, World, ends_of,
-)
+from gfcore_ext.physics.collision.sort_cache cimport sort_again, sort_once
+from gfcore_ext.physics.collision.windows cimport Quad, find_marks, stays, surely_stays
+from gfcore_ext.physics.geometry cimport orient
+from gfcore_ext.physics.types cimport RECTANGLE, Axis, Pair, State, World
 
 # Put the lists as they are before a level's first substep, without the diamonds that are taken.
 cdef void start_sweep(const World* world, State* state) noexcept nogil
 
-# Do this substep's sort, on the axes whose bits are set, since an end has left its window.
-# True if the list of shapes whose bounds meet has changed.
-cdef bint resweep(const World* world, State* state, int axes) noexcept nogil
+# Do this substep's sort of an axis on which an end has left its window. False if it changes no order.
+cdef bint resweep(const World* world, State* state, int axis, Quad marks) noexcept nogil
+
+# List the shapes whose bounds meet, from the places of the characters' ends.
+cdef void list_near(const World* world, State* state) noexcept nogil
 
 cdef void send_to_back(const World* world, State* state, int who) noexcept nogil
 
@@ -27,45 +30,37 @@ cdef int sweep_axis(const State* state) noexcept nogil
 cdef void order_pairs(const World* world, State* state, Pair* pairs, int count) noexcept nogil
 
 
-cdef inline bint in_window(const Character* character, int end, float low, float high) noexcept nogil:
-    return character.window_low[end] < low and high < character.window_high[end]
+cdef inline void catch_up(const World* world, State* state, int axis, uint32_t clock, uint64_t gone) noexcept nogil:
+    """Apply the sorts that are owed up to substep `clock`, to a list that lacks the diamonds `gone`."""
+    cdef uint32_t owed = clock - state.axes[axis].sorted_at
+    if owed:
+        state.axes[axis].sorted_at = clock
+        sort_again(world, state, axis, gone, owed)
 
 
-cdef inline bint circle_end_stays(const World* world, Character* circle, int end, float centre) noexcept nogil:
-    """Mostly this is settled without the angle."""
-    cdef float inner = circle.shape.width * INNER, outer = circle.shape.width * OUTER, exact
-    if in_window(circle, end, centre + (inner if end & 1 else -outer), centre + (outer if end & 1 else -inner)):
-        return True
-    exact = exact_end(&world.tables, circle, CIRCLE, end)
-    return in_window(circle, end, exact, exact)
+cdef inline bint keeps_order(const Axis* line, const uint16_t* places, bint clear) noexcept nogil:
+    """Whether this substep's sort is one more of those that are only counted."""
+    return clear & (line.disturbed == 0) & (memcmp(places, line.places, sizeof(line.places)) == 0)
 
 
-cdef inline bint circle_stays(const World* world, Character* circle, int low_end, float centre) noexcept nogil:
-    return circle_end_stays(world, circle, low_end, centre) and circle_end_stays(world, circle, low_end + 1, centre)
+cdef inline void reorder(const World* world, State* state, int axis, const uint16_t* places, bint clear) noexcept nogil:
+    """Do this substep's sort, with the characters' ends in new places. No earlier one may be owed."""
+    cdef Axis* line = &state.axes[axis]
+    memcpy(line.places, places, sizeof(line.places))
+    sort_once(world, state, axis)
+    line.sorted_at, line.unsorted, line.disturbed = state.clock, False, not clear
 
 
-cdef inline bint rectangle_stays(const Character* rectangle, int low_end, float centre) noexcept nogil:
-    cdef float low = centre - rectangle.reach[low_end >> 1], high = centre + rectangle.reach[low_end >> 1]
-    return in_window(rectangle, low_end, low, low) and in_window(rectangle, low_end + 1, high, high)
+cdef inline bint sweep_axis_if_crossed(const World* world, State* state, int axis) noexcept nogil:
+    if surely_stays(state, axis):
+        return False
+    cdef Quad marks = find_marks(&world.tables, state, axis)
+    return not stays(state, axis, marks) and resweep(world, state, axis, marks)
 
 
-cdef inline bint sweep(const World* world, State* state) noexcept nogil:
-    """Begin a substep, and bring the list of shapes whose bounds meet up to date. False if it is as it was."""
-    cdef Character* circle = &state.characters[CIRCLE]
-    cdef Character* rectangle = &state.characters[RECTANGLE]
-    cdef int axes = 0
+cdef inline void sweep(const World* world, State* state) noexcept nogil:
+    """Begin a substep, and bring the list of shapes whose bounds meet up to date."""
     state.clock += 1
-    orient(&world.tables, rectangle)
-    if not (circle_stays(world, circle, LEFT, circle.body.x) and rectangle_stays(rectangle, LEFT, rectangle.body.x)):
-        axes = 1
-    if not (circle_stays(world, circle, TOP, circle.body.y) and rectangle_stays(rectangle, TOP, rectangle.body.y)):
-        axes |= 2
-    return axes and resweep(world, state, axes)
-
-
-cdef inline void find_slots(State* state, int axis) noexcept nogil:
-    cdef const uint16_t* ends = ends_of(state, axis)
-    cdef int slot
-    for slot in range(state.end_count):
-        if ends[slot] < MOVING_ENDS:
-            state.axes[axis].slots[ends[slot]] = slot
+    orient(&world.tables, &state.characters[RECTANGLE])
+    if sweep_axis_if_crossed(world, state, 0) | sweep_axis_if_crossed(world, state, 1):
+        list_near(world, state)

@@ -6,13 +6,14 @@ from gfcore_ext.core.bits cimport popcount
 from gfcore_ext.core.constants cimport ELEVATOR_SPEED, ELEVATOR_TURN_GAP, MAX_ELEVATORS, SOLVER_ROUNDS, SUBSTEPS
 from gfcore_ext.physics.collision.contact_cache cimport describe_contact, keep_touching_pairs
 from gfcore_ext.physics.collision.narrowphase cimport Manifold
+from gfcore_ext.physics.collision.windows cimport find_marks, store_pairs
 from gfcore_ext.physics.contact_solver cimport Motion, accelerate, move, prepare, resolve_overlap, resolve_velocity
 from gfcore_ext.physics.elevators.sweep cimport NewPairs, Sweep, find_new_pairs
-from gfcore_ext.physics.geometry cimport Point, exact_end, fabsf, reach_of, slack_of, turn
+from gfcore_ext.physics.geometry cimport Point, fabsf, orient, reach_of, slack_of, turn
 from gfcore_ext.physics.substep cimport end_substep, wrap
 from gfcore_ext.physics.types cimport (
-    CIRCLE, GOING_LEFT, GOING_UP, MAX_PAIRS, NEVER_STARTS, ONE, RUNNING, ZERO, Body, Contact, Elevator, ElevatorPath,
-    Pair, Shape, elevators_of, first_elevator, pairs_of,
+    CIRCLE, GOING_LEFT, GOING_UP, MAX_PAIRS, NEVER_STARTS, ONE, RECTANGLE, RUNNING, ZERO, Body, Contact, Elevator,
+    ElevatorPath, Pair, Shape, elevators_of, first_elevator, pairs_of,
 )
 
 cdef enum:
@@ -42,10 +43,10 @@ cdef inline void place_shapes(const World* world, State* state, Shape* elevators
     cdef const Body* body
     cdef Shape* shape
     cdef Point reach
-    cdef int who, end, index, low
-    for who in range(CHARACTERS):
-        for end in range(4):
-            sweep.ends[end >> 1][2 * who + (end & 1)] = exact_end(&world.tables, &state.characters[who], who, end)
+    cdef int axis, index, low
+    orient(&world.tables, &state.characters[RECTANGLE])
+    for axis in range(2):
+        store_pairs(find_marks(&world.tables, state, axis), &sweep.ends[axis][0], &sweep.ends[axis][2])
     for index in range(world.elevator_count):
         body, shape, low = &elevators_of(state)[index].body, &elevators[index], 2 * (first_elevator(world) + index)
         shape.x, shape.y = body.x, body.y

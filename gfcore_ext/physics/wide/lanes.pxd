@@ -8,8 +8,7 @@ from libc.stdint cimport int32_t, uint64_t
 from gfcore_ext.core.bits cimport lowest_bit
 
 cdef enum:
-    LANES = 64       # several vectors, since one alone would wait on its own results
-    CACHE_LINE = 64  # bytes, to which tables are aligned
+    LANES = 64  # several vectors, since one alone would wait on its own results
 
 cdef extern from "gfcore_ext/physics/wide/lanes.h" nogil:
     # (first, last, step, *arguments) calls step(*arguments, lane) for each lane. None may read what another writes.

@@ -1,6 +1,7 @@
 # distutils: define_macros = GF_LANE_KERNEL
 """Finds the two vertices that may touch, fetches the cells that they lie in, and measures them there."""
 
+from libc.stdint cimport uint32_t
 from libc.string cimport memcpy
 
 from gfcore_ext.core.platform cimport ensure
@@ -8,23 +9,28 @@ from gfcore_ext.physics.collision.flags cimport is_clear_of_middle
 from gfcore_ext.physics.collision.narrowphase cimport (
     Cell, ManifoldPoint, cell_of, depth_in, has_normal, normal_in, to_lattice,
 )
-from gfcore_ext.physics.geometry cimport Point, fabsf, larger, smaller, to_turned_local
-from gfcore_ext.physics.shapes cimport RIM
+from gfcore_ext.physics.geometry cimport (
+    BOTTOM, LEFT, RIGHT, TOP, Point, fabsf, heading_of, larger, smaller, to_turned_local,
+)
+from gfcore_ext.physics.shapes cimport RIM, cell_nodes
 from gfcore_ext.physics.types cimport BOX_VERTICES, CIRCLE, CIRCLE_VERTICES, HALF, ONE, QUARTER, ZERO, Contact, Grid
-from gfcore_ext.physics.wide.lanes cimport each_lane, keep, lane_bits, scatter, unrolled
+from gfcore_ext.physics.wide.lanes cimport each_lane, keep, lane_bits, scatter, take_lowest, unrolled
 from gfcore_ext.physics.wide.solver cimport GIVEN_FLOATS
-from gfcore_ext.physics.wide.tables cimport ANGLE, NO_CONTACT, SLOTS, X, Y, Boxes, Columns, Slot, filled_lanes
+from gfcore_ext.physics.wide.tables cimport (
+    BLOCKED, GROUNDED, NO_CONTACT, SLOTS, WEDGED, X, Y, Boxes, Columns, KnownCell, Slot, filled_lanes,
+    flanking_vertices, turned,
+)
 
 cdef extern from * nogil:
     """
     GF_DISPATCH(run_collide, collide_lanes)
     """
     void run_collide(void* wide, int width)
-    const float THIRD_LOWEST "0.49607f"  # of the circle's width: only two vertices lie further below its centre
+    const float THIRD_FURTHEST "0.49607f"  # of the circle's width: only two vertices lie further out in any direction
 
-cdef struct Search:
-    int inside   # a bit for each of the rectangle's vertices that lies in the box
-    int pierced  # a vertex of the box lies in the rectangle
+cdef struct Inside:
+    uint32_t own      # a bit for each of the rectangle's vertices that lies in the box's grid
+    uint32_t foreign  # and for each of the box's that lies in the rectangle's
 
 
 cdef inline int is_open(const Slot* pair, int lane) noexcept nogil:
@@ -32,109 +38,147 @@ cdef inline int is_open(const Slot* pair, int lane) noexcept nogil:
     return (pair.near[lane] != 0) | (pair.feature_ids[0][lane] != NO_CONTACT)
 
 
-cdef inline int in_grid(const Boxes* boxes, int lane, Point point) noexcept nogil:
-    return (
-        (fabsf(point.x - boxes.x[lane]) < boxes.max_x[lane]) & (fabsf(point.y - boxes.y[lane]) < boxes.max_y[lane])
-    )
+cdef inline Point centre_at(const Wide* wide, int lane) noexcept nogil:
+    return Point(wide.block.bodies[0][X][lane], wide.block.bodies[0][Y][lane])
 
 
-cdef inline Cell cell_at(const Boxes* boxes, int lane, Point point, int feature_id) noexcept nogil:
-    """The middle one, if there is no contact."""
+cdef inline Point to_box(const Slot* pair, int lane, Point point) noexcept nogil:
+    return Point(point.x - pair.x[lane], point.y - pair.y[lane])
+
+
+cdef inline Point to_rectangle(const Wide* wide, int lane, Point point) noexcept nogil:
+    return to_turned_local(centre_at(wide, lane), wide.columns.cos[lane], wide.columns.sin[lane], point)
+
+
+cdef inline Point from_centre(const Wide* wide, int lane, Point offset) noexcept nogil:
+    return Point(offset.x + centre_at(wide, lane).x, offset.y + centre_at(wide, lane).y)
+
+
+cdef inline int in_grid(const Boxes* boxes, int lane, Point local) noexcept nogil:
+    return (fabsf(local.x) < boxes.width[lane] * HALF - RIM) & (fabsf(local.y) < boxes.height[lane] * HALF - RIM)
+
+
+cdef inline Grid grid_at(const Boxes* boxes, int lane) noexcept nogil:
     cdef Grid grid
     grid.low_x, grid.low_y = -boxes.width[lane] * HALF, -boxes.height[lane] * HALF
-    grid.cell, grid.per_cell = boxes.cell[lane], boxes.per_cell[lane]
-    return cell_of(&grid, Point(keep(point.x - boxes.x[lane], feature_id), keep(point.y - boxes.y[lane], feature_id)))
+    grid.cell, grid.per_cell, grid.columns = boxes.cell[lane], boxes.per_cell[lane], boxes.columns[lane]
+    return grid
 
 
-cdef inline void note_vertex(Wide* wide, int slot, int lane, int index, Point vertex, int number) noexcept nogil:
-    """`number` is negative if there is none."""
-    cdef const Slot* pair = &wide.columns.slots[slot]
-    cdef int feature_id = (pair.first_id[lane] + number) | number >> 31 | is_open(pair, lane) - 1
-    cdef Cell cell = cell_at(&pair.boxes, lane, vertex, feature_id)
+cdef inline void note_vertex(
+    Wide* wide, int slot, int lane, int index, int feature_id, Point vertex, Point local, Grid grid
+) noexcept nogil:
+    """`feature_id` is negative if there is none, and then the cell is the grid's middle one."""
+    feature_id |= feature_id >> 31 | is_open(&wide.columns.slots[slot], lane) - 1
+    cdef Cell cell = cell_of(&grid, Point(keep(local.x, feature_id), keep(local.y, feature_id)))
     wide.vertices[index][0][lane], wide.vertices[index][1][lane] = vertex.x, vertex.y
+    wide.shares[index][0][lane], wide.shares[index][1][lane] = cell.u, cell.v
     wide.found[2 * slot + index][lane] = feature_id
-    wide.first_nodes[index][lane] = cell.row * pair.boxes.columns[lane] + cell.column
+    wide.first_nodes[index][lane] = cell.row * grid.columns + cell.column
 
 
-cdef inline void note_circle_vertex(Wide* wide, int slot, int shallow, int lane, int index) noexcept nogil:
-    cdef const Columns* own = &wide.columns
-    cdef Point vertex = Point(
-        own.offsets[index][0][lane] + wide.block.bodies[0][X][lane],
-        own.offsets[index][1][lane] + wide.block.bodies[0][Y][lane],
-    )
-    cdef int number = own.lowest[lane] + index
-    number = 0 if number == CIRCLE_VERTICES else number
-    number |= (shallow & in_grid(&own.slots[slot].boxes, lane, vertex)) - 1
-    note_vertex(wide, slot, lane, index, vertex, number)
+cdef inline void note_circle_vertex(
+    Wide* wide, int slot, int lane, int index, int number, Point offset, int shallow
+) noexcept nogil:
+    cdef const Slot* pair = &wide.columns.slots[slot]
+    cdef Point vertex = from_centre(wide, lane, offset), local = to_box(pair, lane, vertex)
+    cdef int feature_id = (pair.first_id[lane] + number) | (shallow & in_grid(&pair.boxes, lane, local)) - 1
+    wide.foreign[index][lane] = 0
+    note_vertex(wide, slot, lane, index, feature_id, vertex, local, grid_at(&pair.boxes, lane))
 
 
-cdef inline void find_circle_vertices(Wide* wide, int slot, int lane) noexcept nogil:
-    """Covers a circle that is clear of the box, or so little into its top that only two vertices can be in it."""
-    cdef const Columns* own = &wide.columns
-    cdef const Boxes* boxes = &own.slots[slot].boxes
-    cdef float x = wide.block.bodies[0][X][lane] - boxes.x[lane], y = wide.block.bodies[0][Y][lane] - boxes.y[lane]
-    cdef float reach = own.width[lane] * HALF + boxes.slack[lane]
-    cdef float gap_x = larger(fabsf(x) - boxes.width[lane] * HALF, ZERO)
-    cdef float gap_y = larger(fabsf(y) - boxes.height[lane] * HALF, ZERO)
-    cdef float to_vertex = to_lattice(x, boxes.width[lane])
+cdef inline void find_circle_vertices(
+    Wide* wide, int slot, const float* unit_xs, const float* unit_ys, int lane
+) noexcept nogil:
+    """Covers a circle that is clear of the box, or so little into a side that only two vertices can be in it."""
+    cdef const Slot* pair = &wide.columns.slots[slot]
+    cdef Point at = to_box(pair, lane, centre_at(wide, lane)), first, second
+    cdef float width = wide.columns.boxes.width[lane], reach = width * HALF + pair.slack[lane]
+    cdef float gap_x = larger(fabsf(at.x) - pair.boxes.width[lane] * HALF, ZERO)
+    cdef float gap_y = larger(fabsf(at.y) - pair.boxes.height[lane] * HALF, ZERO)
+    cdef float vertex_x = to_lattice(at.x, pair.boxes.width[lane]), vertex_y = to_lattice(at.y, pair.boxes.height[lane])
     cdef int clear = gap_x * gap_x + gap_y * gap_y > reach * reach
-    cdef int shallow = (
-        (y < ZERO) & (gap_y >= own.width[lane] * THIRD_LOWEST + boxes.slack[lane])
-        & (to_vertex * to_vertex + gap_y * gap_y > reach * reach)
-        & (own.posed_angle[lane] == wide.block.bodies[0][ANGLE][lane])
+    cdef int shallow = (larger(gap_x, gap_y) >= width * THIRD_FURTHEST + pair.slack[lane]) & (
+        vertex_x * vertex_x + vertex_y * vertex_y > reach * reach
     )
-    unrolled(2, note_circle_vertex, wide, slot, shallow, lane)
-    wide.fallback[slot][lane] = -(is_open(&own.slots[slot], lane) & ~(clear | shallow))
+    cdef float upright = heading_of(BOTTOM) if at.y < ZERO else heading_of(TOP)
+    cdef float level = heading_of(RIGHT) if at.x < ZERO else heading_of(LEFT)
+    cdef int number = flanking_vertices(
+        wide, unit_xs, unit_ys, upright if gap_y > gap_x else level, &first, &second, lane
+    )
+    note_circle_vertex(wide, slot, lane, 0, number, first, shallow)
+    note_circle_vertex(wide, slot, lane, 1, 0 if number == CIRCLE_VERTICES - 1 else number + 1, second, shallow)
+    wide.fallback[slot][lane] = -(is_open(pair, lane) & ~(clear | shallow))
 
 
-cdef inline Point unit_vertex(int index) noexcept nogil:
-    """Of a box, as in Tables but with no look-up."""
+cdef inline Point box_offset(const Boxes* boxes, int lane, int number) noexcept nogil:
+    """Of a vertex, as from Tables but with no look-up."""
     return Point(
-        smaller(larger(ONE - fabsf(<float>(index - 10)) * QUARTER, -HALF), HALF),
-        smaller(larger(ONE - fabsf(<float>(index - 6)) * QUARTER, -HALF), HALF),
+        smaller(larger(ONE - fabsf(<float>(number - 10)) * QUARTER, -HALF), HALF) * boxes.width[lane],
+        smaller(larger(ONE - fabsf(<float>(number - 6)) * QUARTER, -HALF), HALF) * boxes.height[lane],
     )
 
 
-cdef inline Point rectangle_vertex(const Wide* wide, int lane, int index) noexcept nogil:
-    cdef const Columns* own = &wide.columns
-    cdef float x = unit_vertex(index).x * own.width[lane], y = unit_vertex(index).y * own.height[lane]
-    return Point(
-        (x * own.cos[lane] - y * own.sin[lane]) + wide.block.bodies[0][X][lane],
-        (x * own.sin[lane] + y * own.cos[lane]) + wide.block.bodies[0][Y][lane],
-    )
+cdef inline Point own_vertex(const Wide* wide, int lane, int number) noexcept nogil:
+    cdef Point offset = box_offset(&wide.columns.boxes, lane, number)
+    return from_centre(wide, lane, turned(&wide.columns, offset.x, offset.y, lane))
 
 
-cdef inline int is_pierced(const Wide* wide, const Boxes* boxes, int lane, int index) noexcept nogil:
-    """Whether this vertex of the box lies in the rectangle's grid."""
-    cdef const Columns* own = &wide.columns
-    cdef Point unit = unit_vertex(index), centre = Point(wide.block.bodies[0][X][lane], wide.block.bodies[0][Y][lane])
-    cdef Point vertex = Point(unit.x * boxes.width[lane] + boxes.x[lane], unit.y * boxes.height[lane] + boxes.y[lane])
-    cdef Point local = to_turned_local(centre, own.cos[lane], own.sin[lane], vertex)
-    return (fabsf(local.x) < own.width[lane] * HALF - RIM) & (fabsf(local.y) < own.height[lane] * HALF - RIM)
+cdef inline Point foreign_vertex(const Slot* pair, int lane, int number) noexcept nogil:
+    cdef Point offset = box_offset(&pair.boxes, lane, number)
+    return Point(offset.x + pair.x[lane], offset.y + pair.y[lane])
 
 
-cdef inline void try_vertex(const Wide* wide, const Boxes* boxes, int lane, Search* search, int index) noexcept nogil:
-    search.inside |= in_grid(boxes, lane, rectangle_vertex(wide, lane, index)) << index
-    search.pierced |= is_pierced(wide, boxes, lane, index)
+cdef inline void try_vertex(const Wide* wide, const Slot* pair, int lane, Inside* inside, int number) noexcept nogil:
+    cdef Point own = to_box(pair, lane, own_vertex(wide, lane, number))
+    cdef Point foreign = to_rectangle(wide, lane, foreign_vertex(pair, lane, number))
+    inside.own |= in_grid(&pair.boxes, lane, own) << number
+    inside.foreign |= in_grid(&wide.columns.boxes, lane, foreign) << number
 
 
-cdef inline int first_bit(int bits) noexcept nogil:
+cdef inline int first_bit(uint32_t bits) noexcept nogil:
     """Negative if there is none. Vectors cannot count zeros, but a float's exponent does."""
-    cdef float power = <float>(bits & -bits)
+    cdef float power = <float><int>(bits & -bits)
     memcpy(&bits, &power, sizeof(float))
-    return (bits >> 23) - 127
+    return <int>(bits >> 23 & 255) - 127
+
+
+cdef inline Point either_point(Point first, Point second, bint is_second) noexcept nogil:
+    return Point(second.x if is_second else first.x, second.y if is_second else first.y)
+
+
+cdef inline Grid either_grid(Grid first, Grid second, bint is_second) noexcept nogil:
+    first.low_x, first.low_y = second.low_x if is_second else first.low_x, second.low_y if is_second else first.low_y
+    first.cell = second.cell if is_second else first.cell
+    first.per_cell = second.per_cell if is_second else first.per_cell
+    first.columns = second.columns if is_second else first.columns
+    return first
+
+
+cdef inline void note_box_vertex(Wide* wide, int slot, int lane, int index, int feature_id) noexcept nogil:
+    cdef const Slot* pair = &wide.columns.slots[slot]
+    cdef int number = feature_id & (BOX_VERTICES - 1)
+    cdef bint is_foreign = (feature_id ^ pair.first_id[lane]) >= BOX_VERTICES
+    cdef Point own = own_vertex(wide, lane, number), foreign = foreign_vertex(pair, lane, number)
+    note_vertex(
+        wide, slot, lane, index, feature_id, either_point(own, foreign, is_foreign),
+        either_point(to_box(pair, lane, own), to_rectangle(wide, lane, foreign), is_foreign),
+        either_grid(grid_at(&pair.boxes, lane), grid_at(&wide.columns.boxes, lane), is_foreign),
+    )
+    wide.foreign[index][lane] = -(is_foreign & is_open(pair, lane))
 
 
 cdef inline void find_rectangle_vertices(Wide* wide, int slot, int lane) noexcept nogil:
-    """Covers a rectangle unless a vertex of the box lies in it, and the game would get as far as testing that."""
+    """The first two, in the game's sequence of tests, that lie in the other shape's grid."""
     cdef const Slot* pair = &wide.columns.slots[slot]
-    cdef Search search = Search(inside=0, pierced=False)
-    cdef int first, second
-    unrolled(BOX_VERTICES, try_vertex, wide, &pair.boxes, lane, &search)
-    first, second = first_bit(search.inside), first_bit(search.inside & (search.inside - 1))
-    wide.fallback[slot][lane] = -(is_open(pair, lane) & search.pierced & ((second < 0) | (pair.first_id[lane] != 0)))
-    note_vertex(wide, slot, lane, 0, rectangle_vertex(wide, lane, first), first)
-    note_vertex(wide, slot, lane, 1, rectangle_vertex(wide, lane, second), second)
+    cdef Inside inside = Inside(own=0, foreign=0)
+    unrolled(BOX_VERTICES, try_vertex, wide, pair, lane, &inside)
+    cdef uint32_t own_first = inside.own | inside.foreign << BOX_VERTICES
+    cdef uint32_t foreign_first = inside.foreign | inside.own << BOX_VERTICES
+    cdef uint32_t features = foreign_first if pair.first_id[lane] else own_first
+    note_box_vertex(wide, slot, lane, 0, first_bit(features))
+    note_box_vertex(wide, slot, lane, 1, first_bit(features & (features - 1)))
+    wide.fallback[slot][lane] = 0
 
 
 cdef inline void fetch_cells(Wide* wide, int slot, int lanes) noexcept nogil:
@@ -145,34 +189,70 @@ cdef inline void fetch_cells(Wide* wide, int slot, int lanes) noexcept nogil:
         columns = wide.columns.slots[slot].boxes.columns[lane]
         for index in range(2):
             ensure(wide.first_nodes[index][lane] >= 0)
-            nodes = wide.nodes[slot][lane] + wide.first_nodes[index][lane]
+            nodes = wide.nodes[slot][lane] + (wide.first_nodes[index][lane] & ~wide.foreign[index][lane])
             memcpy(wide.cells[index][0][lane], nodes, 2 * sizeof(float))
             memcpy(wide.cells[index][1][lane], nodes + columns, 2 * sizeof(float))
 
 
-cdef inline ManifoldPoint measure_vertex(const Wide* wide, int slot, int lane, int index) noexcept nogil:
+cdef inline void fetch_rectangle_cells(Wide* wide, int slot, int index, uint64_t lanes) noexcept nogil:
+    cdef const Boxes* own = &wide.columns.boxes
+    cdef KnownCell* known
+    cdef int lane, first_node
+    cdef Grid grid
+    while lanes:
+        lane = take_lowest(&lanes)
+        known = &wide.known[wide.columns.owner[lane]][slot][wide.found[2 * slot + index][lane] & 1]
+        first_node, grid = wide.first_nodes[index][lane], grid_at(own, lane)
+        if (known.first_node != first_node) | (known.width != own.width[lane]) | (known.height != own.height[lane]):
+            known.first_node, known.width, known.height = first_node, own.width[lane], own.height[lane]
+            cell_nodes(
+                known.width, known.height, Point(grid.low_x, grid.low_y), grid.cell, first_node % grid.columns,
+                first_node // grid.columns, known.nodes,
+            )
+        memcpy(wide.cells[index][0][lane], &known.nodes[0], 2 * sizeof(float))
+        memcpy(wide.cells[index][1][lane], &known.nodes[2], 2 * sizeof(float))
+
+
+cdef inline ManifoldPoint measure_vertex(const Wide* wide, int slot, bint round, int lane, int index) noexcept nogil:
     """A missing contact is all zeros, and so does nothing."""
-    cdef Point vertex = Point(wide.vertices[index][0][lane], wide.vertices[index][1][lane]), normal
     cdef int feature_id = wide.found[2 * slot + index][lane]
-    cdef Cell cell = cell_at(&wide.columns.slots[slot].boxes, lane, vertex, feature_id)
+    cdef Cell cell = Cell(0, 0, wide.shares[index][0][lane], wide.shares[index][1][lane])
     cdef float nodes[4]
     nodes[0], nodes[1] = wide.cells[index][0][lane][0], wide.cells[index][0][lane][1]
     nodes[2], nodes[3] = wide.cells[index][1][lane][0], wide.cells[index][1][lane][1]
-    normal = normal_in(cell, nodes, ONE)
+    cdef Point normal = normal_in(cell, nodes, ONE)
+    if not round:
+        normal = either_point(normal, turned(&wide.columns, -normal.x, -normal.y, lane), wide.foreign[index][lane] < 0)
     return ManifoldPoint(
-        x=keep(vertex.x, feature_id), y=keep(vertex.y, feature_id),
+        x=keep(wide.vertices[index][0][lane], feature_id), y=keep(wide.vertices[index][1][lane], feature_id),
         normal_x=keep(normal.x, feature_id), normal_y=keep(normal.y, feature_id),
         depth=keep(depth_in(cell, nodes), feature_id), feature_id=feature_id,
     )
 
 
-cdef inline int is_ordinary(const Wide* wide, int lane, ManifoldPoint point) noexcept nogil:
-    """Whether it is missing, or touches with a normal and is too low, or too late, to block the rectangle."""
-    cdef float x = wide.block.bodies[0][X][lane], y = wide.block.bodies[0][Y][lane]
-    return (point.feature_id < 0) | (
-        (point.depth < ZERO) & has_normal(&point)
-        & (is_clear_of_middle(x, y, point.y - y) | (wide.columns.flagged[lane] < 0))
+cdef inline int is_sound(ManifoldPoint point) noexcept nogil:
+    """Whether it is missing, or touches and has a normal."""
+    return (point.feature_id < 0) | (point.depth < ZERO) & has_normal(&point)
+
+
+cdef inline int cannot_block(const Wide* wide, int lane, ManifoldPoint point) noexcept nogil:
+    """Whether it is missing, too low, or too late."""
+    cdef Point centre = centre_at(wide, lane)
+    return (
+        (point.feature_id < 0) | is_clear_of_middle(centre.x, centre.y, point.y - centre.y)
+        | (wide.columns.flags[lane] & BLOCKED != 0)
     )
+
+
+cdef inline int flag_circle(Wide* wide, int lane, ManifoldPoint first, ManifoldPoint second, int sound) noexcept nogil:
+    """As note_circle_contacts, if the contacts are sound. False if it takes the circle's `middle` to decide."""
+    cdef Point centre = centre_at(wide, lane)
+    cdef int both = second.feature_id >= 0, any = first.feature_id >= 0
+    cdef float lowest = larger(first.y, second.y if both else first.y)
+    cdef float drop = lowest - <float>(<int>wide.columns.boxes.width[lane] >> 3) - centre.y
+    cdef int decided = is_clear_of_middle(centre.x, centre.y, fabsf(drop))
+    wide.columns.flags[lane] |= (GROUNDED if drop > ZERO else WEDGED * both) & -(sound & any & decided)
+    return decided | (1 - any)
 
 
 cdef inline float inherited(const Slot* pair, int lane, int feature_id, int kind) noexcept nogil:
@@ -189,7 +269,7 @@ cdef inline void list_contact(Wide* wide, int slot, int lane, int index, Manifol
     contact.tangent_impulse, contact.bias_impulse = inherited(pair, lane, point.feature_id, 1), ZERO
     contact.x, contact.y, contact.depth = point.x, point.y, point.depth
     contact.normal_x, contact.normal_y = point.normal_x, point.normal_y
-    contact.friction, contact.restitution = pair.boxes.friction[lane], pair.boxes.restitution[lane]
+    contact.friction, contact.restitution = pair.friction[lane], pair.restitution[lane]
     scatter(wide.block.contacts[2 * slot + index], &contact, GIVEN_FLOATS, lane)
     wide.found[2 * slot + index][lane] = point.feature_id
 
@@ -204,30 +284,38 @@ cdef inline ManifoldPoint either(ManifoldPoint first, ManifoldPoint second, bint
     )
 
 
-cdef inline void measure_both(Wide* wide, int slot, int is_circle, int lane) noexcept nogil:
-    cdef ManifoldPoint first = measure_vertex(wide, slot, lane, 0), second = measure_vertex(wide, slot, lane, 1)
+cdef inline void measure_both(Wide* wide, int slot, bint round, int lane) noexcept nogil:
+    cdef ManifoldPoint first = measure_vertex(wide, slot, round, lane, 0)
+    cdef ManifoldPoint second = measure_vertex(wide, slot, round, lane, 1)
     cdef int swapped = (
         (second.depth < first.depth) | (second.depth == first.depth) & (second.feature_id < first.feature_id)
     )
-    cdef int fallback = wide.fallback[slot][lane]
-    fallback |= (is_ordinary(wide, lane, first) & is_ordinary(wide, lane, second)) - 1
-    wide.fallback[slot][lane] = fallback
-    wide.columns.flagged[lane] |= -is_circle & ~fallback & ~(first.feature_id & second.feature_id)
-    list_contact(wide, slot, lane, 0, either(first, second, swapped))
-    list_contact(wide, slot, lane, 1, either(second, first, swapped))
+    cdef ManifoldPoint deeper = either(first, second, swapped), other = either(second, first, swapped)
+    cdef int covered = is_sound(first) & is_sound(second) & (wide.fallback[slot][lane] == 0)
+    if round:
+        covered &= flag_circle(wide, lane, deeper, other, covered)
+    else:
+        covered &= cannot_block(wide, lane, first) & cannot_block(wide, lane, second)
+    wide.fallback[slot][lane] = covered - 1
+    list_contact(wide, slot, lane, 0, deeper)
+    list_contact(wide, slot, lane, 1, other)
 
 
 cdef inline void collide_lanes "collide_lanes" (void* data) noexcept nogil:
     cdef Wide* wide = <Wide*>data
-    cdef int slot, lanes, is_circle = wide.who == CIRCLE
+    cdef int slot, index, lanes
     for slot in range(SLOTS):
         lanes = filled_lanes(wide, slot)
-        if is_circle:
-            each_lane(0, lanes, find_circle_vertices, wide, slot)
+        if wide.who == CIRCLE:
+            each_lane(0, lanes, find_circle_vertices, wide, slot, &wide.tables.circle_x[0], &wide.tables.circle_y[0])
+            fetch_cells(wide, slot, lanes)
+            each_lane(0, lanes, measure_both, wide, slot, <bint>True)
         else:
             each_lane(0, lanes, find_rectangle_vertices, wide, slot)
-        fetch_cells(wide, slot, lanes)
-        each_lane(0, lanes, measure_both, wide, slot, is_circle)
+            fetch_cells(wide, slot, lanes)
+            for index in range(2):
+                fetch_rectangle_cells(wide, slot, index, lane_bits(wide.foreign[index], lanes))
+            each_lane(0, lanes, measure_both, wide, slot, <bint>False)
 
 
 cdef void collide_slots(Wide* wide, uint64_t* uncovered) noexcept nogil:

@@ -1,9 +1,10 @@
 # Packs states into SIMD lanes and unpacks them again, and does for a packed state what the lanes cannot.
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint32_t, uint64_t
 
+from gfcore_ext.core.bits cimport bit
 from gfcore_ext.physics.types cimport State, Tables, World
-from gfcore_ext.physics.wide.lanes cimport LANES
+from gfcore_ext.physics.wide.lanes cimport LANES, take_lowest
 from gfcore_ext.physics.wide.tables cimport Wide
 
 cdef struct Pack:
@@ -13,8 +14,11 @@ cdef struct Pack:
     State* states[LANES]
     int lanes[2][LANES]          # of each state's two characters
     int records[LANES]           # pairs listed, plus blank records on top of the spares
+    uint32_t clocks[LANES]       # at the start of the frame; a state's own stands still while it is packed
+    uint64_t near[LANES][2]      # for each character, a bit for each shape that is listed as near, of the first 64
     uint64_t packed              # a bit for each state
     uint64_t watched             # those near a diamond, or whose characters are near each other
+    int substep
 
 
 # Make room for `count` states, none of them packed, and forget the boxes of earlier worlds.
@@ -25,6 +29,19 @@ cdef void pack_state(Pack* pack, int number) noexcept nogil
 cdef void unpack_state(Pack* pack, int number) noexcept nogil
 
 # Each of these returns False if the packed state must leave the lanes for the rest of this substep.
-cdef bint sweep_packed(Pack* pack, int number) noexcept nogil
+cdef bint load_near(Pack* pack, int number) noexcept nogil  # after the state's list has changed
 cdef bint collide_packed(Pack* pack, int number, int who, int slot) noexcept nogil  # a pair that is uncovered
 cdef bint check_watched(Pack* pack, int number) noexcept nogil
+
+
+cdef inline uint32_t clock_of(const Pack* pack, int number) noexcept nogil:
+    """Once this substep has begun."""
+    return pack.clocks[number] + pack.substep + 1
+
+
+cdef inline uint64_t owners(const Pack* pack, int who, uint64_t lanes) noexcept nogil:
+    """The packed states whose character `who` is in these lanes."""
+    cdef uint64_t states = 0
+    while lanes:
+        states |= bit(pack.characters[who].columns.owner[take_lowest(&lanes)])
+    return states & pack.packed

@@ -4,8 +4,7 @@ from libc.stdint cimport uint16_t, uint32_t
 from libc.string cimport memcpy, memset
 
 from gfcore_ext.core.bits cimport bit, lowest_bit
-from gfcore_ext.core.platform cimport ensure, static_assert
-from gfcore_ext.physics.collision.broadphase cimport resweep, sweep
+from gfcore_ext.core.platform cimport CACHE_LINE, ensure, static_assert
 from gfcore_ext.physics.collision.contact_cache cimport shorten_pairs, top_spare
 from gfcore_ext.physics.collision.flags cimport note_circle_contacts, note_rectangle_contacts
 from gfcore_ext.physics.collision.narrowphase cimport Manifold, find_manifold, has_normal
@@ -15,10 +14,12 @@ from gfcore_ext.physics.types cimport (
     BOX_VERTICES, CIRCLE, FIRST_DIAMOND, HALF, MAX_SHAPES, MIN_PAIRS, ONE, RECTANGLE, Character, Pair, Shape,
     is_diamond, near_of, pairs_of,
 )
-from gfcore_ext.physics.wide.lanes cimport CACHE_LINE, gather, scatter
+from gfcore_ext.physics.wide.lanes cimport gather, scatter
 from gfcore_ext.physics.wide.narrowphase cimport set_manifold
 from gfcore_ext.physics.wide.solver cimport BODY_FLOATS
-from gfcore_ext.physics.wide.tables cimport ANGLE, MAYBE_CROSSED, NO_CONTACT, SLOTS, TORQUE, X, Y, Boxes, Columns, Slot
+from gfcore_ext.physics.wide.tables cimport (
+    ANGLE, BLOCKED, GROUNDED, NO_CONTACT, SLOTS, TORQUE, WEDGED, X, Y, Boxes, Columns, Slot,
+)
 
 cdef enum:
     MOST_PAIRS = 2 * SLOTS
@@ -70,12 +71,8 @@ cdef void swap_lanes(Pack* pack, int who, int first, int second) noexcept nogil:
     pack.lanes[who][wide.columns.owner[first]], pack.lanes[who][wide.columns.owner[second]] = first, second
 
 
-cdef inline void load_box(Boxes* boxes, int lane, const Shape* box, const Shape* own) noexcept nogil:
-    boxes.x[lane], boxes.y[lane], boxes.width[lane], boxes.height[lane] = box.x, box.y, box.width, box.height
-    boxes.slack[lane] = box.slack + own.slack
-    boxes.friction[lane] = (own.friction + box.friction) * HALF
-    boxes.restitution[lane] = (own.restitution + box.restitution) * HALF
-    boxes.max_x[lane], boxes.max_y[lane] = box.grid.max_x, box.grid.max_y
+cdef inline void load_box(Boxes* boxes, int lane, const Shape* box) noexcept nogil:
+    boxes.width[lane], boxes.height[lane] = box.width, box.height
     boxes.cell[lane], boxes.per_cell[lane], boxes.columns[lane] = box.grid.cell, box.grid.per_cell, box.grid.columns
 
 
@@ -92,7 +89,10 @@ cdef void fill_slot(Pack* pack, int number, int who, int slot, int shape) noexce
     wide.filled[slot] |= bit(lane)
     wide.nodes[slot][lane] = pack.worlds[number].nodes + box.grid.first_node
     pair.shape[lane], pair.first_id[lane] = shape, 0 if character.remade or shape < FIRST_DIAMOND else BOX_VERTICES
-    load_box(&pair.boxes, lane, box, &character.shape)
+    load_box(&pair.boxes, lane, box)
+    pair.x[lane], pair.y[lane], pair.slack[lane] = box.x, box.y, box.slack + character.shape.slack
+    pair.friction[lane] = (character.shape.friction + box.friction) * HALF
+    pair.restitution[lane] = (character.shape.restitution + box.restitution) * HALF
 
 
 cdef inline int slot_for(Pack* pack, int number, int who, int shape) noexcept nogil:
@@ -115,17 +115,18 @@ cdef inline bint is_box(const World* world, int shape) noexcept nogil:
 
 
 cdef bint load_near(Pack* pack, int number) noexcept nogil:
-    """Mark the boxes that are near. False if the lanes do not cover the shapes that are."""
     cdef const World* world = pack.worlds[number]
     cdef const State* state = pack.states[number]
     cdef const Slot* pair
     cdef int index, who, shape, slot, lane, tested = state.near_count
     pack.watched &= ~bit(number)
     for who in range(2):
+        pack.near[number][who] = 0
         for slot in range(SLOTS):
             pack.characters[who].columns.slots[slot].near[pack.lanes[who][number]] = 0
     for index in range(state.near_count):
         who, shape = near_of(state)[index] & 1, near_of(state)[index] >> 1
+        pack.near[number][who] |= bit(shape % 64)
         if not is_box(world, shape):
             pack.watched |= bit(number)
         elif world.shapes[shape].blocks >> who & 1:
@@ -165,18 +166,18 @@ cdef inline bint load_pairs(Pack* pack, int number) noexcept nogil:
     return True
 
 
-cdef inline void load_windows(Columns* own, int lane, const Character* character) noexcept nogil:
-    scatter(own.window_low, character.window_low, 4, lane)
-    scatter(own.window_high, character.window_high, 4, lane)
+cdef inline int flags_of(const State* state) noexcept nogil:
+    """Without GROUNDED, which in the lanes means that the circle has been since it was packed."""
+    return WEDGED * (state.wedged != 0) | BLOCKED * (state.blocked != 0)
 
 
-cdef inline void load_character(Wide* wide, int lane, const Character* character, bint flagged) noexcept nogil:
+cdef inline void load_character(Wide* wide, int lane, const Character* character, int flags) noexcept nogil:
     cdef Columns* own = &wide.columns
     scatter(wide.block.bodies[0], &character.body, BODY_FLOATS, lane)
-    load_windows(own, lane, character)
-    if own.width[lane] != character.shape.width or own.height[lane] != character.shape.height:
-        own.width[lane], own.height[lane], own.posed_angle[lane] = character.shape.width, character.shape.height, -ONE
-    own.held[lane], own.flagged[lane] = character.held, -flagged
+    scatter(own.window_low, character.window_low, 4, lane)
+    scatter(own.window_high, character.window_high, 4, lane)
+    load_box(&own.boxes, lane, &character.shape)
+    own.posed_angle[lane], own.held[lane], own.flags[lane] = -ONE, character.held, flags
 
 
 cdef inline bint is_crowded(const World* world, const State* state) noexcept nogil:
@@ -212,10 +213,7 @@ cdef void pack_state(Pack* pack, int number) noexcept nogil:
     if load_pairs(pack, number) and load_near(pack, number):
         pack.packed |= bit(number)
         for who in range(2):
-            load_character(
-                &pack.characters[who], pack.lanes[who][number], &state.characters[who],
-                who == RECTANGLE and state.blocked != 0,
-            )
+            load_character(&pack.characters[who], pack.lanes[who][number], &state.characters[who], flags_of(state))
 
 
 cdef inline void store_pair(const Slot* pair, int lane, int who, Pair* listed) noexcept nogil:
@@ -253,8 +251,11 @@ cdef void unpack_state(Pack* pack, int number) noexcept nogil:
     shorten_pairs(state, count)
     if state.spare_count:
         top_spare(state).blanks = pack.records[number] - count
-    if pack.characters[CIRCLE].columns.flagged[pack.lanes[CIRCLE][number]] < 0:
+    cdef int flags = pack.characters[CIRCLE].columns.flags[pack.lanes[CIRCLE][number]]
+    if flags & GROUNDED:
         state.grounded, state.airtime = True, 0
+    if flags & WEDGED and not state.wedged:
+        state.wedged = True
 
 
 cdef inline void store_pose(Pack* pack, int number, int who) noexcept nogil:
@@ -272,23 +273,6 @@ cdef inline void store_pose(Pack* pack, int number, int who) noexcept nogil:
         character.reach[0], character.reach[1] = reach.x, reach.y
 
 
-cdef bint sweep_packed(Pack* pack, int number) noexcept nogil:
-    cdef State* state = pack.states[number]
-    cdef int who, crossed = 0
-    cdef bint changed
-    for who in range(2):
-        store_pose(pack, number, who)
-        crossed |= pack.characters[who].columns.crossed[pack.lanes[who][number]]
-    if crossed & MAYBE_CROSSED:
-        changed = sweep(pack.worlds[number], state)
-    else:
-        state.clock += 1
-        changed = resweep(pack.worlds[number], state, crossed)
-    for who in range(2):
-        load_windows(&pack.characters[who].columns, pack.lanes[who][number], &state.characters[who])
-    return not changed or load_near(pack, number)
-
-
 cdef bint collide_packed(Pack* pack, int number, int who, int slot) noexcept nogil:
     cdef const World* world = pack.worlds[number]
     cdef State* state = pack.states[number]
@@ -304,7 +288,7 @@ cdef bint collide_packed(Pack* pack, int number, int who, int slot) noexcept nog
         note_circle_contacts(world, state, &manifold)
     elif manifold.count:
         note_rectangle_contacts(world, state, &manifold)
-        wide.columns.flagged[lane] = -(state.blocked != 0)
+        wide.columns.flags[lane] = flags_of(state)
     set_manifold(wide, slot, lane, &manifold)
     return True
 

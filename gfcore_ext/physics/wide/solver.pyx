@@ -4,17 +4,20 @@
 from libc.string cimport memset
 
 from gfcore_ext.core.constants cimport SOLVER_ROUNDS
-from gfcore_ext.core.platform cimport ensure, static_assert
-from gfcore_ext.physics.contact_solver cimport Motion, accelerate, fly, move, prepare, resolve_overlap, resolve_velocity
+from gfcore_ext.core.platform cimport CACHE_LINE, ensure, static_assert
+from gfcore_ext.physics.contact_solver cimport Motion, accelerate, fly, move, prepare, resolve_overlap, resolve_normal, resolve_tangent
 from gfcore_ext.physics.geometry cimport Point
 from gfcore_ext.physics.types cimport ONE, ZERO, Contact
-from gfcore_ext.physics.wide.lanes cimport CACHE_LINE, each_lane, gather, scatter, whole_vectors
+from gfcore_ext.physics.wide.lanes cimport each_lane, gather, scatter, whole_vectors
 
 cdef extern from * nogil:
     """
     GF_DISPATCH(run_solver, solve_lanes)
     """
     void run_solver(void* block, int width)
+
+cdef enum:
+    PREPARING, STOPPING, RUBBING
 
 cdef enum:
     MOVED_FLOATS = 6     # of a Body, those that a substep changes
@@ -38,22 +41,24 @@ cdef inline void accelerate_lane(Block* block, int side, int lane) noexcept nogi
     scatter(block.motions[side], &motion, MOTION_FLOATS, lane)
 
 
-cdef inline void contact_lane(Block* block, void* contacts, bint joint, bint preparing, int lane) noexcept nogil:
-    """Prepare one contact, or resolve it once."""
+cdef inline void contact_lane(Block* block, void* contacts, bint joint, int stage, int lane) noexcept nogil:
     cdef Contact contact
     cdef Motion motions[2]
     cdef Point centres[2]
     gather(&contact, contacts, CONTACT_FLOATS, lane)
     gather(&motions[0], block.motions[0], MOTION_FLOATS, lane)
     gather(&motions[1], block.motions[1], MOTION_FLOATS, lane)
-    if preparing:
+    if stage == PREPARING:
         gather(&centres[0], block.bodies[0], 2, lane)
         gather(&centres[1], block.bodies[1], 2, lane)
         prepare(&contact, centres, motions, joint)
         scatter(contacts, &contact, CONTACT_FLOATS, lane)
-    else:
-        resolve_velocity(&contact, motions, joint, False)
+    elif stage == STOPPING:
+        resolve_normal(&contact, motions, joint, False)
         resolve_overlap(&contact, motions, joint)
+        scatter(contacts, &contact, IMPULSE_FLOATS, lane)
+    else:
+        resolve_tangent(&contact, motions, joint, False)
         scatter(contacts, &contact, IMPULSE_FLOATS, lane)
     scatter(block.motions[0], &motions[0], VELOCITY_FLOATS, lane)
     if joint:
@@ -81,10 +86,11 @@ cdef inline void solve_kind(Block* block, bint joint) noexcept nogil:
         each_lane(0, touching, accelerate_lane, block, side)
         each_lane(touching, whole_vectors(block.used, block.width), fly_lane, block, side)
     for index in range(count):
-        each_lane(0, extent_of(block, index), contact_lane, block, block.contacts[index], joint, <bint>True)
+        each_lane(0, extent_of(block, index), contact_lane, block, block.contacts[index], joint, PREPARING)
     for _ in range(SOLVER_ROUNDS):
         for index in range(count):
-            each_lane(0, extent_of(block, index), contact_lane, block, block.contacts[index], joint, <bint>False)
+            each_lane(0, extent_of(block, index), contact_lane, block, block.contacts[index], joint, STOPPING)
+            each_lane(0, extent_of(block, index), contact_lane, block, block.contacts[index], joint, RUBBING)
     for side in range(1 + joint):
         each_lane(0, touching, move_lane, block, side)
 

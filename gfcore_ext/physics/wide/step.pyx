@@ -5,13 +5,13 @@ from libc.stdint cimport int32_t
 
 from gfcore_ext.physics.characters cimport circle_push, rectangle_push
 from gfcore_ext.physics.geometry cimport (
-    BOTTOM, LEFT, RIGHT, TOP, Point, heading_of, larger, reach_of, turn_by_series, vertex_before,
+    BOTTOM, LEFT, RIGHT, TOP, Point, heading_of, larger, reach_of, turn_by_series,
 )
 from gfcore_ext.physics.types cimport CIRCLE, INNER, OUTER, TAU, ZERO
-from gfcore_ext.physics.wide.lanes cimport each_lane, keep, lane_bits, look_up_two, unrolled
+from gfcore_ext.physics.wide.lanes cimport each_lane, keep, lane_bits, unrolled
 from gfcore_ext.physics.wide.solver cimport GIVEN_FLOATS, solve_tables
 from gfcore_ext.physics.wide.tables cimport (
-    ANGLE, FORCE, MAYBE_CROSSED, SLOTS, SPIN, TORQUE, X, Y, Columns, Slot, filled_lanes, used_lanes,
+    ANGLE, FORCE, SLOTS, SPIN, TORQUE, X, Y, Columns, Slot, filled_lanes, flanking_vertices, used_lanes,
 )
 
 cdef extern from * nogil:
@@ -25,37 +25,25 @@ cdef extern from * nogil:
     void run_finish(void* wide, int width)
 
 
-cdef inline float turn_lane(Wide* wide, int lane) noexcept nogil:
+cdef inline void turn_lane(Wide* wide, int lane) noexcept nogil:
     cdef float angle = wide.block.bodies[0][ANGLE][lane]
     wide.columns.posed_angle[lane] = angle
     angle = keep(angle, ((ZERO <= angle) & (angle <= TAU)) - 1)
     turn_by_series(angle, &wide.columns.cos[lane], &wide.columns.sin[lane])
-    return angle
 
 
-cdef inline void offset_vertex(Columns* own, int index, float unit_x, float unit_y, int lane) noexcept nogil:
-    cdef float x = unit_x * own.width[lane], y = unit_y * own.width[lane]
-    own.offsets[index][0][lane] = x * own.cos[lane] - y * own.sin[lane]
-    own.offsets[index][1][lane] = x * own.sin[lane] + y * own.cos[lane]
-
-
-cdef inline void pose_circle(Wide* wide, const float* unit_xs, const float* unit_ys, int lane) noexcept nogil:
-    cdef int vertex = vertex_before(turn_lane(wide, lane), heading_of(BOTTOM))
-    cdef float xs[2]
-    cdef float ys[2]
-    wide.columns.lowest[lane] = vertex
-    look_up_two(unit_xs, vertex, xs)
-    look_up_two(unit_ys, vertex, ys)
-    offset_vertex(&wide.columns, 0, xs[0], ys[0], lane)
-    offset_vertex(&wide.columns, 1, xs[1], ys[1], lane)
+cdef inline void find_bottom(Wide* wide, const float* unit_xs, const float* unit_ys, int lane) noexcept nogil:
+    cdef Point first, second
+    flanking_vertices(wide, unit_xs, unit_ys, heading_of(BOTTOM), &first, &second, lane)
+    wide.columns.reach[1][lane] = larger(first.y, second.y)
 
 
 cdef inline void pose_rectangle(Wide* wide, int lane) noexcept nogil:
     cdef Columns* own = &wide.columns
     cdef Point reach
     turn_lane(wide, lane)
-    reach = reach_of(own.width[lane], own.height[lane], own.cos[lane], own.sin[lane])
-    own.offsets[0][0][lane], own.offsets[0][1][lane] = reach.x, reach.y
+    reach = reach_of(own.boxes.width[lane], own.boxes.height[lane], own.cos[lane], own.sin[lane])
+    own.reach[0][lane], own.reach[1][lane] = reach.x, reach.y
 
 
 cdef inline int stays(const Columns* own, int lane, int end, float low, float high) noexcept nogil:
@@ -65,22 +53,19 @@ cdef inline int stays(const Columns* own, int lane, int end, float low, float hi
 cdef inline void watch_lane(Wide* wide, bint round, bint posed, int lane) noexcept nogil:
     cdef const Columns* own = &wide.columns
     cdef float x = wide.block.bodies[0][X][lane], y = wide.block.bodies[0][Y][lane]
-    cdef float inner_x = own.offsets[0][0][lane], inner_y = own.offsets[0][1][lane]
+    cdef float inner_x = own.reach[0][lane], inner_y = own.reach[1][lane]
     cdef float outer_x = inner_x, outer_y = inner_y, least_bottom, most_bottom
     if round:
-        inner_x = inner_y = own.width[lane] * INNER
-        outer_x = outer_y = own.width[lane] * OUTER
+        inner_x = inner_y = own.boxes.width[lane] * INNER
+        outer_x = outer_y = own.boxes.width[lane] * OUTER
     least_bottom, most_bottom = y + inner_y, y + outer_y
     if round and posed:
-        least_bottom = most_bottom = larger(own.offsets[0][1][lane], own.offsets[1][1][lane]) + y
+        least_bottom = most_bottom = y + own.reach[1][lane]
     cdef int left = stays(own, lane, LEFT, x - outer_x, x - inner_x)
     cdef int across = left & stays(own, lane, RIGHT, x + inner_x, x + outer_x)
     cdef int top = stays(own, lane, TOP, y - outer_y, y - inner_y)
     cdef int bottom = stays(own, lane, BOTTOM, least_bottom, most_bottom)
-    cdef int crossed = (1 - across) | (1 - (top & bottom)) << 1
-    if round:
-        crossed |= (1 - (across & top & (bottom | posed))) * MAYBE_CROSSED
-    wide.columns.crossed[lane], wide.fallback[0][lane] = crossed, -crossed
+    wide.crossed[0][lane], wide.crossed[1][lane] = across - 1, (top & bottom) - 1
 
 
 cdef inline void pose_turned(Wide* wide, int lanes) noexcept nogil:
@@ -88,25 +73,28 @@ cdef inline void pose_turned(Wide* wide, int lanes) noexcept nogil:
     for lane in range(lanes):
         turned |= wide.columns.posed_angle[lane] != wide.block.bodies[0][ANGLE][lane]
     if turned and wide.who == CIRCLE:  # a parked character never turns
-        each_lane(0, lanes, pose_circle, wide, &wide.tables.circle_x[0], &wide.tables.circle_y[0])
+        each_lane(0, lanes, turn_lane, wide)
     elif turned:
         each_lane(0, lanes, pose_rectangle, wide)
 
 
 cdef inline void watch_lanes "watch_lanes" (void* data) noexcept nogil:
     cdef Wide* wide = <Wide*>data
-    cdef int posed = filled_lanes(wide, 0) if wide.who == CIRCLE else used_lanes(wide)  # a circle in flight needs none
-    pose_turned(wide, posed)
+    cdef int touching = filled_lanes(wide, 0)  # a circle in flight is seldom close to the edge of a window
+    pose_turned(wide, used_lanes(wide))
     if wide.who == CIRCLE:
-        each_lane(0, posed, watch_lane, wide, <bint>True, <bint>True)
-        each_lane(posed, used_lanes(wide), watch_lane, wide, <bint>True, <bint>False)
+        each_lane(0, touching, find_bottom, wide, &wide.tables.circle_x[0], &wide.tables.circle_y[0])
+        each_lane(0, touching, watch_lane, wide, <bint>True, <bint>True)
+        each_lane(touching, used_lanes(wide), watch_lane, wide, <bint>True, <bint>False)
     else:
-        each_lane(0, posed, watch_lane, wide, <bint>False, <bint>True)
+        each_lane(0, used_lanes(wide), watch_lane, wide, <bint>False, <bint>True)
 
 
-cdef uint64_t watch_windows(Wide* wide) noexcept nogil:
+cdef void watch_windows(Wide* wide, uint64_t* crossed) noexcept nogil:
+    cdef int axis
     run_watch(wide, wide.block.width)
-    return lane_bits(wide.fallback[0], used_lanes(wide))
+    for axis in range(2):
+        crossed[axis] = lane_bits(wide.crossed[axis], used_lanes(wide))
 
 
 cdef inline void note_fresh(Wide* wide, int slot, int lane) noexcept nogil:

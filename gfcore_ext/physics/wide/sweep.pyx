@@ -1,0 +1,109 @@
+"""The lanes find the states in which an end may have left its window. Those then take the one-state sweep in stages.
+
+Each stage is a loop over the states that need it, and picks out those that need the next with no branch. So the
+processor works on several states at once, where one state alone would keep it waiting on wrong guesses.
+"""
+
+from libc.stdint cimport uint16_t, uint32_t
+
+from gfcore_ext.physics.collision.broadphase cimport catch_up, keeps_order, list_near, reorder
+from gfcore_ext.physics.collision.windows cimport (
+    Poses, Quad, characters_meet, fixed_shapes_met, marks_of, open_windows, stays,
+)
+from gfcore_ext.physics.types cimport CIRCLE, FIRST_DIAMOND, MOVING_ENDS, RECTANGLE, State, World, mask_words
+from gfcore_ext.physics.wide.lanes cimport LANES, scatter, take_lowest
+from gfcore_ext.physics.wide.pack cimport clock_of, load_near, owners
+from gfcore_ext.physics.wide.step cimport watch_windows
+from gfcore_ext.physics.wide.tables cimport ANGLE, X, Wide
+
+cdef struct Crossing:
+    Quad marks
+    uint16_t places[MOVING_ENDS]
+    bint clear
+
+
+cdef inline Quad find_marks(const Pack* pack, int number, int axis) noexcept nogil:
+    cdef const Wide* circles = &pack.characters[CIRCLE]
+    cdef const Wide* rectangles = &pack.characters[RECTANGLE]
+    cdef int lane = pack.lanes[CIRCLE][number], other = pack.lanes[RECTANGLE][number]
+    cdef Poses poses = Poses(
+        circles.block.bodies[0][X + axis][lane], circles.block.bodies[0][ANGLE][lane], circles.columns.cos[lane],
+        circles.columns.sin[lane], circles.columns.boxes.width[lane],
+        rectangles.block.bodies[0][X + axis][other], rectangles.columns.reach[axis][other],
+    )
+    return marks_of(circles.tables, poses, axis)
+
+
+cdef inline void load_axis(Pack* pack, int number, int axis) noexcept nogil:
+    cdef int who, lane
+    for who in range(2):
+        lane = pack.lanes[who][number]
+        scatter(
+            pack.characters[who].columns.window_low[2 * axis],
+            &pack.states[number].characters[who].window_low[2 * axis], 2, lane,
+        )
+        scatter(
+            pack.characters[who].columns.window_high[2 * axis],
+            &pack.states[number].characters[who].window_high[2 * axis], 2, lane,
+        )
+
+
+cdef inline uint64_t sweep_along(Pack* pack, int axis, uint64_t crossed) noexcept nogil:
+    """Returns the states whose order has changed."""
+    cdef Crossing crossings[LANES]
+    cdef uint64_t states = 0, reordered = 0, owing = 0
+    cdef Crossing* crossing
+    cdef State* state
+    cdef int number
+    while crossed:
+        number = take_lowest(&crossed)
+        crossings[number].marks = find_marks(pack, number, axis)
+        states |= <uint64_t>(not stays(pack.states[number], axis, crossings[number].marks)) << number
+    while states:
+        number = take_lowest(&states)
+        state, crossing = pack.states[number], &crossings[number]
+        state.clock = clock_of(pack, number)
+        crossing.clear = open_windows(&pack.worlds[number].endpoints[axis], state, axis, crossing.marks, crossing.places)
+        load_axis(pack, number, axis)
+        reordered |= <uint64_t>(not keeps_order(&state.axes[axis], crossing.places, crossing.clear)) << number
+        owing |= <uint64_t>(state.axes[axis].sorted_at != state.clock - <uint32_t>1) << number
+    states = owing & reordered
+    while states:
+        number = take_lowest(&states)
+        state = pack.states[number]
+        catch_up(pack.worlds[number], state, axis, state.clock - 1, state.taken)
+    states = reordered
+    while states:
+        number = take_lowest(&states)
+        state = pack.states[number]
+        reorder(pack.worlds[number], state, axis, crossings[number].places, crossings[number].clear)
+    return reordered
+
+
+cdef inline bint may_meet_others(const Pack* pack, int number) noexcept nogil:
+    """False if the shapes that are near are sure to be those in the list."""
+    cdef const World* world = pack.worlds[number]
+    cdef const State* state = pack.states[number]
+    cdef uint64_t gone = state.taken << FIRST_DIAMOND
+    return mask_words(world) > 1 or (0 != (
+        fixed_shapes_met(world, state, CIRCLE, 0) & ~gone ^ pack.near[number][CIRCLE]
+        | (fixed_shapes_met(world, state, RECTANGLE, 0) & ~gone | characters_meet(state)) ^ pack.near[number][RECTANGLE]
+    ))
+
+
+cdef uint64_t sweep_packed(Pack* pack) noexcept nogil:
+    cdef uint64_t crossed[2][2]
+    cdef uint64_t states, changed = 0, leaving = 0
+    cdef int who, number
+    for who in range(2):
+        watch_windows(&pack.characters[who], crossed[who])
+    states = sweep_along(pack, 0, owners(pack, CIRCLE, crossed[CIRCLE][0]) | owners(pack, RECTANGLE, crossed[RECTANGLE][0]))
+    states |= sweep_along(pack, 1, owners(pack, CIRCLE, crossed[CIRCLE][1]) | owners(pack, RECTANGLE, crossed[RECTANGLE][1]))
+    while states:
+        number = take_lowest(&states)
+        changed |= <uint64_t>may_meet_others(pack, number) << number
+    while changed:
+        number = take_lowest(&changed)
+        list_near(pack.worlds[number], pack.states[number])
+        leaving |= <uint64_t>(not load_near(pack, number)) << number
+    return leaving
