@@ -1,5 +1,6 @@
 """Checks the moves for a batch, and shares its stepping between threads."""
 
+import threading
 from concurrent.futures import ThreadPoolExecutor, wait
 
 import numpy as np
@@ -59,10 +60,13 @@ def _run_on_threads(
     count, stop = len(batch), np.zeros(1, np.uint8)
     shares = threads * -(-count // (threads * max(SHARE_FRAMES // max(frames, 1), LEAST_SHARE)))
     stepping.check_batch(worlds, batch)  # so that a refusal finds no share already stepped
+    under_way = [threading.Lock() for _ in range(shares)]
 
     def step_share(share: int) -> None:
         first, last = share * count // shares, (share + 1) * count // shares
-        stepping.run_batch(worlds, batch, first, last, circle, rectangle, frames, trace, stop=stop)
+        with under_way[share]:
+            if not stop[0]:
+                stepping.run_batch(worlds, batch, first, last, circle, rectangle, frames, trace, stop=stop)
 
     pool = ThreadPoolExecutor(threads)
     try:
@@ -73,6 +77,9 @@ def _run_on_threads(
     finally:
         stop[0] = True
         pool.shutdown(cancel_futures=True)
+        for lock in under_way:  # the pool does not wait for a thread that it was starting when Ctrl-C came
+            with lock:
+                pass
 
 
 def batch_codes(circle: BatchMoves, rectangle: BatchMoves, count: int, frames: int | None) -> tuple[Codes, Codes, int]:

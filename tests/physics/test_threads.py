@@ -35,6 +35,22 @@ def test_ctrl_c_stops_a_batch_and_leaves_whole_states(threads):
     assert twin == batch[0]
 
 
+def test_ctrl_c_while_a_thread_is_starting_leaves_the_batch_idle(monkeypatch):
+    batch, start = StateBatch(SIMULATOR.start(), 256), threading.Thread.start
+
+    def start_and_interrupt(thread):
+        start(thread)
+        with pytest.raises(ArgumentError, match="another thread"):
+            while True:
+                batch.progress()
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(threading.Thread, "start", start_and_interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        SIMULATOR.run_batch(batch, frames=MINUTES_OF_WORK, threads=2)
+    assert batch.progress()[1].max() < MINUTES_OF_WORK
+
+
 def test_ctrl_c_stops_one_state():
     held, played, moves = SIMULATOR.start(), SIMULATOR.start(), np.zeros(MINUTES_OF_WORK // 4, np.uint8)
     interrupt(lambda: SIMULATOR.step(held, frames=MINUTES_OF_WORK))
