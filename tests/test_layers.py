@@ -3,6 +3,7 @@
 import ast
 import importlib.util
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -87,3 +88,11 @@ def test_importing_gfcore_loads_only_numpy():
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     packages = {name.partition(".")[0] for name in loaded} - sys.stdlib_module_names
     assert {name for name in packages if "cython" not in name} <= {"gfcore", "gfcore_ext", "numpy", "_cyutility"}
+
+
+def test_importing_unbuilt_kernels_says_what_to_do(tmp_path):
+    (tmp_path / "gfcore_ext").mkdir()
+    shutil.copy(ROOT / "gfcore_ext/__init__.py", tmp_path / "gfcore_ext")
+    code = "import sys; sys.path.insert(0, '.'); import gfcore_ext"
+    done = subprocess.run([sys.executable, "-S", "-c", code], cwd=tmp_path, capture_output=True, text=True)
+    assert "not built for this Python" in done.stderr
