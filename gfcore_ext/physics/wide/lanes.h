@@ -37,11 +37,13 @@ GF_INLINE void gf_look_up_two(const float* table, int index, float* found) {
     found[!big_endian] = high.value;
 }
 
-GF_INLINE float gf_keep(float value, int32_t id) {
-    union { float value; int32_t bits; } both = {value};
-    both.bits &= ~(id >> 31);
-    return both.value;
+GF_INLINE float gf_pick(int32_t flag, float if_set, float otherwise) {
+    union { float value; int32_t bits; } first = {if_set}, second = {otherwise};
+    second.bits ^= (first.bits ^ second.bits) & (flag >> 31);
+    return second.value;
 }
+
+#define gf_keep(value, id) gf_pick(id, 0, value)
 
 #define gf_gather(target, rows, count, lane)                       \
     GF_UNROLL for (int gf_field = 0; gf_field < count; gf_field++) \

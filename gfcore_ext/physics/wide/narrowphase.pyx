@@ -2,8 +2,9 @@
 """Finds the two vertices that may touch, fetches the cells that they lie in, and measures them there."""
 
 from libc.stdint cimport uint32_t
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
+from gfcore_ext.core.bits cimport low_bits, lowest_bit
 from gfcore_ext.core.platform cimport ensure
 from gfcore_ext.physics.collision.flags cimport is_clear_of_middle
 from gfcore_ext.physics.collision.narrowphase cimport (
@@ -14,7 +15,7 @@ from gfcore_ext.physics.geometry cimport (
 )
 from gfcore_ext.physics.shapes cimport RIM, cell_nodes
 from gfcore_ext.physics.types cimport BOX_VERTICES, CIRCLE, CIRCLE_VERTICES, HALF, ONE, QUARTER, ZERO, Contact, Grid
-from gfcore_ext.physics.wide.lanes cimport each_lane, keep, lane_bits, scatter, take_lowest, unrolled
+from gfcore_ext.physics.wide.lanes cimport each_lane, keep, lane_bits, look_up_two, pick, scatter, take_lowest, unrolled
 from gfcore_ext.physics.wide.solver cimport GIVEN_FLOATS
 from gfcore_ext.physics.wide.tables cimport (
     BLOCKED, GROUNDED, NO_CONTACT, SLOTS, WEDGED, X, Y, Boxes, Columns, KnownCell, Slot, filled_lanes,
@@ -65,6 +66,13 @@ cdef inline Grid grid_at(const Boxes* boxes, int lane) noexcept nogil:
     return grid
 
 
+cdef inline int first_bit(uint32_t bits) noexcept nogil:
+    """Negative if there is none. Vectors cannot count zeros, but a float's exponent does."""
+    cdef float power = <float><int>(bits & -bits)
+    memcpy(&bits, &power, sizeof(float))
+    return <int>(bits >> 23 & 255) - 127
+
+
 cdef inline void note_vertex(
     Wide* wide, int slot, int lane, int index, int feature_id, Point vertex, Point local, Grid grid
 ) noexcept nogil:
@@ -77,38 +85,68 @@ cdef inline void note_vertex(
     wide.first_nodes[index][lane] = cell.row * grid.columns + cell.column
 
 
-cdef inline void note_circle_vertex(
-    Wide* wide, int slot, int lane, int index, int number, Point offset, int shallow
-) noexcept nogil:
+cdef inline void note_circle_vertex(Wide* wide, int slot, int lane, int index, int number, Point offset) noexcept nogil:
+    """`number` is negative if there is none."""
     cdef const Slot* pair = &wide.columns.slots[slot]
     cdef Point vertex = from_centre(wide, lane, offset), local = to_box(pair, lane, vertex)
-    cdef int feature_id = (pair.first_id[lane] + number) | (shallow & in_grid(&pair.boxes, lane, local)) - 1
+    cdef int feature_id = (pair.first_id[lane] + number) | number >> 31 | in_grid(&pair.boxes, lane, local) - 1
     wide.foreign[index][lane] = 0
     note_vertex(wide, slot, lane, index, feature_id, vertex, local, grid_at(&pair.boxes, lane))
 
 
-cdef inline void find_circle_vertices(
+cdef inline void find_shallow_vertices(
     Wide* wide, int slot, const float* unit_xs, const float* unit_ys, int lane
 ) noexcept nogil:
-    """Covers a circle that is clear of the box, or so little into a side that only two vertices can be in it."""
+    """For a circle that is clear of the box, or so little into a side that only two vertices can be in it."""
     cdef const Slot* pair = &wide.columns.slots[slot]
     cdef Point at = to_box(pair, lane, centre_at(wide, lane)), first, second
     cdef float width = wide.columns.boxes.width[lane], reach = width * HALF + pair.slack[lane]
     cdef float gap_x = larger(fabsf(at.x) - pair.boxes.width[lane] * HALF, ZERO)
     cdef float gap_y = larger(fabsf(at.y) - pair.boxes.height[lane] * HALF, ZERO)
     cdef float vertex_x = to_lattice(at.x, pair.boxes.width[lane]), vertex_y = to_lattice(at.y, pair.boxes.height[lane])
-    cdef int clear = gap_x * gap_x + gap_y * gap_y > reach * reach
-    cdef int shallow = (larger(gap_x, gap_y) >= width * THIRD_FURTHEST + pair.slack[lane]) & (
-        vertex_x * vertex_x + vertex_y * vertex_y > reach * reach
-    )
+    cdef int meets = is_open(pair, lane) & (gap_x * gap_x + gap_y * gap_y <= reach * reach)
+    cdef int pierced = meets & (vertex_x * vertex_x + vertex_y * vertex_y <= reach * reach)
     cdef float upright = heading_of(BOTTOM) if at.y < ZERO else heading_of(TOP)
     cdef float level = heading_of(RIGHT) if at.x < ZERO else heading_of(LEFT)
     cdef int number = flanking_vertices(
         wide, unit_xs, unit_ys, upright if gap_y > gap_x else level, &first, &second, lane
     )
-    note_circle_vertex(wide, slot, lane, 0, number, first, shallow)
-    note_circle_vertex(wide, slot, lane, 1, 0 if number == CIRCLE_VERTICES - 1 else number + 1, second, shallow)
-    wide.fallback[slot][lane] = -(is_open(pair, lane) & ~(clear | shallow))
+    cdef int following = 0 if number == CIRCLE_VERTICES - 1 else number + 1
+    note_circle_vertex(wide, slot, lane, 0, number | meets - 1, first)
+    note_circle_vertex(wide, slot, lane, 1, following | meets - 1, second)
+    wide.deep[lane] = -(meets & (larger(gap_x, gap_y) < width * THIRD_FURTHEST + pair.slack[lane]))
+    # The lanes leave out the box's vertices, which may lie in the circle.
+    wide.more[lane], wide.fallback[slot][lane] = -pierced, -(pierced & (pair.first_id[lane] != 0))
+
+
+cdef inline Point circle_offset(const Wide* wide, int lane, float unit_x, float unit_y) noexcept nogil:
+    return turned(&wide.columns, unit_x * wide.columns.boxes.width[lane], unit_y * wide.columns.boxes.width[lane], lane)
+
+
+cdef inline void try_circle_vertex(Wide* wide, int slot, int number, float unit_x, float unit_y, int lane) noexcept nogil:
+    """Going backwards, put each vertex that lies in the box's grid in front of those found so far."""
+    cdef const Slot* pair = &wide.columns.slots[slot]
+    cdef Point local = to_box(pair, lane, from_centre(wide, lane, circle_offset(wide, lane, unit_x, unit_y)))
+    cdef uint32_t found = wide.deep[lane]
+    wide.deep[lane] = found << 8 | number if in_grid(&pair.boxes, lane, local) else found
+
+
+cdef inline void note_deep_vertex(
+    Wide* wide, int slot, const float* unit_xs, const float* unit_ys, int lane, int index
+) noexcept nogil:
+    cdef int number = wide.deep[lane] << 24 - 8 * index >> 24
+    cdef float xs[2]
+    cdef float ys[2]
+    look_up_two(unit_xs, number & ~(number >> 31), xs)
+    look_up_two(unit_ys, number & ~(number >> 31), ys)
+    note_circle_vertex(wide, slot, lane, index, number, circle_offset(wide, lane, xs[0], ys[0]))
+
+
+cdef inline void note_deep_vertices(
+    Wide* wide, int slot, const float* unit_xs, const float* unit_ys, int lane
+) noexcept nogil:
+    unrolled(2, note_deep_vertex, wide, slot, unit_xs, unit_ys, lane)
+    wide.more[lane] |= -is_open(&wide.columns.slots[slot], lane) & ~(wide.deep[lane] << 8)
 
 
 cdef inline Point box_offset(const Boxes* boxes, int lane, int number) noexcept nogil:
@@ -136,36 +174,29 @@ cdef inline void try_vertex(const Wide* wide, const Slot* pair, int lane, Inside
     inside.foreign |= in_grid(&wide.columns.boxes, lane, foreign) << number
 
 
-cdef inline int first_bit(uint32_t bits) noexcept nogil:
-    """Negative if there is none. Vectors cannot count zeros, but a float's exponent does."""
-    cdef float power = <float><int>(bits & -bits)
-    memcpy(&bits, &power, sizeof(float))
-    return <int>(bits >> 23 & 255) - 127
+cdef inline Point pick_point(int flag, Point if_set, Point otherwise) noexcept nogil:
+    return Point(pick(flag, if_set.x, otherwise.x), pick(flag, if_set.y, otherwise.y))
 
 
-cdef inline Point either_point(Point first, Point second, bint is_second) noexcept nogil:
-    return Point(second.x if is_second else first.x, second.y if is_second else first.y)
-
-
-cdef inline Grid either_grid(Grid first, Grid second, bint is_second) noexcept nogil:
-    first.low_x, first.low_y = second.low_x if is_second else first.low_x, second.low_y if is_second else first.low_y
-    first.cell = second.cell if is_second else first.cell
-    first.per_cell = second.per_cell if is_second else first.per_cell
-    first.columns = second.columns if is_second else first.columns
-    return first
+cdef inline Grid pick_grid(int flag, Grid if_set, Grid otherwise) noexcept nogil:
+    cdef Grid grid
+    grid.low_x, grid.low_y = pick(flag, if_set.low_x, otherwise.low_x), pick(flag, if_set.low_y, otherwise.low_y)
+    grid.cell, grid.per_cell = pick(flag, if_set.cell, otherwise.cell), pick(flag, if_set.per_cell, otherwise.per_cell)
+    grid.columns = if_set.columns if flag < 0 else otherwise.columns
+    return grid
 
 
 cdef inline void note_box_vertex(Wide* wide, int slot, int lane, int index, int feature_id) noexcept nogil:
     cdef const Slot* pair = &wide.columns.slots[slot]
     cdef int number = feature_id & (BOX_VERTICES - 1)
-    cdef bint is_foreign = (feature_id ^ pair.first_id[lane]) >= BOX_VERTICES
+    cdef int is_foreign = -(is_open(pair, lane) & ((feature_id ^ pair.first_id[lane]) >= BOX_VERTICES))
     cdef Point own = own_vertex(wide, lane, number), foreign = foreign_vertex(pair, lane, number)
     note_vertex(
-        wide, slot, lane, index, feature_id, either_point(own, foreign, is_foreign),
-        either_point(to_box(pair, lane, own), to_rectangle(wide, lane, foreign), is_foreign),
-        either_grid(grid_at(&pair.boxes, lane), grid_at(&wide.columns.boxes, lane), is_foreign),
+        wide, slot, lane, index, feature_id, pick_point(is_foreign, foreign, own),
+        pick_point(is_foreign, to_rectangle(wide, lane, foreign), to_box(pair, lane, own)),
+        pick_grid(is_foreign, grid_at(&wide.columns.boxes, lane), grid_at(&pair.boxes, lane)),
     )
-    wide.foreign[index][lane] = -(is_foreign & is_open(pair, lane))
+    wide.foreign[index][lane] = is_foreign
 
 
 cdef inline void find_rectangle_vertices(Wide* wide, int slot, int lane) noexcept nogil:
@@ -177,8 +208,9 @@ cdef inline void find_rectangle_vertices(Wide* wide, int slot, int lane) noexcep
     cdef uint32_t foreign_first = inside.foreign | inside.own << BOX_VERTICES
     cdef uint32_t features = foreign_first if pair.first_id[lane] else own_first
     note_box_vertex(wide, slot, lane, 0, first_bit(features))
-    note_box_vertex(wide, slot, lane, 1, first_bit(features & (features - 1)))
-    wide.fallback[slot][lane] = 0
+    features &= features - 1
+    note_box_vertex(wide, slot, lane, 1, first_bit(features))
+    wide.more[lane], wide.fallback[slot][lane] = -(is_open(pair, lane) & (features & (features - 1) != 0)), 0
 
 
 cdef inline void fetch_cells(Wide* wide, int slot, int lanes) noexcept nogil:
@@ -221,18 +253,15 @@ cdef inline ManifoldPoint measure_vertex(const Wide* wide, int slot, bint round,
     nodes[0], nodes[1] = wide.cells[index][0][lane][0], wide.cells[index][0][lane][1]
     nodes[2], nodes[3] = wide.cells[index][1][lane][0], wide.cells[index][1][lane][1]
     cdef Point normal = normal_in(cell, nodes, ONE)
+    cdef float depth = depth_in(cell, nodes)
+    feature_id |= (depth < ZERO) - 1
     if not round:
-        normal = either_point(normal, turned(&wide.columns, -normal.x, -normal.y, lane), wide.foreign[index][lane] < 0)
+        normal = pick_point(wide.foreign[index][lane], turned(&wide.columns, -normal.x, -normal.y, lane), normal)
     return ManifoldPoint(
         x=keep(wide.vertices[index][0][lane], feature_id), y=keep(wide.vertices[index][1][lane], feature_id),
         normal_x=keep(normal.x, feature_id), normal_y=keep(normal.y, feature_id),
-        depth=keep(depth_in(cell, nodes), feature_id), feature_id=feature_id,
+        depth=keep(depth, feature_id), feature_id=feature_id,
     )
-
-
-cdef inline int is_sound(ManifoldPoint point) noexcept nogil:
-    """Whether it is missing, or touches and has a normal."""
-    return (point.feature_id < 0) | (point.depth < ZERO) & has_normal(&point)
 
 
 cdef inline int cannot_block(const Wide* wide, int lane, ManifoldPoint point) noexcept nogil:
@@ -248,7 +277,7 @@ cdef inline int flag_circle(Wide* wide, int lane, ManifoldPoint first, ManifoldP
     """As note_circle_contacts, if the contacts are sound. False if it takes the circle's `middle` to decide."""
     cdef Point centre = centre_at(wide, lane)
     cdef int both = second.feature_id >= 0, any = first.feature_id >= 0
-    cdef float lowest = larger(first.y, second.y if both else first.y)
+    cdef float lowest = larger(first.y, pick(second.feature_id, first.y, second.y))
     cdef float drop = lowest - <float>(<int>wide.columns.boxes.width[lane] >> 3) - centre.y
     cdef int decided = is_clear_of_middle(centre.x, centre.y, fabsf(drop))
     wide.columns.flags[lane] |= (GROUNDED if drop > ZERO else WEDGED * both) & -(sound & any & decided)
@@ -259,7 +288,7 @@ cdef inline float inherited(const Slot* pair, int lane, int feature_id, int kind
     cdef float first = pair.impulses[0][kind][lane], second = pair.impulses[1][kind][lane]
     cdef int first_id = pair.feature_ids[0][lane]
     second = keep(second, (feature_id == pair.feature_ids[1][lane]) - 1)
-    return keep(first if feature_id == first_id else second, feature_id)
+    return keep(pick(-(feature_id == first_id), first, second), feature_id)
 
 
 cdef inline void list_contact(Wide* wide, int slot, int lane, int index, ManifoldPoint point) noexcept nogil:
@@ -274,24 +303,24 @@ cdef inline void list_contact(Wide* wide, int slot, int lane, int index, Manifol
     wide.found[2 * slot + index][lane] = point.feature_id
 
 
-cdef inline ManifoldPoint either(ManifoldPoint first, ManifoldPoint second, bint is_second) noexcept nogil:
+cdef inline ManifoldPoint pick_contact(int flag, ManifoldPoint if_set, ManifoldPoint otherwise) noexcept nogil:
     return ManifoldPoint(
-        x=second.x if is_second else first.x, y=second.y if is_second else first.y,
-        normal_x=second.normal_x if is_second else first.normal_x,
-        normal_y=second.normal_y if is_second else first.normal_y,
-        depth=second.depth if is_second else first.depth,
-        feature_id=second.feature_id if is_second else first.feature_id,
+        x=pick(flag, if_set.x, otherwise.x), y=pick(flag, if_set.y, otherwise.y),
+        normal_x=pick(flag, if_set.normal_x, otherwise.normal_x),
+        normal_y=pick(flag, if_set.normal_y, otherwise.normal_y), depth=pick(flag, if_set.depth, otherwise.depth),
+        feature_id=otherwise.feature_id ^ (if_set.feature_id ^ otherwise.feature_id) & flag >> 31,
     )
 
 
 cdef inline void measure_both(Wide* wide, int slot, bint round, int lane) noexcept nogil:
     cdef ManifoldPoint first = measure_vertex(wide, slot, round, lane, 0)
     cdef ManifoldPoint second = measure_vertex(wide, slot, round, lane, 1)
-    cdef int swapped = (
+    cdef int swapped = -(
         (second.depth < first.depth) | (second.depth == first.depth) & (second.feature_id < first.feature_id)
     )
-    cdef ManifoldPoint deeper = either(first, second, swapped), other = either(second, first, swapped)
-    cdef int covered = is_sound(first) & is_sound(second) & (wide.fallback[slot][lane] == 0)
+    cdef ManifoldPoint deeper = pick_contact(swapped, second, first), other = pick_contact(swapped, first, second)
+    cdef int unfinished = wide.fallback[slot][lane] | wide.more[lane] & other.feature_id
+    cdef int covered = has_normal(&first) & has_normal(&second) & (unfinished >= 0)
     if round:
         covered &= flag_circle(wide, lane, deeper, other, covered)
     else:
@@ -301,13 +330,30 @@ cdef inline void measure_both(Wide* wide, int slot, bint round, int lane) noexce
     list_contact(wide, slot, lane, 1, other)
 
 
+cdef inline void find_circle_vertices(Wide* wide, int slot, int lanes) noexcept nogil:
+    cdef const float* unit_xs = &wide.tables.circle_x[0]
+    cdef const float* unit_ys = &wide.tables.circle_y[0]
+    cdef int first, number, width = wide.block.width
+    cdef float unit_x, unit_y
+    each_lane(0, lanes, find_shallow_vertices, wide, slot, unit_xs, unit_ys)
+    cdef uint64_t deep = lane_bits(wide.deep, lanes)
+    while deep:
+        first = lowest_bit(deep) & -width
+        deep &= ~low_bits(first + width)
+        memset(&wide.deep[first], -1, width * sizeof(float))
+        for number in range(CIRCLE_VERTICES - 1, -1, -1):
+            unit_x, unit_y = unit_xs[number], unit_ys[number]
+            each_lane(first, first + width, try_circle_vertex, wide, slot, number, unit_x, unit_y)
+        each_lane(first, first + width, note_deep_vertices, wide, slot, unit_xs, unit_ys)
+
+
 cdef inline void collide_lanes "collide_lanes" (void* data) noexcept nogil:
     cdef Wide* wide = <Wide*>data
     cdef int slot, index, lanes
     for slot in range(SLOTS):
         lanes = filled_lanes(wide, slot)
         if wide.who == CIRCLE:
-            each_lane(0, lanes, find_circle_vertices, wide, slot, &wide.tables.circle_x[0], &wide.tables.circle_y[0])
+            find_circle_vertices(wide, slot, lanes)
             fetch_cells(wide, slot, lanes)
             each_lane(0, lanes, measure_both, wide, slot, <bint>True)
         else:

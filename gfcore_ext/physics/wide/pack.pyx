@@ -279,6 +279,7 @@ cdef bint collide_packed(Pack* pack, int number, int who, int slot) noexcept nog
     cdef Wide* wide = &pack.characters[who]
     cdef int index, lane = pack.lanes[who][number], shape = wide.columns.slots[slot].shape[lane]
     cdef Manifold manifold
+    ensure(is_box(world, shape))
     store_pose(pack, number, who)
     find_manifold(world, state, who, shape, &world.shapes[shape], &manifold)
     for index in range(manifold.count):

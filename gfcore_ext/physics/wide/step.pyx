@@ -8,7 +8,7 @@ from gfcore_ext.physics.geometry cimport (
     BOTTOM, LEFT, RIGHT, TOP, Point, heading_of, larger, reach_of, turn_by_series,
 )
 from gfcore_ext.physics.types cimport CIRCLE, INNER, OUTER, TAU, ZERO
-from gfcore_ext.physics.wide.lanes cimport each_lane, keep, lane_bits, unrolled
+from gfcore_ext.physics.wide.lanes cimport each_lane, keep, lane_bits, pick, unrolled
 from gfcore_ext.physics.wide.solver cimport GIVEN_FLOATS, solve_tables
 from gfcore_ext.physics.wide.tables cimport (
     ANGLE, FORCE, SLOTS, SPIN, TORQUE, X, Y, Columns, Slot, filled_lanes, flanking_vertices, used_lanes,
@@ -103,9 +103,8 @@ cdef inline void note_fresh(Wide* wide, int slot, int lane) noexcept nogil:
 
 cdef inline void swap_field(Wide* wide, int index, int lane, int field) noexcept nogil:
     cdef float first = wide.block.contacts[index][field][lane], second = wide.block.contacts[index + 2][field][lane]
-    cdef bint swapped = wide.swapped[lane] < 0
-    wide.block.contacts[index][field][lane] = second if swapped else first
-    wide.block.contacts[index + 2][field][lane] = first if swapped else second
+    wide.block.contacts[index][field][lane] = pick(wide.swapped[lane], second, first)
+    wide.block.contacts[index + 2][field][lane] = pick(wide.swapped[lane], first, second)
 
 
 cdef inline void swap_contact(Wide* wide, bint impulses_only, int lane, int index) noexcept nogil:

@@ -73,6 +73,8 @@ cdef struct Wide:
     int32_t crossed[2][LANES]       # flag, for each axis: an end may have left its window
     float vertices[2][2][LANES]     # x and y of the two vertices that may touch
     int32_t foreign[2][LANES]       # flag: the vertex is the box's, and lies in the rectangle's grid
+    int32_t more[LANES]             # flag: the game would go on to others, if one of these did not touch
+    int32_t deep[LANES]             # flag: the circle is so far into the box that any of its vertices may be
     float shares[2][2][LANES]       # how far across and down its cell each lies
     int32_t first_nodes[2][LANES]   # of those cells
     float cells[2][2][LANES][2]     # the nodes of those cells, row by row
