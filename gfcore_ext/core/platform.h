@@ -82,11 +82,11 @@ static inline int gf_begin_write(uint32_t* lock) {
 #ifdef __clang__
 #define GF_FLATTENED inline __attribute__((always_inline)) /* its `flatten` goes only one call deep */
 #define GF_UNROLL _Pragma("clang loop unroll(full)")
-#define GF_INDEPENDENT _Pragma("clang loop vectorize(assume_safety) interleave_count(1)")
+#define GF_INDEPENDENT _Pragma("clang loop vectorize(assume_safety) interleave_count(1) unroll(disable)")
 #else
 #define GF_FLATTENED inline
 #define GF_UNROLL _Pragma("GCC unroll 32")
-#define GF_INDEPENDENT _Pragma("GCC ivdep")
+#define GF_INDEPENDENT _Pragma("GCC ivdep") _Pragma("GCC unroll 1")
 #endif
 
 /* Vectors that every processor has. A GF_LOOSE type may be read from an array of anything with that alignment. */
@@ -109,27 +109,36 @@ typedef uint64_t gf_pair_bits GF_VECTOR;
 #define gf_quad_min _mm_min_ps
 #define gf_quad_max _mm_max_ps
 GF_INLINE unsigned gf_bits(gf_quad_mask mask) { return _mm_movemask_ps((gf_quad)mask); }
+GF_INLINE unsigned gf_sixteen_bits(const int32_t* flags) {
+    const __m128i_u* at = (const __m128i_u*)flags;
+    return _mm_movemask_epi8(_mm_packs_epi16(_mm_packs_epi32(at[0], at[1]), _mm_packs_epi32(at[2], at[3])));
+}
 #else
 GF_INLINE gf_pair gf_pair_min(gf_pair a, gf_pair b) { return gf_choose(a < b, a, b); }
 GF_INLINE gf_quad gf_quad_min(gf_quad a, gf_quad b) { return gf_choose(a < b, a, b); }
 GF_INLINE gf_quad gf_quad_max(gf_quad a, gf_quad b) { return gf_choose(a > b, a, b); }
 GF_INLINE unsigned gf_bits(gf_quad_mask mask) { return (mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8); }
+GF_INLINE unsigned gf_sixteen_bits(const int32_t* flags) {
+    unsigned bits = 0;
+    for (int i = 0; i < 16; i++) bits |= (flags[i] >> 31) & 1 << i;
+    return bits;
+}
 #endif
 
-/* Wider vectors. GF_DISPATCH compiles `kernel`, a function of one pointer, for each width that the processor may
- * have, and defines `name` to take the pointer and a width in floats, which must not exceed gf_vector_width(). */
+/* Wider vectors. GF_DISPATCH compiles `kernel`, a function of a pointer and a width in floats, for each width that the
+ * processor may have. It defines `name` to take the same, where the width must not exceed gf_vector_width(). */
 
 #ifdef __x86_64__
 #include <cpuid.h>
 
 #define GF_FOR(features) __attribute__((flatten, target(features))) static
-#define GF_DISPATCH(name, kernel)                                                         \
-    static inline void kernel(void*);                                                     \
-    __attribute__((flatten)) static void name##_plain(void* data) { kernel(data); }       \
-    GF_FOR("avx2") void name##_avx2(void* data) { kernel(data); }                         \
-    GF_FOR("avx512vl,avx512dq,avx512bw") void name##_avx512(void* data) { kernel(data); } \
-    static inline void name(void* data, int width) {                                      \
-        (width == 16 ? name##_avx512 : width == 8 ? name##_avx2 : name##_plain)(data);    \
+#define GF_DISPATCH(name, kernel)                                                             \
+    static inline void kernel(void*, int);                                                    \
+    __attribute__((flatten)) static void name##_plain(void* data) { kernel(data, 4); }        \
+    GF_FOR("avx2") void name##_avx2(void* data) { kernel(data, 8); }                          \
+    GF_FOR("avx512vl,avx512dq,avx512bw") void name##_avx512(void* data) { kernel(data, 16); } \
+    static inline void name(void* data, int width) {                                          \
+        (width == 16 ? name##_avx512 : width == 8 ? name##_avx2 : name##_plain)(data);        \
     }
 
 /* Asks the processor itself, since not every toolchain's __builtin_cpu_supports works. That takes microseconds in a
@@ -144,9 +153,9 @@ static inline int gf_vector_width(void) {
     return b & bit_AVX2 && (saved & saves_ymm) == saves_ymm ? 8 : 4;
 }
 #else
-#define GF_DISPATCH(name, kernel)     \
-    static inline void kernel(void*); \
-    __attribute__((flatten)) static void name(void* data, int width) { kernel(data); }
+#define GF_DISPATCH(name, kernel)          \
+    static inline void kernel(void*, int); \
+    __attribute__((flatten)) static void name(void* data, int width) { kernel(data, 4); }
 
 static inline int gf_vector_width(void) { return 4; }
 #endif

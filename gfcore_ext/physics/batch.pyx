@@ -23,7 +23,7 @@ from gfcore_ext.physics.wide.narrowphase cimport collide_slots
 from gfcore_ext.physics.wide.pack cimport (
     Pack, check_watched, clock_of, collide_packed, owners, pack_state, reset_pack, unpack_state,
 )
-from gfcore_ext.physics.wide.solver cimport LANE_CONTACTS, Block, add_island, solve_block
+from gfcore_ext.physics.wide.solver cimport LANE_CONTACTS, Block, add_island, solve_block, solve_tables
 from gfcore_ext.physics.wide.step cimport finish_substep, order_contacts
 from gfcore_ext.physics.wide.sweep cimport sweep_packed
 from gfcore_ext.physics.wide.tables cimport SLOTS
@@ -143,7 +143,11 @@ cdef inline void solve_unpacked(Scratch* scratch, uint64_t states) noexcept nogi
 
 cdef inline void move_packed(Scratch* scratch) noexcept nogil:
     cdef uint64_t spinning = 0
+    cdef Block* blocks[2]
     cdef int who
+    for who in range(2):
+        blocks[who] = &scratch.pack.characters[who].block
+    solve_tables(blocks, 2)
     for who in range(2):
         scratch.pack.characters[who].substep = scratch.pack.substep
         spinning |= owners(&scratch.pack, who, finish_substep(&scratch.pack.characters[who]))

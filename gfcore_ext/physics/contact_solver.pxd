@@ -159,22 +159,13 @@ cdef inline float add_tangent_impulse(Contact* contact, float speed, bint guess)
     return contact.tangent_impulse - before
 
 
-cdef inline void resolve_normal(Contact* contact, Motion* motions, bint joint, bint guess) noexcept nogil:
-    cdef float x = contact.normal_x, y = contact.normal_y
-    cdef float change = add_normal_impulse(contact, relative_velocity(contact, motions, joint, False, x, y), guess)
-    apply_impulse(contact, motions, joint, False, x * change, y * change)
-
-
-cdef inline void resolve_tangent(Contact* contact, Motion* motions, bint joint, bint guess) noexcept nogil:
-    cdef float x = contact.normal_x, y = contact.normal_y
-    cdef float change = add_tangent_impulse(contact, relative_velocity(contact, motions, joint, False, y, -x), guess)
-    apply_impulse(contact, motions, joint, False, y * change, -x * change)
-
-
 cdef inline void resolve_velocity(Contact* contact, Motion* motions, bint joint, bint guess) noexcept nogil:
     """One round at one contact: stop the approach, then apply friction."""
-    resolve_normal(contact, motions, joint, guess)
-    resolve_tangent(contact, motions, joint, guess)
+    cdef float x = contact.normal_x, y = contact.normal_y, change
+    change = add_normal_impulse(contact, relative_velocity(contact, motions, joint, False, x, y), guess)
+    apply_impulse(contact, motions, joint, False, x * change, y * change)
+    change = add_tangent_impulse(contact, relative_velocity(contact, motions, joint, False, y, -x), guess)
+    apply_impulse(contact, motions, joint, False, y * change, -x * change)
 
 
 cdef inline void resolve_overlap(Contact* contact, Motion* motions, bint joint) noexcept nogil:

@@ -11,8 +11,10 @@
 #define CYTHON_INLINE GF_FLATTENED
 #endif
 
-#define gf_each_lane(first, last, step, ...)                                               \
-    GF_INDEPENDENT for (int gf_lane = first, gf_last = last; gf_lane < gf_last; gf_lane++) \
+/* Bounds that are plainly multiples of the width spare each loop its tests, and its copies for leftover lanes. */
+#define gf_each_lane(width, first, last, step, ...)                                                      \
+    GF_INDEPENDENT for (int gf_lane = (first) & -width, gf_last = ((last) + width - 1) & -width; \
+                        gf_lane < gf_last; gf_lane++)                                                    \
         step(__VA_ARGS__, gf_lane)
 
 #define gf_unrolled(count, step, ...) \
@@ -20,12 +22,8 @@
 
 GF_INLINE uint64_t gf_lane_bits(const int32_t* flags, int count) {
     uint64_t bits = 0;
-    for (int i = 0; i < count; i += 4) {
-        gf_quad_mask quad;
-        memcpy(&quad, flags + i, sizeof quad);
-        bits |= (uint64_t)gf_bits(quad) << i;
-    }
-    return bits;
+    GF_UNROLL for (int i = 0; i < GF_LANES; i += 16) bits |= (uint64_t)gf_sixteen_bits(flags + i) << i;
+    return count ? bits & UINT64_MAX >> (GF_LANES - count) : 0;
 }
 
 GF_INLINE void gf_look_up_two(const float* table, int index, float* found) {

@@ -11,8 +11,9 @@ cdef enum:
     LANES = 64  # several vectors, since one alone would wait on its own results
 
 cdef extern from "gfcore_ext/physics/wide/lanes.h" nogil:
-    # (first, last, step, *arguments) calls step(*arguments, lane) for each lane. None may read what another writes.
-    void each_lane "gf_each_lane" (int first, int last, ...)
+    # (width, first, last, step, *arguments) calls step(*arguments, lane) for each lane, in whole vectors of a constant
+    # width. None may read what another writes.
+    void each_lane "gf_each_lane" (int width, int first, int last, ...)
     # (count, step, *arguments) calls step(*arguments, index) with no loop, so that one around it can be vectorised.
     void unrolled "gf_unrolled" (int count, ...)
 
@@ -20,7 +21,7 @@ cdef extern from "gfcore_ext/physics/wide/lanes.h" nogil:
     void gather "gf_gather" (void* target, const void* rows, int count, int lane)
     void scatter "gf_scatter" (void* rows, const void* source, int count, int lane)
 
-    # A bit for each flag that is set, among a multiple of 4.
+    # A bit for each flag that is set, among the first `count` of a row.
     uint64_t lane_bits "gf_lane_bits" (const int32_t* flags, int count)
     # Two neighbours in an array. Read as one word, they take a vector half as many loads.
     void look_up_two "gf_look_up_two" (const float* table, int index, float* found)

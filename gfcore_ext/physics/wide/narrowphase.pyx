@@ -137,15 +137,16 @@ cdef inline void note_deep_vertex(
     cdef int number = wide.deep[lane] << 24 - 8 * index >> 24
     cdef float xs[2]
     cdef float ys[2]
-    look_up_two(unit_xs, number & ~(number >> 31), xs)
-    look_up_two(unit_ys, number & ~(number >> 31), ys)
+    look_up_two(unit_xs, max(number, 0), xs)
+    look_up_two(unit_ys, max(number, 0), ys)
     note_circle_vertex(wide, slot, lane, index, number, circle_offset(wide, lane, xs[0], ys[0]))
 
 
 cdef inline void note_deep_vertices(
     Wide* wide, int slot, const float* unit_xs, const float* unit_ys, int lane
 ) noexcept nogil:
-    unrolled(2, note_deep_vertex, wide, slot, unit_xs, unit_ys, lane)
+    note_deep_vertex(wide, slot, unit_xs, unit_ys, lane, 0)
+    note_deep_vertex(wide, slot, unit_xs, unit_ys, lane, 1)
     wide.more[lane] |= -is_open(&wide.columns.slots[slot], lane) & ~(wide.deep[lane] << 8)
 
 
@@ -330,12 +331,12 @@ cdef inline void measure_both(Wide* wide, int slot, bint round, int lane) noexce
     list_contact(wide, slot, lane, 1, other)
 
 
-cdef inline void find_circle_vertices(Wide* wide, int slot, int lanes) noexcept nogil:
+cdef inline void find_circle_vertices(Wide* wide, int width, int slot, int lanes) noexcept nogil:
     cdef const float* unit_xs = &wide.tables.circle_x[0]
     cdef const float* unit_ys = &wide.tables.circle_y[0]
-    cdef int first, number, width = wide.block.width
+    cdef int first, number
     cdef float unit_x, unit_y
-    each_lane(0, lanes, find_shallow_vertices, wide, slot, unit_xs, unit_ys)
+    each_lane(width, 0, lanes, find_shallow_vertices, wide, slot, unit_xs, unit_ys)
     cdef uint64_t deep = lane_bits(wide.deep, lanes)
     while deep:
         first = lowest_bit(deep) & -width
@@ -343,25 +344,25 @@ cdef inline void find_circle_vertices(Wide* wide, int slot, int lanes) noexcept 
         memset(&wide.deep[first], -1, width * sizeof(float))
         for number in range(CIRCLE_VERTICES - 1, -1, -1):
             unit_x, unit_y = unit_xs[number], unit_ys[number]
-            each_lane(first, first + width, try_circle_vertex, wide, slot, number, unit_x, unit_y)
-        each_lane(first, first + width, note_deep_vertices, wide, slot, unit_xs, unit_ys)
+            each_lane(width, first, first + width, try_circle_vertex, wide, slot, number, unit_x, unit_y)
+        each_lane(width, first, first + width, note_deep_vertices, wide, slot, unit_xs, unit_ys)
 
 
-cdef inline void collide_lanes "collide_lanes" (void* data) noexcept nogil:
+cdef inline void collide_lanes "collide_lanes" (void* data, int width) noexcept nogil:
     cdef Wide* wide = <Wide*>data
     cdef int slot, index, lanes
     for slot in range(SLOTS):
         lanes = filled_lanes(wide, slot)
         if wide.who == CIRCLE:
-            find_circle_vertices(wide, slot, lanes)
+            find_circle_vertices(wide, width, slot, lanes)
             fetch_cells(wide, slot, lanes)
-            each_lane(0, lanes, measure_both, wide, slot, <bint>True)
+            each_lane(width, 0, lanes, measure_both, wide, slot, <bint>True)
         else:
-            each_lane(0, lanes, find_rectangle_vertices, wide, slot)
+            each_lane(width, 0, lanes, find_rectangle_vertices, wide, slot)
             fetch_cells(wide, slot, lanes)
             for index in range(2):
                 fetch_rectangle_cells(wide, slot, index, lane_bits(wide.foreign[index], lanes))
-            each_lane(0, lanes, measure_both, wide, slot, <bint>False)
+            each_lane(width, 0, lanes, measure_both, wide, slot, <bint>False)
 
 
 cdef void collide_slots(Wide* wide, uint64_t* uncovered) noexcept nogil:

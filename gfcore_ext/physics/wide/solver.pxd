@@ -5,6 +5,7 @@ from gfcore_ext.physics.wide.lanes cimport LANES
 
 cdef enum:
     LANE_CONTACTS = 6    # an island with more is solved alone
+    MOST_BLOCKS = 2      # that are solved together
     BODY_FLOATS = 11
     MOTION_FLOATS = 8
     CONTACT_FLOATS = 21
@@ -28,8 +29,8 @@ cdef struct Block:
 # Put the island of character `who` in the next lane, and solve the block if that fills it.
 cdef void add_island(Block* block, State* state, const Contacts* contacts, int who) noexcept nogil
 
-# Accelerate, solve and move the bodies in the block's tables, leaving the results there.
-cdef void solve_tables(Block* block) noexcept nogil
+# Accelerate, solve and move the bodies in the tables of blocks of one kind, leaving the results there.
+cdef void solve_tables(Block** items, int count) noexcept nogil
 
 # Solve the islands in the block, write the results to their states, and empty it.
 cdef void solve_block(Block* block) noexcept nogil

@@ -5,7 +5,7 @@ from libc.string cimport memset
 
 from gfcore_ext.core.constants cimport SOLVER_ROUNDS
 from gfcore_ext.core.platform cimport CACHE_LINE, ensure, static_assert
-from gfcore_ext.physics.contact_solver cimport Motion, accelerate, fly, move, prepare, resolve_overlap, resolve_normal, resolve_tangent
+from gfcore_ext.physics.contact_solver cimport Motion, accelerate, fly, move, prepare, resolve_overlap, resolve_velocity
 from gfcore_ext.physics.geometry cimport Point
 from gfcore_ext.physics.types cimport ONE, ZERO, Contact
 from gfcore_ext.physics.wide.lanes cimport each_lane, gather, scatter, whole_vectors
@@ -17,13 +17,21 @@ cdef extern from * nogil:
     void run_solver(void* block, int width)
 
 cdef enum:
-    PREPARING, STOPPING, RUBBING
-
-cdef enum:
+    MOST_COLUMNS = MOST_BLOCKS * LANE_CONTACTS * LANES >> 2  # with the narrowest vectors
     MOVED_FLOATS = 6     # of a Body, those that a substep changes
     VELOCITY_FLOATS = 6  # of a Motion
     IMPULSE_FLOATS = 3   # of a Contact
     JOINT_FLOATS = 13    # of a Contact, those that are given when the island is joint
+
+cdef struct Blocks:
+    Block** items
+    int count
+
+cdef struct Column:
+    # One contact of one vector of lanes: where that vector begins in the first row of each table.
+    float* bodies
+    float* motions
+    float* contact
 
 
 cdef inline void fly_lane(Block* block, int side, int lane) noexcept nogil:
@@ -41,28 +49,26 @@ cdef inline void accelerate_lane(Block* block, int side, int lane) noexcept nogi
     scatter(block.motions[side], &motion, MOTION_FLOATS, lane)
 
 
-cdef inline void contact_lane(Block* block, void* contacts, bint joint, int stage, int lane) noexcept nogil:
+cdef inline void contact_lane(Column column, bint joint, bint preparing, int lane) noexcept nogil:
+    """Prepare one contact, or resolve it once."""
     cdef Contact contact
     cdef Motion motions[2]
     cdef Point centres[2]
-    gather(&contact, contacts, CONTACT_FLOATS, lane)
-    gather(&motions[0], block.motions[0], MOTION_FLOATS, lane)
-    gather(&motions[1], block.motions[1], MOTION_FLOATS, lane)
-    if stage == PREPARING:
-        gather(&centres[0], block.bodies[0], 2, lane)
-        gather(&centres[1], block.bodies[1], 2, lane)
+    gather(&contact, column.contact, CONTACT_FLOATS, lane)
+    gather(&motions[0], column.motions, MOTION_FLOATS, lane)
+    gather(&motions[1], column.motions + MOTION_FLOATS * LANES, MOTION_FLOATS, lane)
+    if preparing:
+        gather(&centres[0], column.bodies, 2, lane)
+        gather(&centres[1], column.bodies + BODY_FLOATS * LANES, 2, lane)
         prepare(&contact, centres, motions, joint)
-        scatter(contacts, &contact, CONTACT_FLOATS, lane)
-    elif stage == STOPPING:
-        resolve_normal(&contact, motions, joint, False)
-        resolve_overlap(&contact, motions, joint)
-        scatter(contacts, &contact, IMPULSE_FLOATS, lane)
+        scatter(column.contact, &contact, CONTACT_FLOATS, lane)
     else:
-        resolve_tangent(&contact, motions, joint, False)
-        scatter(contacts, &contact, IMPULSE_FLOATS, lane)
-    scatter(block.motions[0], &motions[0], VELOCITY_FLOATS, lane)
+        resolve_velocity(&contact, motions, joint, False)
+        resolve_overlap(&contact, motions, joint)
+        scatter(column.contact, &contact, IMPULSE_FLOATS, lane)
+    scatter(column.motions, &motions[0], VELOCITY_FLOATS, lane)
     if joint:
-        scatter(block.motions[1], &motions[1], VELOCITY_FLOATS, lane)
+        scatter(column.motions + MOTION_FLOATS * LANES, &motions[1], VELOCITY_FLOATS, lane)
 
 
 cdef inline void move_lane(Block* block, int side, int lane) noexcept nogil:
@@ -78,36 +84,61 @@ cdef inline int extent_of(const Block* block, int contact) noexcept nogil:
     return whole_vectors(block.extents[contact], block.width)
 
 
-cdef inline void solve_kind(Block* block, bint joint) noexcept nogil:
-    cdef int side, index, count = 0, touching = extent_of(block, 0)
-    while count < LANE_CONTACTS and block.extents[count]:
-        count += 1
-    for side in range(1 + joint):
-        each_lane(0, touching, accelerate_lane, block, side)
-        each_lane(touching, whole_vectors(block.used, block.width), fly_lane, block, side)
-    for index in range(count):
-        each_lane(0, extent_of(block, index), contact_lane, block, block.contacts[index], joint, PREPARING)
+cdef inline int list_columns(Blocks blocks, int width, Column* columns) noexcept nogil:
+    """An impulse waits for its island's last, so the other vectors' work is put between the two."""
+    cdef int index, number, lane, before = -1, count = 0
+    cdef Block* block
+    for index in range(LANE_CONTACTS):
+        if count == before:
+            break
+        before = count
+        for number in range(blocks.count):
+            block, lane = blocks.items[number], 0
+            while lane < block.extents[index]:
+                columns[count] = Column(
+                    &block.bodies[0][0][lane], &block.motions[0][0][lane], &block.contacts[index][0][lane]
+                )
+                count, lane = count + 1, lane + width
+    return count
+
+
+cdef inline void solve_kind(Blocks blocks, int width, bint joint) noexcept nogil:
+    cdef Column columns[MOST_COLUMNS]
+    cdef int number, side, touching, count = list_columns(blocks, width, columns)
+    cdef Column column
+    cdef Block* block
+    for number in range(blocks.count):
+        block = blocks.items[number]
+        touching = whole_vectors(block.extents[0], width)
+        for side in range(1 + joint):
+            each_lane(width, 0, touching, accelerate_lane, block, side)
+            each_lane(width, touching, block.used, fly_lane, block, side)
+    for column in columns[:count]:
+        each_lane(width, 0, width, contact_lane, column, joint, <bint>True)
     for _ in range(SOLVER_ROUNDS):
-        for index in range(count):
-            each_lane(0, extent_of(block, index), contact_lane, block, block.contacts[index], joint, STOPPING)
-            each_lane(0, extent_of(block, index), contact_lane, block, block.contacts[index], joint, RUBBING)
-    for side in range(1 + joint):
-        each_lane(0, touching, move_lane, block, side)
+        for column in columns[:count]:
+            each_lane(width, 0, width, contact_lane, column, joint, <bint>False)
+    for number in range(blocks.count):
+        block = blocks.items[number]
+        for side in range(1 + joint):
+            each_lane(width, 0, block.extents[0], move_lane, block, side)
 
 
-cdef inline void solve_lanes "solve_lanes" (void* block) noexcept nogil:
-    if (<Block*>block).joint:
-        solve_kind(<Block*>block, True)
+cdef inline void solve_lanes "solve_lanes" (void* blocks, int width) noexcept nogil:
+    if (<Blocks*>blocks).items[0].joint:
+        solve_kind((<Blocks*>blocks)[0], width, True)
     else:
-        solve_kind(<Block*>block, False)
+        solve_kind((<Blocks*>blocks)[0], width, False)
 
 
-cdef void solve_tables(Block* block) noexcept nogil:
+cdef void solve_tables(Block** items, int count) noexcept nogil:
+    cdef Blocks blocks = Blocks(items, count)
     static_assert(sizeof(Body) == BODY_FLOATS * sizeof(float))
     static_assert(sizeof(Motion) == MOTION_FLOATS * sizeof(float))
     static_assert(sizeof(Contact) == CONTACT_FLOATS * sizeof(float))
     static_assert(sizeof(Block) % CACHE_LINE == 0)
-    run_solver(block, block.width)
+    ensure(count <= MOST_BLOCKS)
+    run_solver(&blocks, items[0].width)
 
 
 cdef inline void pad(Block* block, int lane) noexcept nogil:
@@ -126,7 +157,7 @@ cdef void solve_block(Block* block) noexcept nogil:
         return
     for lane in range(block.used):
         pad(block, lane)
-    solve_tables(block)
+    solve_tables(&block, 1)
     for lane in range(block.used):
         gather(block.homes[lane][0], block.bodies[0], MOVED_FLOATS, lane)
         if block.joint:

@@ -11,5 +11,5 @@ cdef void watch_windows(Wide* wide, uint64_t* crossed) noexcept nogil
 # Nothing that lasts has changed so far, so a state may still leave the lanes and do this substep alone.
 cdef void order_contacts(Wide* wide, uint64_t* fresh) noexcept nogil
 
-# Solve, move and push. Returns the lanes whose angle is too far out to wrap, and is left as it was.
+# After the solver: keep the impulses, wrap and push. Returns the lanes whose angle is too far out to wrap, and is left as it was.
 cdef uint64_t finish_substep(Wide* wide) noexcept nogil

@@ -9,7 +9,7 @@ from gfcore_ext.physics.geometry cimport (
 )
 from gfcore_ext.physics.types cimport CIRCLE, INNER, OUTER, TAU, ZERO
 from gfcore_ext.physics.wide.lanes cimport each_lane, keep, lane_bits, pick, unrolled
-from gfcore_ext.physics.wide.solver cimport GIVEN_FLOATS, solve_tables
+from gfcore_ext.physics.wide.solver cimport GIVEN_FLOATS
 from gfcore_ext.physics.wide.tables cimport (
     ANGLE, FORCE, SLOTS, SPIN, TORQUE, X, Y, Columns, Slot, filled_lanes, flanking_vertices, used_lanes,
 )
@@ -68,26 +68,26 @@ cdef inline void watch_lane(Wide* wide, bint round, bint posed, int lane) noexce
     wide.crossed[0][lane], wide.crossed[1][lane] = across - 1, (top & bottom) - 1
 
 
-cdef inline void pose_turned(Wide* wide, int lanes) noexcept nogil:
+cdef inline void pose_turned(Wide* wide, int width, int lanes) noexcept nogil:
     cdef int lane, turned = False
     for lane in range(lanes):
         turned |= wide.columns.posed_angle[lane] != wide.block.bodies[0][ANGLE][lane]
     if turned and wide.who == CIRCLE:  # a parked character never turns
-        each_lane(0, lanes, turn_lane, wide)
+        each_lane(width, 0, lanes, turn_lane, wide)
     elif turned:
-        each_lane(0, lanes, pose_rectangle, wide)
+        each_lane(width, 0, lanes, pose_rectangle, wide)
 
 
-cdef inline void watch_lanes "watch_lanes" (void* data) noexcept nogil:
+cdef inline void watch_lanes "watch_lanes" (void* data, int width) noexcept nogil:
     cdef Wide* wide = <Wide*>data
     cdef int touching = filled_lanes(wide, 0)  # a circle in flight is seldom close to the edge of a window
-    pose_turned(wide, used_lanes(wide))
+    pose_turned(wide, width, used_lanes(wide))
     if wide.who == CIRCLE:
-        each_lane(0, touching, find_bottom, wide, &wide.tables.circle_x[0], &wide.tables.circle_y[0])
-        each_lane(0, touching, watch_lane, wide, <bint>True, <bint>True)
-        each_lane(touching, used_lanes(wide), watch_lane, wide, <bint>True, <bint>False)
+        each_lane(width, 0, touching, find_bottom, wide, &wide.tables.circle_x[0], &wide.tables.circle_y[0])
+        each_lane(width, 0, touching, watch_lane, wide, <bint>True, <bint>True)
+        each_lane(width, touching, used_lanes(wide), watch_lane, wide, <bint>True, <bint>False)
     else:
-        each_lane(0, used_lanes(wide), watch_lane, wide, <bint>False, <bint>True)
+        each_lane(width, 0, used_lanes(wide), watch_lane, wide, <bint>False, <bint>True)
 
 
 cdef void watch_windows(Wide* wide, uint64_t* crossed) noexcept nogil:
@@ -138,12 +138,12 @@ cdef inline int extent_of(const int32_t* found, int lanes) noexcept nogil:
     return extent
 
 
-cdef inline void order_lanes "order_lanes" (void* data) noexcept nogil:
+cdef inline void order_lanes "order_lanes" (void* data, int width) noexcept nogil:
     cdef Wide* wide = <Wide*>data
     cdef int slot, index, extent = 0
     for slot in range(SLOTS):
-        each_lane(0, filled_lanes(wide, slot), note_fresh, wide, slot)
-    each_lane(0, filled_lanes(wide, 1), put_older_first, wide)
+        each_lane(width, 0, filled_lanes(wide, slot), note_fresh, wide, slot)
+    each_lane(width, 0, filled_lanes(wide, 1), put_older_first, wide)
     for index in range(2 * SLOTS - 1, -1, -1):
         extent = max(extent, extent_of(wide.found[index], filled_lanes(wide, index >> 1)))
         wide.block.extents[index] = extent
@@ -180,19 +180,18 @@ cdef inline void wrap_and_push(Wide* wide, bint round, int lane) noexcept nogil:
         wide.block.bodies[0][FORCE][lane] = rectangle_push(wide.columns.held[lane])
 
 
-cdef inline void finish_lanes "finish_lanes" (void* data) noexcept nogil:
+cdef inline void finish_lanes "finish_lanes" (void* data, int width) noexcept nogil:
     cdef Wide* wide = <Wide*>data
     cdef int slot, substep = wide.substep
-    each_lane(0, filled_lanes(wide, 1), swap_back, wide)
+    each_lane(width, 0, filled_lanes(wide, 1), swap_back, wide)
     for slot in range(SLOTS):
-        each_lane(0, filled_lanes(wide, slot), keep_pair, wide, slot, substep)
+        each_lane(width, 0, filled_lanes(wide, slot), keep_pair, wide, slot, substep)
     if wide.who == CIRCLE:
-        each_lane(0, used_lanes(wide), wrap_and_push, wide, <bint>True)
+        each_lane(width, 0, used_lanes(wide), wrap_and_push, wide, <bint>True)
     else:
-        each_lane(0, used_lanes(wide), wrap_and_push, wide, <bint>False)
+        each_lane(width, 0, used_lanes(wide), wrap_and_push, wide, <bint>False)
 
 
 cdef uint64_t finish_substep(Wide* wide) noexcept nogil:
-    solve_tables(&wide.block)
     run_finish(wide, wide.block.width)
     return lane_bits(wide.fallback[0], used_lanes(wide))
