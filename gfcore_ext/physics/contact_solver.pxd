@@ -130,6 +130,11 @@ cdef inline void prepare(Contact* contact, const Point* centres, Motion* motions
     )
 
 
+cdef inline float no_impulse(const Contact* contact, bint guess) noexcept nogil:
+    """Zero, hidden from GCC, which takes four times as long over a maximum with a constant."""
+    return ZERO if guess else contact.friction - contact.friction
+
+
 cdef inline float at_least(float value, float limit, bint guess) noexcept nogil:
     """`guess` makes it a branch: where the processor foresees the limit, it need not wait for the value."""
     if guess and not value > limit:
@@ -148,7 +153,8 @@ cdef inline float at_most(float value, float limit, bint guess) noexcept nogil:
 cdef inline float add_normal_impulse(Contact* contact, float speed, bint guess) noexcept nogil:
     """Raise or lower the contact's total so as to stop this approach, and return the change."""
     cdef float before = contact.normal_impulse
-    contact.normal_impulse = at_least(before - contact.normal_mass * (speed + contact.rebound), ZERO, guess)
+    cdef float wanted = before - contact.normal_mass * (speed + contact.rebound)
+    contact.normal_impulse = at_least(wanted, no_impulse(contact, guess), guess)
     return contact.normal_impulse - before
 
 
@@ -172,6 +178,6 @@ cdef inline void resolve_overlap(Contact* contact, Motion* motions, bint joint) 
     """One round at one contact, for the bias velocities. They never meet the real ones, so either may go first."""
     cdef float x = contact.normal_x, y = contact.normal_y, before = contact.bias_impulse, change
     change = contact.normal_mass * (contact.bias - relative_velocity(contact, motions, joint, True, x, y))
-    contact.bias_impulse = larger(before + change, ZERO)
+    contact.bias_impulse = larger(before + change, no_impulse(contact, False))
     change = contact.bias_impulse - before
     apply_impulse(contact, motions, joint, True, x * change, y * change)
