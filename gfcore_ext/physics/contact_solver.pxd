@@ -130,6 +130,11 @@ cdef inline void prepare(Contact* contact, const Point* centres, Motion* motions
     )
 
 
+cdef inline float no_impulse(const Contact* contact, bint guess) noexcept nogil:
+    """Zero, hidden from GCC, which takes four times as long over a maximum with a constant."""
+    return ZERO if guess else contact.friction - contact.friction
+
+
 cdef inline float at_least(float value, float limit, bint guess) noexcept nogil:
     """`guess` makes it a branch: where the processor foresees the limit, it need not wait for the value."""
     if guess and not value > limit:
@@ -148,7 +153,8 @@ cdef inline float at_most(float value, float limit, bint guess) noexcept nogil:
 cdef inline float add_normal_impulse(Contact* contact, float speed, bint guess) noexcept nogil:
     """Raise or lower the contact's total so as to stop this approach, and return the change."""
     cdef float before = contact.normal_impulse
-    contact.normal_impulse = at_least(before - contact.normal_mass * (speed + contact.rebound), ZERO, guess)
+    cdef float wanted = before - contact.normal_mass * (speed + contact.rebound)
+    contact.normal_impulse = at_least(wanted, no_impulse(contact, guess), guess)
     return contact.normal_impulse - before
 
 
@@ -159,28 +165,19 @@ cdef inline float add_tangent_impulse(Contact* contact, float speed, bint guess)
     return contact.tangent_impulse - before
 
 
-cdef inline void resolve_normal(Contact* contact, Motion* motions, bint joint, bint guess) noexcept nogil:
-    cdef float x = contact.normal_x, y = contact.normal_y
-    cdef float change = add_normal_impulse(contact, relative_velocity(contact, motions, joint, False, x, y), guess)
-    apply_impulse(contact, motions, joint, False, x * change, y * change)
-
-
-cdef inline void resolve_tangent(Contact* contact, Motion* motions, bint joint, bint guess) noexcept nogil:
-    cdef float x = contact.normal_x, y = contact.normal_y
-    cdef float change = add_tangent_impulse(contact, relative_velocity(contact, motions, joint, False, y, -x), guess)
-    apply_impulse(contact, motions, joint, False, y * change, -x * change)
-
-
 cdef inline void resolve_velocity(Contact* contact, Motion* motions, bint joint, bint guess) noexcept nogil:
     """One round at one contact: stop the approach, then apply friction."""
-    resolve_normal(contact, motions, joint, guess)
-    resolve_tangent(contact, motions, joint, guess)
+    cdef float x = contact.normal_x, y = contact.normal_y, change
+    change = add_normal_impulse(contact, relative_velocity(contact, motions, joint, False, x, y), guess)
+    apply_impulse(contact, motions, joint, False, x * change, y * change)
+    change = add_tangent_impulse(contact, relative_velocity(contact, motions, joint, False, y, -x), guess)
+    apply_impulse(contact, motions, joint, False, y * change, -x * change)
 
 
 cdef inline void resolve_overlap(Contact* contact, Motion* motions, bint joint) noexcept nogil:
     """One round at one contact, for the bias velocities. They never meet the real ones, so either may go first."""
     cdef float x = contact.normal_x, y = contact.normal_y, before = contact.bias_impulse, change
     change = contact.normal_mass * (contact.bias - relative_velocity(contact, motions, joint, True, x, y))
-    contact.bias_impulse = larger(before + change, ZERO)
+    contact.bias_impulse = larger(before + change, no_impulse(contact, False))
     change = contact.bias_impulse - before
     apply_impulse(contact, motions, joint, True, x * change, y * change)
