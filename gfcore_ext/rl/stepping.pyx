@@ -1,5 +1,6 @@
 """One step of many environments: the batch simulator, and then each one's observation."""
 
+from cpython.sequence cimport PySequence_GetItem
 from libc.stdint cimport int64_t, uint8_t
 from libc.stdlib cimport free, malloc
 
@@ -61,7 +62,8 @@ def step(
             slot = chosen[index]
             if not 0 <= slot < min(total, len(observers), len(states)):
                 raise ValueError(f"there is no environment {slot}")
-            observer, state = observers[slot], states[slot]
+            # Cython's own indexing borrows the item, which another thread could free first.
+            observer, state = PySequence_GetItem(observers, slot), PySequence_GetItem(states, slot)
             if observer is None or state is None or observer.view.size != observations.shape[1]:
                 raise ValueError(f"environment {slot} needs a state, and an observer of this size")
             tasks[index] = Task(

@@ -15,6 +15,8 @@ from gfcore.territory import Game
 from gfcore_ext.agents.ucm import Team
 from gfcore_ext.control.problem import CompiledProblem
 from gfcore_ext.control.router import Router
+from gfcore_ext.rl import stepping
+from gfcore_ext.rl.observation import VECTOR_LENGTH, Observer
 from gfcore_ext.solver.portfolio import Portfolio
 from gfcore_ext.solver.strategy import Strategy
 from gfcore_ext.territory.alphabeta import Searcher
@@ -100,6 +102,22 @@ def test_the_threads_of_a_vector_environment_take_each_share_once():
     for actions in np.random.default_rng(0).integers(5, size=(10, 256)):
         assert np.array_equal(one.step(actions)[0], many.step(actions)[0])
     many.close()
+
+
+def test_environments_whose_states_are_replaced_while_they_are_observed():
+    simulator = Simulator(PAIR)
+    observers, states = [Observer(simulator.world, False, False, False)], [simulator.start()]
+    slots, moves, progress = np.zeros(1, np.intp), np.zeros(1, np.uint8), np.zeros((1, 3), np.int64)
+    seen = np.zeros((1, VECTOR_LENGTH), np.float32)
+
+    def observe():
+        stepping.step(observers, states, slots, moves, 0, seen.view(np.uint8), progress)
+        return seen.tobytes()
+
+    def replace():
+        states[0] = simulator.start()
+
+    assert set(while_changing(replace, observe, 20 * ROUNDS)) == {observe()}
 
 
 def test_a_territory_searcher():

@@ -302,8 +302,8 @@ def cheapest_way(JumpTable table not None, source, list goals not None, double s
     cdef const Goal* goal
     memset(&search, 0, sizeof(Search))
     try:
-        if goals:
-            search.aim = table.free_cell(goals[0])
+        for first in goals[:1]:
+            search.aim = table.free_cell(first)
         search_from(&search, table, source, goals, seconds, iterations)
         for goal in (<Goal*>search.goals.items)[:search.goals.count]:
             if goal.parent != NONE and goal.cost == search.bound:
