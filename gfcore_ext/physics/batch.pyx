@@ -21,7 +21,7 @@ from gfcore_ext.physics.validity cimport is_steppable
 from gfcore_ext.physics.wide.lanes cimport LANES, take_lowest
 from gfcore_ext.physics.wide.narrowphase cimport collide_slots
 from gfcore_ext.physics.wide.pack cimport (
-    Pack, check_watched, clock_of, collide_packed, owners, pack_state, reset_pack, unpack_state,
+    Pack, check_watched, collide_packed, finish_packed_frame, owners, pack_state, reset_pack, unpack_state,
 )
 from gfcore_ext.physics.wide.solver cimport LANE_CONTACTS, Block, add_island, solve_block, solve_tables
 from gfcore_ext.physics.wide.step cimport finish_substep, order_contacts
@@ -31,7 +31,6 @@ from gfcore_ext.physics.wide.tables cimport SLOTS
 cdef enum:
     FEWEST_JOBS = 3     # fewer are faster one at a time
     FEWEST_ISLANDS = 4  # likewise, of the states that are not packed
-    LAST_PACKING = SUBSTEPS - 3  # after this substep, packing a state costs more than it saves
 
 cdef struct Scratch:
     Block blocks[2]           # for the islands of states that are not packed, by whether they are joint
@@ -70,23 +69,20 @@ cdef void limit_vectors(Stepper* stepper, int widest) noexcept nogil:
 
 
 cdef inline void unpack_all(Scratch* scratch, uint64_t states) noexcept nogil:
-    """After this substep's sweep."""
-    cdef int number
     while states:
-        number = take_lowest(&states)
-        scratch.pack.states[number].clock = clock_of(&scratch.pack, number)
-        unpack_state(&scratch.pack, number)
+        unpack_state(&scratch.pack, take_lowest(&states))
 
 
 cdef inline void sweep_all(Scratch* scratch) noexcept nogil:
     cdef Pack* pack = &scratch.pack
-    cdef uint64_t states = scratch.running & ~pack.packed
+    cdef uint64_t packed = pack.packed, states = scratch.running & ~packed
     cdef int number
     while states:
         number = take_lowest(&states)
         sweep(pack.worlds[number], pack.states[number])
+        pack_state(pack, number)
     if pack.packed:
-        unpack_all(scratch, sweep_packed(pack))
+        unpack_all(scratch, sweep_packed(pack, packed))
 
 
 cdef inline uint64_t collide_character(Pack* pack, int who) noexcept nogil:
@@ -158,6 +154,7 @@ cdef inline void run_substep(Scratch* scratch) noexcept nogil:
     cdef Pack* pack = &scratch.pack
     cdef uint64_t states
     cdef int number
+    pack.substep += 1
     sweep_all(scratch)
     if pack.packed:
         collide_all(scratch)
@@ -171,32 +168,35 @@ cdef inline void run_substep(Scratch* scratch) noexcept nogil:
         end_substep(pack.states[number])
         if pack.states[number].status != RUNNING:
             scratch.running &= ~bit(number)
-        elif scratch.pack.substep <= LAST_PACKING:
-            pack_state(pack, number)
 
 
-cdef inline void run_frame(Scratch* scratch, int count) noexcept nogil:
-    cdef int number, substep
-    cdef Job* job
+cdef inline void finish_job_frame(Scratch* scratch, int number) noexcept nogil:
+    cdef Job* job = scratch.jobs[number]
+    cdef int circle = job.circle_moves[job.done * job.stride], rectangle = job.rectangle_moves[job.done * job.stride]
+    if scratch.pack.packed >> number & 1:
+        finish_packed_frame(&scratch.pack, number, circle, rectangle)
+    else:
+        finish_frame(scratch.pack.worlds[number], job.state, circle, rectangle)
+    if job.rows != NULL:
+        write_row(job.state, job.rows + <size_t>job.done * ROW_SIZE)
+    job.done += 1
+
+
+cdef inline void run_until_one_ends(Scratch* scratch, int count) noexcept nogil:
+    cdef bint ended = False
+    cdef int number
+    reset_pack(&scratch.pack, &scratch.pack.worlds[0].tables, count)
     scratch.running = low_bits(count)
     for number in range(count):
         scratch.pack.states[number] = scratch.jobs[number].state
-        scratch.pack.clocks[number] = scratch.jobs[number].state.clock
-        pack_state(&scratch.pack, number)
-    for substep in range(SUBSTEPS):
-        scratch.pack.substep = substep
-        run_substep(scratch)
+    while not ended:
+        for _ in range(SUBSTEPS):
+            run_substep(scratch)
+        for number in range(count):
+            if scratch.running >> number & 1:
+                finish_job_frame(scratch, number)
+            ended |= is_over(scratch.jobs[number])
     unpack_all(scratch, scratch.pack.packed)
-    for number in range(count):
-        job = scratch.jobs[number]
-        if job.state.status == RUNNING:
-            finish_frame(
-                scratch.pack.worlds[number], job.state,
-                job.circle_moves[job.done * job.stride], job.rectangle_moves[job.done * job.stride],
-            )
-            if job.rows != NULL:
-                write_row(job.state, job.rows + <size_t>job.done * ROW_SIZE)
-            job.done += 1
 
 
 cdef inline bint is_over(const Job* job) noexcept nogil:
@@ -229,7 +229,7 @@ cdef inline int retire_jobs(Scratch* scratch, int count) noexcept nogil:
 cdef void run_all(const World** worlds, int world_stride, Scratch* scratch, Job* jobs, Py_ssize_t count) noexcept nogil:
     cdef const World* world
     cdef Py_ssize_t started = 0
-    cdef int number, used = 0, room = 0
+    cdef int number, used = 0
     while True:
         while used < LANES and started < count:
             world, jobs[started].done = worlds[started * world_stride], 0
@@ -241,10 +241,7 @@ cdef void run_all(const World** worlds, int world_stride, Scratch* scratch, Job*
             started += 1
         if used < FEWEST_JOBS:
             break
-        if used != room:
-            room = used
-            reset_pack(&scratch.pack, &worlds[0].tables, room)
-        run_frame(scratch, used)
+        run_until_one_ends(scratch, used)
         used = retire_jobs(scratch, used)
     for number in range(used):
         finish_alone(scratch.pack.worlds[number], scratch.jobs[number])

@@ -13,6 +13,9 @@ cdef void remake(const World* world, State* state, int characters) noexcept nogi
 # Steps 2 to 5 of "A frame". Any move code is safe: one that is not the character's own does nothing.
 cdef void finish_frame(const World* world, State* state, int circle_move, int rectangle_move) noexcept nogil
 
+# The part of that which needs neither the pairs nor the sweep. Returns the characters that must then be remade.
+cdef int make_moves(const World* world, State* state, int circle_move, int rectangle_move) noexcept nogil
+
 
 cdef inline float box_inertia(float mass, float width, float height) noexcept nogil:
     return mass * (width * width + height * height) / <float>12

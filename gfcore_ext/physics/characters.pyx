@@ -138,7 +138,7 @@ cdef inline bint is_finite(const Body* body) noexcept nogil:
     return fabsf(body.x) + fabsf(body.y) + fabsf(body.vx) + fabsf(body.vy) + fabsf(body.spin) < <float>1e30
 
 
-cdef void finish_frame(const World* world, State* state, int circle_move, int rectangle_move) noexcept nogil:
+cdef int make_moves(const World* world, State* state, int circle_move, int rectangle_move) noexcept nogil:
     cdef int remade = 0
     state.frame += 1
     state.characters[CIRCLE].held = state.characters[RECTANGLE].held = 0
@@ -153,6 +153,11 @@ cdef void finish_frame(const World* world, State* state, int circle_move, int re
         remade = move_circle(world, state, circle_move) << CIRCLE
     if world.plays[RECTANGLE]:
         remade |= move_rectangle(world, state, rectangle_move) << RECTANGLE
+    state.grounded = state.blocked = False
+    return remade
+
+
+cdef void finish_frame(const World* world, State* state, int circle_move, int rectangle_move) noexcept nogil:
+    cdef int remade = make_moves(world, state, circle_move, rectangle_move)
     if remade:
         remake(world, state, remade)
-    state.grounded = state.blocked = False

@@ -22,6 +22,10 @@ cdef void keep_touching_pairs(
     Manifold* manifolds,
 ) noexcept nogil
 
+# Between the sweep and update_pairs, whose result it does not change: if a new pair is to inherit from a spare record,
+# list all the new pairs now, each with at least one earlier contact.
+cdef void list_heirs(const World* world, State* state) noexcept nogil
+
 # Turn the pairs of the characters whose bits are set into spare records.
 cdef void drop_pairs(State* state, int characters) noexcept nogil
 

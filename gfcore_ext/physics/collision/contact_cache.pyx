@@ -12,6 +12,9 @@ from gfcore_ext.physics.types cimport (
     first_elevator, is_diamond, near_of,
 )
 
+cdef enum:
+    NO_FEATURE = 255  # an id that no contact has
+
 
 cdef void drop_pairs(State* state, int characters) noexcept nogil:
     cdef Pair dropped[MAX_PAIRS]
@@ -126,14 +129,34 @@ cdef void keep_touching_pairs(
         remove_diamonds(world, state, state.taken & ~taken)
 
 
+cdef inline void give_records(const World* world, State* state, Pair* fresh, int count) noexcept nogil:
+    cdef int index
+    if count > 1 and order_matters(world, state, fresh, count):
+        order_pairs(world, state, fresh, count)
+    for index in range(count):
+        take_record(state, &fresh[index])
+
+
+cdef void list_heirs(const World* world, State* state) noexcept nogil:
+    cdef Pair fresh[2 * MAX_SHAPES]
+    cdef int index, count = list_new_pairs(state, fresh)
+    if state.spare_count == 0 or top_spare(state).blanks >= count:
+        return
+    if state.pair_count + state.spare_count + count > pair_capacity(state.shape_count):
+        return
+    give_records(world, state, fresh, count)
+    for index in range(count):
+        if fresh[index].count == 0:
+            fresh[index].count, fresh[index].feature_ids[0] = 1, NO_FEATURE
+        pairs_of(state)[state.pair_count + index] = fresh[index]
+    state.pair_count += count
+
+
 cdef void update_pairs(const World* world, State* state, Contacts* contacts) noexcept nogil:
     cdef Pair fresh[2 * MAX_SHAPES]
     cdef Manifold manifolds[MAX_PAIRS + 1]
     cdef int index, fresh_count = list_new_pairs(state, fresh)
-    if fresh_count > 1 and order_matters(world, state, fresh, fresh_count):
-        order_pairs(world, state, fresh, fresh_count)
-    for index in range(fresh_count):
-        take_record(state, &fresh[index])
+    give_records(world, state, fresh, fresh_count)
     keep_touching_pairs(world, state, NULL, fresh, fresh_count, 0, manifolds)
     contacts.joint = is_listed(state, BETWEEN_CHARACTERS)
     for index in range(state.pair_count):

@@ -35,6 +35,8 @@ GF_INLINE void gf_look_up_two(const float* table, int index, float* found) {
     found[!big_endian] = high.value;
 }
 
+GF_INLINE int32_t gf_bits_of(float value) { return (union { float value; int32_t bits; }){value}.bits; }
+
 GF_INLINE float gf_pick(int32_t flag, float if_set, float otherwise) {
     union { float value; int32_t bits; } first = {if_set}, second = {otherwise};
     second.bits ^= (first.bits ^ second.bits) & (flag >> 31);

@@ -15,7 +15,7 @@ from gfcore_ext.physics.geometry cimport (
 )
 from gfcore_ext.physics.shapes cimport RIM, cell_nodes
 from gfcore_ext.physics.types cimport BOX_VERTICES, CIRCLE, CIRCLE_VERTICES, HALF, ONE, QUARTER, ZERO, Contact, Grid
-from gfcore_ext.physics.wide.lanes cimport each_lane, keep, lane_bits, look_up_two, pick, scatter, take_lowest, unrolled
+from gfcore_ext.physics.wide.lanes cimport bits_of, each_lane, keep, lane_bits, look_up_two, pick, scatter, take_lowest, unrolled
 from gfcore_ext.physics.wide.solver cimport GIVEN_FLOATS
 from gfcore_ext.physics.wide.tables cimport (
     BLOCKED, GROUNDED, NO_CONTACT, SLOTS, WEDGED, X, Y, Boxes, Columns, KnownCell, Slot, filled_lanes,
@@ -56,7 +56,11 @@ cdef inline Point from_centre(const Wide* wide, int lane, Point offset) noexcept
 
 
 cdef inline int in_grid(const Boxes* boxes, int lane, Point local) noexcept nogil:
-    return (fabsf(local.x) < boxes.width[lane] * HALF - RIM) & (fabsf(local.y) < boxes.height[lane] * HALF - RIM)
+    """A flag. The signs of differences cost vectors less than comparisons do."""
+    return (
+        bits_of(fabsf(local.x) - (boxes.width[lane] * HALF - RIM))
+        & bits_of(fabsf(local.y) - (boxes.height[lane] * HALF - RIM))
+    )
 
 
 cdef inline Grid grid_at(const Boxes* boxes, int lane) noexcept nogil:
@@ -68,9 +72,7 @@ cdef inline Grid grid_at(const Boxes* boxes, int lane) noexcept nogil:
 
 cdef inline int first_bit(uint32_t bits) noexcept nogil:
     """Negative if there is none. Vectors cannot count zeros, but a float's exponent does."""
-    cdef float power = <float><int>(bits & -bits)
-    memcpy(&bits, &power, sizeof(float))
-    return <int>(bits >> 23 & 255) - 127
+    return (bits_of(<float><int>(bits & -bits)) >> 23 & 255) - 127
 
 
 cdef inline void note_vertex(
@@ -89,8 +91,7 @@ cdef inline void note_circle_vertex(Wide* wide, int slot, int lane, int index, i
     """`number` is negative if there is none."""
     cdef const Slot* pair = &wide.columns.slots[slot]
     cdef Point vertex = from_centre(wide, lane, offset), local = to_box(pair, lane, vertex)
-    cdef int feature_id = (pair.first_id[lane] + number) | number >> 31 | in_grid(&pair.boxes, lane, local) - 1
-    wide.foreign[index][lane] = 0
+    cdef int feature_id = (pair.first_id[lane] + number) | (number | ~in_grid(&pair.boxes, lane, local)) >> 31
     note_vertex(wide, slot, lane, index, feature_id, vertex, local, grid_at(&pair.boxes, lane))
 
 
@@ -128,7 +129,7 @@ cdef inline void try_circle_vertex(Wide* wide, int slot, int number, float unit_
     cdef const Slot* pair = &wide.columns.slots[slot]
     cdef Point local = to_box(pair, lane, from_centre(wide, lane, circle_offset(wide, lane, unit_x, unit_y)))
     cdef uint32_t found = wide.deep[lane]
-    wide.deep[lane] = found << 8 | number if in_grid(&pair.boxes, lane, local) else found
+    wide.deep[lane] = found << 8 | number if in_grid(&pair.boxes, lane, local) < 0 else found
 
 
 cdef inline void note_deep_vertex(
@@ -171,8 +172,8 @@ cdef inline Point foreign_vertex(const Slot* pair, int lane, int number) noexcep
 cdef inline void try_vertex(const Wide* wide, const Slot* pair, int lane, Inside* inside, int number) noexcept nogil:
     cdef Point own = to_box(pair, lane, own_vertex(wide, lane, number))
     cdef Point foreign = to_rectangle(wide, lane, foreign_vertex(pair, lane, number))
-    inside.own |= in_grid(&pair.boxes, lane, own) << number
-    inside.foreign |= in_grid(&wide.columns.boxes, lane, foreign) << number
+    inside.own |= in_grid(&pair.boxes, lane, own) >> 31 & 1 << number
+    inside.foreign |= in_grid(&wide.columns.boxes, lane, foreign) >> 31 & 1 << number
 
 
 cdef inline Point pick_point(int flag, Point if_set, Point otherwise) noexcept nogil:
@@ -197,6 +198,8 @@ cdef inline void note_box_vertex(Wide* wide, int slot, int lane, int index, int 
         pick_point(is_foreign, to_rectangle(wide, lane, foreign), to_box(pair, lane, own)),
         pick_grid(is_foreign, grid_at(&wide.columns.boxes, lane), grid_at(&pair.boxes, lane)),
     )
+    wide.own_nodes[index][lane] = wide.first_nodes[index][lane]
+    wide.first_nodes[index][lane] &= ~is_foreign
     wide.foreign[index][lane] = is_foreign
 
 
@@ -217,12 +220,12 @@ cdef inline void find_rectangle_vertices(Wide* wide, int slot, int lane) noexcep
 cdef inline void fetch_cells(Wide* wide, int slot, int lanes) noexcept nogil:
     """One lane at a time, since each may be in a level of its own. Vectors would gather no faster."""
     cdef const float* nodes
-    cdef int lane, index, columns
+    cdef Py_ssize_t lane, index, columns
     for lane in range(lanes):
         columns = wide.columns.slots[slot].boxes.columns[lane]
         for index in range(2):
             ensure(wide.first_nodes[index][lane] >= 0)
-            nodes = wide.nodes[slot][lane] + (wide.first_nodes[index][lane] & ~wide.foreign[index][lane])
+            nodes = wide.nodes[slot][lane] + wide.first_nodes[index][lane]
             memcpy(wide.cells[index][0][lane], nodes, 2 * sizeof(float))
             memcpy(wide.cells[index][1][lane], nodes + columns, 2 * sizeof(float))
 
@@ -235,7 +238,7 @@ cdef inline void fetch_rectangle_cells(Wide* wide, int slot, int index, uint64_t
     while lanes:
         lane = take_lowest(&lanes)
         known = &wide.known[wide.columns.owner[lane]][slot][wide.found[2 * slot + index][lane] & 1]
-        first_node, grid = wide.first_nodes[index][lane], grid_at(own, lane)
+        first_node, grid = wide.own_nodes[index][lane], grid_at(own, lane)
         if (known.first_node != first_node) | (known.width != own.width[lane]) | (known.height != own.height[lane]):
             known.first_node, known.width, known.height = first_node, own.width[lane], own.height[lane]
             cell_nodes(

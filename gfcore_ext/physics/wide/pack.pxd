@@ -14,19 +14,22 @@ cdef struct Pack:
     State* states[LANES]
     int lanes[2][LANES]          # of each state's two characters
     int records[LANES]           # pairs listed, plus blank records on top of the spares
-    uint32_t clocks[LANES]       # at the start of the frame; a state's own stands still while it is packed
+    uint32_t clocks[LANES]       # less `substep`. A state's own stands still while it is packed
     uint64_t near[LANES][2]      # for each character, a bit for each shape that is listed as near, of the first 64
     uint64_t packed              # a bit for each state
     uint64_t watched             # those near a diamond, or whose characters are near each other
-    int substep
+    int substep                  # how many have begun since the pack was reset
 
 
 # Make room for `count` states, none of them packed, and forget the boxes of earlier worlds.
 cdef void reset_pack(Pack* pack, const Tables* tables, int count) noexcept nogil
 
-# Between two substeps. Does nothing unless the lanes cover the state's case.
+# Both come after a substep's sweep, and before the next one's. Packing does nothing unless the lanes cover the case.
 cdef void pack_state(Pack* pack, int number) noexcept nogil
 cdef void unpack_state(Pack* pack, int number) noexcept nogil
+
+# As finish_frame. The state stays packed if it can, but its own bodies are up to date.
+cdef void finish_packed_frame(Pack* pack, int number, int circle_move, int rectangle_move) noexcept nogil
 
 # Each of these returns False if the packed state must leave the lanes for the rest of this substep.
 cdef bint load_near(Pack* pack, int number) noexcept nogil  # after the state's list has changed
@@ -35,8 +38,7 @@ cdef bint check_watched(Pack* pack, int number) noexcept nogil
 
 
 cdef inline uint32_t clock_of(const Pack* pack, int number) noexcept nogil:
-    """Once this substep has begun."""
-    return pack.clocks[number] + pack.substep + 1
+    return pack.clocks[number] + pack.substep
 
 
 cdef inline uint64_t owners(const Pack* pack, int who, uint64_t lanes) noexcept nogil:

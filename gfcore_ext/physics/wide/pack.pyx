@@ -5,7 +5,8 @@ from libc.string cimport memcpy, memset
 
 from gfcore_ext.core.bits cimport bit, lowest_bit
 from gfcore_ext.core.platform cimport CACHE_LINE, ensure, static_assert
-from gfcore_ext.physics.collision.contact_cache cimport shorten_pairs, top_spare
+from gfcore_ext.physics.characters cimport make_moves, remake
+from gfcore_ext.physics.collision.contact_cache cimport list_heirs, shorten_pairs, top_spare
 from gfcore_ext.physics.collision.flags cimport note_circle_contacts, note_rectangle_contacts
 from gfcore_ext.physics.collision.narrowphase cimport Manifold, find_manifold, has_normal
 from gfcore_ext.physics.contact_solver cimport is_tame
@@ -29,7 +30,7 @@ cdef void reset_pack(Pack* pack, const Tables* tables, int count) noexcept nogil
     cdef Wide* wide
     cdef int who, slot, lane
     static_assert(sizeof(Wide) % CACHE_LINE == 0)
-    pack.packed = pack.watched = 0
+    pack.packed = pack.watched = pack.substep = 0
     for who in range(2):
         wide = &pack.characters[who]
         wide.tables, wide.who, wide.block.used = tables, who, count
@@ -76,16 +77,37 @@ cdef inline void load_box(Boxes* boxes, int lane, const Shape* box) noexcept nog
     boxes.cell[lane], boxes.per_cell[lane], boxes.columns[lane] = box.grid.cell, box.grid.per_cell, box.grid.columns
 
 
+cdef inline int move_forward(Pack* pack, int who, int slot, int lane) noexcept nogil:
+    """Move a character that uses a slot to an earlier vector, if it can, so that fewer use it. Returns its lane."""
+    cdef int hole = lowest_bit(~pack.characters[who].filled[slot] | bit(lane))
+    if hole >= lane & -pack.characters[who].block.width:
+        return lane
+    swap_lanes(pack, who, lane, hole)
+    return hole
+
+
+cdef inline bint is_idle(const Slot* pair, int lane) noexcept nogil:
+    return (pair.near[lane] == 0) & (pair.feature_ids[0][lane] == NO_CONTACT)
+
+
+cdef inline void tidy_slots(Pack* pack, int number, int who) noexcept nogil:
+    """Give up the last slots if they are idle."""
+    cdef Wide* wide = &pack.characters[who]
+    cdef int slot, lane = pack.lanes[who][number]
+    for slot in range(SLOTS - 1, -1, -1):
+        if not is_idle(&wide.columns.slots[slot], lane):
+            move_forward(pack, who, slot, lane)
+            return
+        wide.columns.slots[slot].shape[lane] = 0
+        wide.filled[slot] &= ~bit(lane)
+
+
 cdef void fill_slot(Pack* pack, int number, int who, int slot, int shape) noexcept nogil:
-    """This may move the character to another lane, so that as few vectors as possible use the slot."""
     cdef Wide* wide = &pack.characters[who]
     cdef Slot* pair = &wide.columns.slots[slot]
     cdef const Character* character = &pack.states[number].characters[who]
     cdef const Shape* box = &pack.worlds[number].shapes[shape]
-    cdef int lane = pack.lanes[who][number], hole = lowest_bit(~wide.filled[slot] | bit(lane))
-    if hole < lane & -wide.block.width:
-        swap_lanes(pack, who, lane, hole)
-        lane = hole
+    cdef int lane = move_forward(pack, who, slot, pack.lanes[who][number])
     wide.filled[slot] |= bit(lane)
     wide.nodes[slot][lane] = pack.worlds[number].nodes + box.grid.first_node
     pair.shape[lane], pair.first_id[lane] = shape, 0 if character.remade or shape < FIRST_DIAMOND else BOX_VERTICES
@@ -104,7 +126,7 @@ cdef inline int slot_for(Pack* pack, int number, int who, int shape) noexcept no
             return slot
     if pack.worlds[number].shapes[shape].grid.first_node >= 0:
         for slot in range(SLOTS):
-            if not slots[slot].near[lane] and slots[slot].feature_ids[0][lane] == NO_CONTACT:
+            if is_idle(&slots[slot], lane):
                 fill_slot(pack, number, who, slot, shape)
                 return slot
     return -1
@@ -161,7 +183,7 @@ cdef inline bint load_pairs(Pack* pack, int number) noexcept nogil:
         pair, lane = &pack.characters[who].columns.slots[slot], pack.lanes[who][number]
         pair.feature_ids[0][lane] = listed.feature_ids[0]
         pair.feature_ids[1][lane] = listed.feature_ids[1] if listed.count > 1 else NO_CONTACT
-        pair.listed_at[lane] = index - MOST_PAIRS
+        pair.listed_at[lane] = pack.substep - MOST_PAIRS + index
         scatter(pair.impulses, listed.impulses, 4, lane)
     return True
 
@@ -171,49 +193,61 @@ cdef inline int flags_of(const State* state) noexcept nogil:
     return WEDGED * (state.wedged != 0) | BLOCKED * (state.blocked != 0)
 
 
-cdef inline void load_character(Wide* wide, int lane, const Character* character, int flags) noexcept nogil:
-    cdef Columns* own = &wide.columns
-    scatter(wide.block.bodies[0], &character.body, BODY_FLOATS, lane)
-    scatter(own.window_low, character.window_low, 4, lane)
-    scatter(own.window_high, character.window_high, 4, lane)
-    load_box(&own.boxes, lane, &character.shape)
-    own.posed_angle[lane], own.held[lane], own.flags[lane] = -ONE, character.held, flags
+cdef inline void load_motion(Pack* pack, int number, int who) noexcept nogil:
+    """All that a move can change, short of the character's size."""
+    cdef Wide* wide = &pack.characters[who]
+    cdef const State* state = pack.states[number]
+    cdef int lane = pack.lanes[who][number]
+    scatter(wide.block.bodies[0], &state.characters[who].body, TORQUE + 1, lane)
+    wide.columns.held[lane], wide.columns.flags[lane] = state.characters[who].held, flags_of(state)
 
 
-cdef inline bint is_crowded(const World* world, const State* state) noexcept nogil:
-    """Whether a character is near more boxes than it has slots. Asking first spares loading some of them."""
-    cdef int index, who, shape
-    cdef int boxes[2]
-    if state.near_count <= SLOTS:
-        return False
-    boxes[CIRCLE] = boxes[RECTANGLE] = 0
-    for index in range(state.near_count):
-        who, shape = near_of(state)[index] & 1, near_of(state)[index] >> 1
-        boxes[who] += is_box(world, shape) & world.shapes[shape].blocks >> who & 1
-    return max(boxes[CIRCLE], boxes[RECTANGLE]) > SLOTS
-
-
-cdef inline bint may_pack(const World* world, const State* state) noexcept nogil:
-    cdef int index
-    for index in range(state.pair_count):
-        if not is_box(world, pairs_of(state)[index].key >> 1):
-            return False
-    return (
-        state.spare_count <= MIN_PAIRS - MOST_PAIRS and not is_crowded(world, state)
-        and is_tame(&state.characters[CIRCLE].body) and is_tame(&state.characters[RECTANGLE].body)
+cdef inline void load_character(Pack* pack, int number, int who) noexcept nogil:
+    cdef Wide* wide = &pack.characters[who]
+    cdef const Character* character = &pack.states[number].characters[who]
+    cdef int lane = pack.lanes[who][number]
+    cdef bint resized = (wide.columns.boxes.width[lane] != character.shape.width) | (
+        wide.columns.boxes.height[lane] != character.shape.height
     )
+    load_motion(pack, number, who)
+    scatter(wide.block.bodies[0][TORQUE + 1], &character.body.weight, BODY_FLOATS - (TORQUE + 1), lane)
+    scatter(wide.columns.window_low, character.window_low, 4, lane)
+    scatter(wide.columns.window_high, character.window_high, 4, lane)
+    load_box(&wide.columns.boxes, lane, &character.shape)
+    if resized:
+        wide.columns.posed_angle[lane] = -ONE  # so that its reach is worked out again
+
+
+cdef inline bint is_solid(const World* world, int key) noexcept nogil:
+    """Whether this is a pair of a character and a box that blocks it."""
+    return is_box(world, key >> 1) & world.shapes[key >> 1].blocks >> (key & 1) & 1
+
+
+cdef inline bint are_tame(const State* state) noexcept nogil:
+    return is_tame(&state.characters[CIRCLE].body) and is_tame(&state.characters[RECTANGLE].body)
 
 
 cdef void pack_state(Pack* pack, int number) noexcept nogil:
-    cdef const State* state = pack.states[number]
-    cdef int who
-    if not may_pack(pack.worlds[number], state):
+    cdef const World* world = pack.worlds[number]
+    cdef State* state = pack.states[number]
+    cdef int index, who
+    cdef int boxes[2]
+    for index in range(state.pair_count):
+        if not is_solid(world, pairs_of(state)[index].key):
+            return
+    boxes[CIRCLE] = boxes[RECTANGLE] = 0
+    for index in range(state.near_count):
+        boxes[near_of(state)[index] & 1] += is_solid(world, near_of(state)[index])
+    if max(boxes[CIRCLE], boxes[RECTANGLE]) > SLOTS or state.spare_count > MIN_PAIRS - MOST_PAIRS or not are_tame(state):
         return
+    if state.spare_count and boxes[CIRCLE] + boxes[RECTANGLE] == state.near_count:
+        list_heirs(world, state)
     pack.records[number] = state.pair_count + top_spare(state).blanks if state.spare_count else 4 * MAX_SHAPES
     if load_pairs(pack, number) and load_near(pack, number):
         pack.packed |= bit(number)
+        pack.clocks[number] = state.clock - pack.substep
         for who in range(2):
-            load_character(&pack.characters[who], pack.lanes[who][number], &state.characters[who], flags_of(state))
+            load_character(pack, number, who)
 
 
 cdef inline void store_pair(const Slot* pair, int lane, int who, Pair* listed) noexcept nogil:
@@ -227,7 +261,17 @@ cdef inline void store_pair(const Slot* pair, int lane, int who, Pair* listed) n
         gather(listed.impulses[1], pair.impulses[1], 2, lane)
 
 
-cdef void unpack_state(Pack* pack, int number) noexcept nogil:
+cdef inline void store_motion(Pack* pack, int number) noexcept nogil:
+    cdef State* state = pack.states[number]
+    cdef int who, flags = pack.characters[CIRCLE].columns.flags[pack.lanes[CIRCLE][number]]
+    for who in range(2):
+        gather(&state.characters[who].body, pack.characters[who].block.bodies[0], TORQUE + 1, pack.lanes[who][number])
+    state.grounded |= flags & GROUNDED != 0
+    state.airtime *= flags & GROUNDED == 0
+    state.wedged |= flags & WEDGED != 0
+
+
+cdef void leave_lanes(Pack* pack, int number) noexcept nogil:
     cdef State* state = pack.states[number]
     cdef Pair* pairs = pairs_of(state)
     cdef int listed_at[MOST_PAIRS]
@@ -235,9 +279,9 @@ cdef void unpack_state(Pack* pack, int number) noexcept nogil:
     cdef Slot* pair
     ensure(pack.packed >> number & 1)
     pack.packed &= ~bit(number)
+    state.clock = clock_of(pack, number)
     for who in range(2):
         lane = pack.lanes[who][number]
-        gather(&state.characters[who].body, pack.characters[who].block.bodies[0], TORQUE + 1, lane)
         for slot in range(SLOTS):
             pair = &pack.characters[who].columns.slots[slot]
             if pair.feature_ids[0][lane] != NO_CONTACT:
@@ -251,11 +295,25 @@ cdef void unpack_state(Pack* pack, int number) noexcept nogil:
     shorten_pairs(state, count)
     if state.spare_count:
         top_spare(state).blanks = pack.records[number] - count
-    cdef int flags = pack.characters[CIRCLE].columns.flags[pack.lanes[CIRCLE][number]]
-    if flags & GROUNDED:
-        state.grounded, state.airtime = True, 0
-    if flags & WEDGED and not state.wedged:
-        state.wedged = True
+
+
+cdef void unpack_state(Pack* pack, int number) noexcept nogil:
+    store_motion(pack, number)
+    leave_lanes(pack, number)
+
+
+cdef void finish_packed_frame(Pack* pack, int number, int circle_move, int rectangle_move) noexcept nogil:
+    cdef State* state = pack.states[number]
+    store_motion(pack, number)
+    cdef int who, remade = make_moves(pack.worlds[number], state, circle_move, rectangle_move)
+    if remade or not are_tame(state):
+        leave_lanes(pack, number)
+    else:
+        for who in range(2):
+            load_motion(pack, number, who)
+            tidy_slots(pack, number, who)
+    if remade:
+        remake(pack.worlds[number], state, remade)
 
 
 cdef inline void store_pose(Pack* pack, int number, int who) noexcept nogil:

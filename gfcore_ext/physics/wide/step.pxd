@@ -4,8 +4,8 @@ from libc.stdint cimport uint64_t
 
 from gfcore_ext.physics.wide.tables cimport Wide
 
-# Pose the character. `crossed` gets, for each axis, the lanes in which an end of its bounds may have left its window.
-cdef void watch_windows(Wide* wide, uint64_t* crossed) noexcept nogil
+# Pose the character, and set `crossed`.
+cdef void watch_windows(Wide* wide) noexcept nogil
 
 # Put the block's contacts in the order of the pair list. `fresh` gets, for each slot, the lanes with a new pair.
 # Nothing that lasts has changed so far, so a state may still leave the lanes and do this substep alone.

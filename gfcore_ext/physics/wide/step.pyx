@@ -90,11 +90,8 @@ cdef inline void watch_lanes "watch_lanes" (void* data, int width) noexcept nogi
         each_lane(width, 0, used_lanes(wide), watch_lane, wide, <bint>False, <bint>True)
 
 
-cdef void watch_windows(Wide* wide, uint64_t* crossed) noexcept nogil:
-    cdef int axis
+cdef void watch_windows(Wide* wide) noexcept nogil:
     run_watch(wide, wide.block.width)
-    for axis in range(2):
-        crossed[axis] = lane_bits(wide.crossed[axis], used_lanes(wide))
 
 
 cdef inline void note_fresh(Wide* wide, int slot, int lane) noexcept nogil:

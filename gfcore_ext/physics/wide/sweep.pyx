@@ -11,7 +11,7 @@ from gfcore_ext.physics.collision.windows cimport (
     Poses, Quad, characters_meet, fixed_shapes_met, marks_of, open_windows, stays,
 )
 from gfcore_ext.physics.types cimport CIRCLE, FIRST_DIAMOND, MOVING_ENDS, RECTANGLE, State, World, mask_words
-from gfcore_ext.physics.wide.lanes cimport LANES, scatter, take_lowest
+from gfcore_ext.physics.wide.lanes cimport LANES, lane_bits, scatter, take_lowest
 from gfcore_ext.physics.wide.pack cimport clock_of, load_near, owners
 from gfcore_ext.physics.wide.step cimport watch_windows
 from gfcore_ext.physics.wide.tables cimport ANGLE, X, Wide
@@ -91,14 +91,20 @@ cdef inline bint may_meet_others(const Pack* pack, int number) noexcept nogil:
     ))
 
 
-cdef uint64_t sweep_packed(Pack* pack) noexcept nogil:
-    cdef uint64_t crossed[2][2]
-    cdef uint64_t states, changed = 0, leaving = 0
+cdef inline uint64_t crossed_states(const Pack* pack, int axis) noexcept nogil:
+    cdef int count = pack.characters[CIRCLE].block.used
+    return (
+        owners(pack, CIRCLE, lane_bits(pack.characters[CIRCLE].crossed[axis], count))
+        | owners(pack, RECTANGLE, lane_bits(pack.characters[RECTANGLE].crossed[axis], count))
+    )
+
+
+cdef uint64_t sweep_packed(Pack* pack, uint64_t states) noexcept nogil:
+    cdef uint64_t changed = 0, leaving = 0
     cdef int who, number
     for who in range(2):
-        watch_windows(&pack.characters[who], crossed[who])
-    states = sweep_along(pack, 0, owners(pack, CIRCLE, crossed[CIRCLE][0]) | owners(pack, RECTANGLE, crossed[RECTANGLE][0]))
-    states |= sweep_along(pack, 1, owners(pack, CIRCLE, crossed[CIRCLE][1]) | owners(pack, RECTANGLE, crossed[RECTANGLE][1]))
+        watch_windows(&pack.characters[who])
+    states = sweep_along(pack, 0, states & crossed_states(pack, 0)) | sweep_along(pack, 1, states & crossed_states(pack, 1))
     while states:
         number = take_lowest(&states)
         changed |= <uint64_t>may_meet_others(pack, number) << number

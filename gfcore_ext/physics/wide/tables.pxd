@@ -43,7 +43,7 @@ cdef struct Slot:
     int32_t first_id[LANES]         # of the character's vertices
     int32_t feature_ids[2][LANES]   # of the pair's contacts
     float impulses[2][2][LANES]
-    int32_t listed_at[LANES]        # the substep of this frame in which the pair joined the list
+    int32_t listed_at[LANES]        # the substep in which the pair joined the list
 
 cdef struct Columns:
     # With the body and the nodes, all that a lane keeps from one substep to the next.
@@ -76,7 +76,8 @@ cdef struct Wide:
     int32_t more[LANES]             # flag: the game would go on to others, if one of these did not touch
     int32_t deep[LANES]             # flag: the circle is so far into the box that any of its vertices may be
     float shares[2][2][LANES]       # how far across and down its cell each lies
-    int32_t first_nodes[2][LANES]   # of those cells
+    int32_t first_nodes[2][LANES]   # of those cells, in the box's grid
+    int32_t own_nodes[2][LANES]     # or in the rectangle's
     float cells[2][2][LANES][2]     # the nodes of those cells, row by row
     int32_t found[2 * SLOTS][LANES]  # the feature ids of the block's contacts
     int32_t fresh[SLOTS][LANES]     # flag: the pair joins the list
