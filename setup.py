@@ -39,6 +39,7 @@ docs/platforms.md says how to get each."""
 FLAGS = ["-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"]
 # Loading as one vector what was just stored number by number stalls the processor. Loops are still vectorised.
 FLAGS += ["-fno-tree-slp-vectorize"]
+FLAGS += ["-Wno-unused-function"]  # Cython writes converters that no kernel calls
 if DEBUG:
     FLAGS += ["-Og", "-g", "-DGFCORE_DEBUG"]
 elif PROFILE:
