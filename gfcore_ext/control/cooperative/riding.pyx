@@ -191,7 +191,7 @@ cdef int ride(const Situation* now, Plan* plan, uint64_t wanted, Intent* intent)
     else:
         intent.setpoint = stay_under(now, setpoint, not is_hard(now))
     if move.kind == RIDE_ACROSS:
-        intent.place = NULL if has_left(plan) else seat
+        intent.place = <const Place*>NULL if has_left(plan) else seat
     else:
         intent.setpoint.speed = short_of_drops(seat, now.rectangle.x, intent.setpoint.speed)
     if has_left(plan):
