@@ -36,7 +36,10 @@ class Tracker:
     def state(self) -> State:
         """The estimate of the present."""
         state = self.simulator.start()
-        self._estimator.copy_to(state)
+        try:
+            self._estimator.copy_to(state)
+        except REFUSALS as error:
+            raise ArgumentError(f"cannot read the estimate: {error}") from None
         return state
 
     def observe(self, sensors: Sensors) -> State:

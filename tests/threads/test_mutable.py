@@ -1,5 +1,6 @@
 """What changes serves threads in turn, or refuses the second."""
 
+import contextlib
 import functools
 import random
 
@@ -7,7 +8,7 @@ import numpy as np
 import pytest
 
 import gfcore
-from gfcore import Level, Move, Simulator, Workspace
+from gfcore import ArgumentError, Level, Move, Simulator, Workspace
 from gfcore.control.navigators import make_navigator
 from gfcore.control.tracker import Tracker
 from gfcore.solver.policy import DEFAULT_POLICY
@@ -50,7 +51,14 @@ def test_a_router():
 def test_a_tracker():
     simulator = Simulator(Level(circle=(200, 720), diamonds=[OUT_OF_REACH]))
     tracker, state = Tracker(simulator), simulator.start()
-    race(*[lambda: successes(lambda: tracker.advance(Move.ROLL_RIGHT), ROUNDS)] * 2)
+
+    def advance_and_read():
+        for _ in range(ROUNDS):
+            successes(lambda: tracker.advance(Move.ROLL_RIGHT), 1)
+            with contextlib.suppress(ArgumentError):
+                assert tracker.state.frame > 0
+
+    race(advance_and_read, advance_and_read)
     simulator.step(state, Move.ROLL_RIGHT, frames=2 * ROUNDS)
     assert tracker.state == state
 
