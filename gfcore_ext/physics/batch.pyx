@@ -16,21 +16,23 @@ from gfcore_ext.physics.collision.broadphase cimport sweep
 from gfcore_ext.physics.contact_solver cimport solve_island
 from gfcore_ext.physics.frame cimport advance, play
 from gfcore_ext.physics.substep cimport end_substep, find_contacts, normalize
-from gfcore_ext.physics.types cimport CIRCLE, RECTANGLE, ROW_SIZE, RUNNING, Contacts, write_row
+from gfcore_ext.physics.types cimport ROW_SIZE, RUNNING, Contacts, write_row
 from gfcore_ext.physics.validity cimport is_steppable
 from gfcore_ext.physics.wide.lanes cimport LANES, take_lowest
 from gfcore_ext.physics.wide.narrowphase cimport collide_slots
 from gfcore_ext.physics.wide.pack cimport (
-    Pack, check_watched, collide_packed, finish_packed_frame, owners, pack_state, reset_pack, unpack_state,
+    Pack, check_watched, collide_packed, finish_packed_frame, order_fresh_pairs, owners, pack_state,
+    reset_pack, unpack_state,
 )
 from gfcore_ext.physics.wide.solver cimport LANE_CONTACTS, Block, add_island, solve_block, solve_tables
 from gfcore_ext.physics.wide.step cimport finish_substep, order_contacts
 from gfcore_ext.physics.wide.sweep cimport sweep_packed
-from gfcore_ext.physics.wide.tables cimport SLOTS
+from gfcore_ext.physics.wide.tables cimport MOST_PAIRS, SLOTS, fresh_lanes
 
 cdef enum:
     FEWEST_JOBS = 3     # fewer are faster one at a time
     FEWEST_ISLANDS = 4  # likewise, of the states that are not packed
+    MOST_SUBSTEPS = 1 << 20  # before the pack is reset, so that its counts cannot overflow
 
 cdef struct Scratch:
     Block blocks[2]           # for the islands of states that are not packed, by whether they are joint
@@ -90,6 +92,7 @@ cdef inline uint64_t collide_character(Pack* pack, int who) noexcept nogil:
     cdef uint64_t uncovered[SLOTS]
     cdef uint64_t states, leaving = 0
     cdef int slot, number
+    pack.characters[who].now = pack.substep * MOST_PAIRS
     collide_slots(&pack.characters[who], uncovered)
     for slot in range(SLOTS):
         states = owners(pack, who, uncovered[slot])
@@ -100,10 +103,19 @@ cdef inline uint64_t collide_character(Pack* pack, int who) noexcept nogil:
     return leaving
 
 
+cdef inline uint64_t gaining_two_pairs(const Pack* pack) noexcept nogil:
+    cdef uint64_t states, one = 0, two = 0
+    cdef int who, slot
+    for who in range(2):
+        for slot in range(SLOTS):
+            states = owners(pack, who, fresh_lanes(&pack.characters[who], slot))
+            one, two = one | states, two | one & states
+    return two
+
+
 cdef inline void collide_all(Scratch* scratch) noexcept nogil:
     cdef Pack* pack = &scratch.pack
     cdef uint64_t states = pack.watched & pack.packed, leaving = 0
-    cdef uint64_t fresh[2][SLOTS]
     cdef int who, number
     while states:
         number = take_lowest(&states)
@@ -112,12 +124,12 @@ cdef inline void collide_all(Scratch* scratch) noexcept nogil:
     for who in range(2):
         if pack.characters[who].filled[0]:
             leaving |= collide_character(pack, who)
-        order_contacts(&pack.characters[who], fresh[who])
-        leaving |= owners(pack, who, fresh[who][0] & fresh[who][1])  # two new pairs need the order of the sweep
-    if fresh[CIRCLE][0] | fresh[CIRCLE][1]:
-        states = owners(pack, RECTANGLE, fresh[RECTANGLE][0] | fresh[RECTANGLE][1])
-        leaving |= states & owners(pack, CIRCLE, fresh[CIRCLE][0] | fresh[CIRCLE][1])
     unpack_all(scratch, leaving)
+    states = gaining_two_pairs(pack)
+    while states:
+        order_fresh_pairs(pack, take_lowest(&states))
+    for who in range(2):
+        order_contacts(&pack.characters[who])
 
 
 cdef inline void solve_unpacked(Scratch* scratch, uint64_t states) noexcept nogil:
@@ -145,7 +157,6 @@ cdef inline void move_packed(Scratch* scratch) noexcept nogil:
         blocks[who] = &scratch.pack.characters[who].block
     solve_tables(blocks, 2)
     for who in range(2):
-        scratch.pack.characters[who].substep = scratch.pack.substep
         spinning |= owners(&scratch.pack, who, finish_substep(&scratch.pack.characters[who]))
     unpack_all(scratch, spinning)
 
@@ -189,7 +200,7 @@ cdef inline void run_until_one_ends(Scratch* scratch, int count) noexcept nogil:
     scratch.running = low_bits(count)
     for number in range(count):
         scratch.pack.states[number] = scratch.jobs[number].state
-    while not ended:
+    while not ended and scratch.pack.substep < MOST_SUBSTEPS:
         for _ in range(SUBSTEPS):
             run_substep(scratch)
         for number in range(count):

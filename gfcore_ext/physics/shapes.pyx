@@ -29,7 +29,7 @@ cdef void fill_tables(Tables* tables) noexcept nogil:
         side, along = index // 4, <float>(index % 4) * QUARTER - HALF
         tables.box_x[index] = -HALF if side == 0 else along if side == 1 else HALF if side == 2 else -along
         tables.box_y[index] = along if side == 0 else HALF if side == 1 else -along if side == 2 else -HALF
-    for index in range(56):
+    for index in range(64):
         angle = <float>(index % CIRCLE_VERTICES) * (TAU / <float>CIRCLE_VERTICES)
         turn(tables, angle, &x, &y)
         tables.circle_x[index], tables.circle_y[index] = x * HALF, -y * HALF

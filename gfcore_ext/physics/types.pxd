@@ -128,8 +128,8 @@ cdef struct Tables:
     double turns[258][2]                # sine and cosine of each 256th of a turn
     float box_x[16]                     # unit outlines; the circle's goes on past a turn, so that windows need not wrap
     float box_y[16]
-    float circle_x[56]
-    float circle_y[56]
+    float circle_x[64]
+    float circle_y[64]
 
 cdef struct EndpointIndex:
     # The fixed ends along one axis. A value's notch is twice the number of them below it, plus 1 if it ties with one.

@@ -95,19 +95,17 @@ cdef void remove_diamonds(const World* world, State* state, uint64_t diamonds) n
         disturb(state, axis)
 
 
-cdef inline int crowding(const State* state, int axis) noexcept nogil:
-    """The number of shapes that are open at each low end, added up. Ties do not change it."""
+cdef inline int sum_low_slots(const State* state, int axis) noexcept nogil:
     cdef const uint16_t* ends = ends_of(state, axis)
-    cdef int slot, high, opened = 0, total = 0
+    cdef int slot, total = 0
     for slot in range(state.end_count):
-        high = ends[slot] & 1
-        total += 0 if high else opened
-        opened += 1 - 2 * high
+        total += slot & (ends[slot] & 1) - 1
     return total
 
 
 cdef int sweep_axis(const State* state) noexcept nogil:
-    return 0 if crowding(state, 0) < crowding(state, 1) else 1
+    """At low end number k, in slot s, 2k - s shapes are open. So the later the low ends, the less crowded the axis."""
+    return 0 if sum_low_slots(state, 0) > sum_low_slots(state, 1) else 1
 
 
 cdef inline int sweep_rank(const uint16_t* low_slots, int key) noexcept nogil:

@@ -1,10 +1,9 @@
 # distutils: define_macros = GF_LANE_KERNEL
 """Finds the two vertices that may touch, fetches the cells that they lie in, and measures them there."""
 
-from libc.stdint cimport uint32_t
-from libc.string cimport memcpy, memset
+from libc.stdint cimport int32_t, uint32_t
+from libc.string cimport memcpy
 
-from gfcore_ext.core.bits cimport low_bits, lowest_bit
 from gfcore_ext.core.platform cimport ensure
 from gfcore_ext.physics.collision.flags cimport is_clear_of_middle
 from gfcore_ext.physics.collision.narrowphase cimport (
@@ -14,8 +13,10 @@ from gfcore_ext.physics.geometry cimport (
     BOTTOM, LEFT, RIGHT, TOP, Point, fabsf, heading_of, larger, smaller, to_turned_local,
 )
 from gfcore_ext.physics.shapes cimport RIM, cell_nodes
-from gfcore_ext.physics.types cimport BOX_VERTICES, CIRCLE, CIRCLE_VERTICES, HALF, ONE, QUARTER, ZERO, Contact, Grid
-from gfcore_ext.physics.wide.lanes cimport bits_of, each_lane, keep, lane_bits, look_up_two, pick, scatter, take_lowest, unrolled
+from gfcore_ext.physics.types cimport (
+    BOX_VERTICES, CIRCLE, CIRCLE_VERTICES, HALF, ONE, QUARTER, ZERO, Contact, Grid, Tables,
+)
+from gfcore_ext.physics.wide.lanes cimport LANES, bits_of, each_lane, keep, lane_bits, pick, scatter, take_lowest, unrolled
 from gfcore_ext.physics.wide.solver cimport GIVEN_FLOATS
 from gfcore_ext.physics.wide.tables cimport (
     BLOCKED, GROUNDED, NO_CONTACT, SLOTS, WEDGED, X, Y, Boxes, Columns, KnownCell, Slot, filled_lanes,
@@ -120,35 +121,30 @@ cdef inline void find_shallow_vertices(
     wide.more[lane], wide.fallback[slot][lane] = -pierced, -(pierced & (pair.first_id[lane] != 0))
 
 
-cdef inline Point circle_offset(const Wide* wide, int lane, float unit_x, float unit_y) noexcept nogil:
-    return turned(&wide.columns, unit_x * wide.columns.boxes.width[lane], unit_y * wide.columns.boxes.width[lane], lane)
+cdef inline Point circle_offset(const Wide* wide, int lane, const Tables* tables, int number) noexcept nogil:
+    cdef float width = wide.columns.boxes.width[lane]
+    return turned(&wide.columns, tables.circle_x[number] * width, tables.circle_y[number] * width, lane)
 
 
-cdef inline void try_circle_vertex(Wide* wide, int slot, int number, float unit_x, float unit_y, int lane) noexcept nogil:
-    """Going backwards, put each vertex that lies in the box's grid in front of those found so far."""
+cdef inline void try_circle_vertex(
+    const Wide* wide, int slot, int lane, const Tables* tables, int32_t* inside, int number
+) noexcept nogil:
     cdef const Slot* pair = &wide.columns.slots[slot]
-    cdef Point local = to_box(pair, lane, from_centre(wide, lane, circle_offset(wide, lane, unit_x, unit_y)))
-    cdef uint32_t found = wide.deep[lane]
-    wide.deep[lane] = found << 8 | number if in_grid(&pair.boxes, lane, local) < 0 else found
+    cdef Point vertex = from_centre(wide, lane, circle_offset(wide, lane, tables, number))
+    inside[number] = in_grid(&pair.boxes, lane, to_box(pair, lane, vertex))
 
 
-cdef inline void note_deep_vertex(
-    Wide* wide, int slot, const float* unit_xs, const float* unit_ys, int lane, int index
-) noexcept nogil:
-    cdef int number = wide.deep[lane] << 24 - 8 * index >> 24
-    cdef float xs[2]
-    cdef float ys[2]
-    look_up_two(unit_xs, max(number, 0), xs)
-    look_up_two(unit_ys, max(number, 0), ys)
-    note_circle_vertex(wide, slot, lane, index, number, circle_offset(wide, lane, xs[0], ys[0]))
-
-
-cdef inline void note_deep_vertices(
-    Wide* wide, int slot, const float* unit_xs, const float* unit_ys, int lane
-) noexcept nogil:
-    note_deep_vertex(wide, slot, unit_xs, unit_ys, lane, 0)
-    note_deep_vertex(wide, slot, unit_xs, unit_ys, lane, 1)
-    wide.more[lane] |= -is_open(&wide.columns.slots[slot], lane) & ~(wide.deep[lane] << 8)
+cdef inline void find_deep_vertices(Wide* wide, int width, int slot, int lane) noexcept nogil:
+    """The first two of all the circle's that lie in the box's grid. Here it is the vertices that fill the vectors."""
+    cdef const Tables* tables = wide.tables
+    cdef int32_t flags[LANES]
+    cdef int index, number
+    each_lane(width, 0, LANES, try_circle_vertex, wide, slot, lane, tables, flags)
+    cdef uint64_t inside = lane_bits(flags, CIRCLE_VERTICES)
+    for index in range(2):
+        number = take_lowest(&inside) if inside else NO_CONTACT
+        note_circle_vertex(wide, slot, lane, index, number, circle_offset(wide, lane, tables, max(number, 0)))
+    wide.more[lane] |= -(inside != 0)
 
 
 cdef inline Point box_offset(const Boxes* boxes, int lane, int number) noexcept nogil:
@@ -316,7 +312,8 @@ cdef inline ManifoldPoint pick_contact(int flag, ManifoldPoint if_set, ManifoldP
     )
 
 
-cdef inline void measure_both(Wide* wide, int slot, bint round, int lane) noexcept nogil:
+cdef inline void measure_both(Wide* wide, int slot, bint round, int now, int lane) noexcept nogil:
+    cdef Slot* pair = &wide.columns.slots[slot]
     cdef ManifoldPoint first = measure_vertex(wide, slot, round, lane, 0)
     cdef ManifoldPoint second = measure_vertex(wide, slot, round, lane, 1)
     cdef int swapped = -(
@@ -330,6 +327,7 @@ cdef inline void measure_both(Wide* wide, int slot, bint round, int lane) noexce
     else:
         covered &= cannot_block(wide, lane, first) & cannot_block(wide, lane, second)
     wide.fallback[slot][lane] = covered - 1
+    pair.listed_at[lane] += (now - pair.listed_at[lane]) & pair.feature_ids[0][lane] >> 31
     list_contact(wide, slot, lane, 0, deeper)
     list_contact(wide, slot, lane, 1, other)
 
@@ -337,35 +335,27 @@ cdef inline void measure_both(Wide* wide, int slot, bint round, int lane) noexce
 cdef inline void find_circle_vertices(Wide* wide, int width, int slot, int lanes) noexcept nogil:
     cdef const float* unit_xs = &wide.tables.circle_x[0]
     cdef const float* unit_ys = &wide.tables.circle_y[0]
-    cdef int first, number
-    cdef float unit_x, unit_y
     each_lane(width, 0, lanes, find_shallow_vertices, wide, slot, unit_xs, unit_ys)
     cdef uint64_t deep = lane_bits(wide.deep, lanes)
     while deep:
-        first = lowest_bit(deep) & -width
-        deep &= ~low_bits(first + width)
-        memset(&wide.deep[first], -1, width * sizeof(float))
-        for number in range(CIRCLE_VERTICES - 1, -1, -1):
-            unit_x, unit_y = unit_xs[number], unit_ys[number]
-            each_lane(width, first, first + width, try_circle_vertex, wide, slot, number, unit_x, unit_y)
-        each_lane(width, first, first + width, note_deep_vertices, wide, slot, unit_xs, unit_ys)
+        find_deep_vertices(wide, width, slot, take_lowest(&deep))
 
 
 cdef inline void collide_lanes "collide_lanes" (void* data, int width) noexcept nogil:
     cdef Wide* wide = <Wide*>data
-    cdef int slot, index, lanes
+    cdef int slot, index, lanes, now = wide.now
     for slot in range(SLOTS):
         lanes = filled_lanes(wide, slot)
         if wide.who == CIRCLE:
             find_circle_vertices(wide, width, slot, lanes)
             fetch_cells(wide, slot, lanes)
-            each_lane(width, 0, lanes, measure_both, wide, slot, <bint>True)
+            each_lane(width, 0, lanes, measure_both, wide, slot, <bint>True, now)
         else:
             each_lane(width, 0, lanes, find_rectangle_vertices, wide, slot)
             fetch_cells(wide, slot, lanes)
             for index in range(2):
                 fetch_rectangle_cells(wide, slot, index, lane_bits(wide.foreign[index], lanes))
-            each_lane(width, 0, lanes, measure_both, wide, slot, <bint>False)
+            each_lane(width, 0, lanes, measure_both, wide, slot, <bint>False, now)
 
 
 cdef void collide_slots(Wide* wide, uint64_t* uncovered) noexcept nogil:

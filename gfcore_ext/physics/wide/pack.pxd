@@ -31,6 +31,9 @@ cdef void unpack_state(Pack* pack, int number) noexcept nogil
 # As finish_frame. The state stays packed if it can, but its own bodies are up to date.
 cdef void finish_packed_frame(Pack* pack, int number, int circle_move, int rectangle_move) noexcept nogil
 
+# When more than one pair joins the list at once, put them in the order of the sweep.
+cdef void order_fresh_pairs(Pack* pack, int number) noexcept nogil
+
 # Each of these returns False if the packed state must leave the lanes for the rest of this substep.
 cdef bint load_near(Pack* pack, int number) noexcept nogil  # after the state's list has changed
 cdef bint collide_packed(Pack* pack, int number, int who, int slot) noexcept nogil  # a pair that is uncovered

@@ -6,6 +6,7 @@ from libc.string cimport memcpy, memset
 from gfcore_ext.core.bits cimport bit, lowest_bit
 from gfcore_ext.core.platform cimport CACHE_LINE, ensure, static_assert
 from gfcore_ext.physics.characters cimport make_moves, remake
+from gfcore_ext.physics.collision.broadphase cimport order_pairs
 from gfcore_ext.physics.collision.contact_cache cimport list_heirs, shorten_pairs, top_spare
 from gfcore_ext.physics.collision.flags cimport note_circle_contacts, note_rectangle_contacts
 from gfcore_ext.physics.collision.narrowphase cimport Manifold, find_manifold, has_normal
@@ -19,11 +20,8 @@ from gfcore_ext.physics.wide.lanes cimport gather, scatter
 from gfcore_ext.physics.wide.narrowphase cimport set_manifold
 from gfcore_ext.physics.wide.solver cimport BODY_FLOATS
 from gfcore_ext.physics.wide.tables cimport (
-    ANGLE, BLOCKED, GROUNDED, NO_CONTACT, SLOTS, TORQUE, WEDGED, X, Y, Boxes, Columns, Slot,
+    ANGLE, BLOCKED, GROUNDED, MOST_PAIRS, NO_CONTACT, SLOTS, TORQUE, WEDGED, X, Y, Boxes, Columns, Slot,
 )
-
-cdef enum:
-    MOST_PAIRS = 2 * SLOTS
 
 
 cdef void reset_pack(Pack* pack, const Tables* tables, int count) noexcept nogil:
@@ -183,7 +181,7 @@ cdef inline bint load_pairs(Pack* pack, int number) noexcept nogil:
         pair, lane = &pack.characters[who].columns.slots[slot], pack.lanes[who][number]
         pair.feature_ids[0][lane] = listed.feature_ids[0]
         pair.feature_ids[1][lane] = listed.feature_ids[1] if listed.count > 1 else NO_CONTACT
-        pair.listed_at[lane] = pack.substep - MOST_PAIRS + index
+        pair.listed_at[lane] = (pack.substep - 1) * MOST_PAIRS + index
         scatter(pair.impulses, listed.impulses, 4, lane)
     return True
 
@@ -367,3 +365,20 @@ cdef bint check_watched(Pack* pack, int number) noexcept nogil:
             if manifold.count:
                 return False
     return True
+
+
+cdef void order_fresh_pairs(Pack* pack, int number) noexcept nogil:
+    cdef Pair fresh[MOST_PAIRS]
+    cdef int who, slot, lane, index, count = 0
+    cdef Slot* pair
+    for who in range(2):
+        for slot in range(SLOTS):
+            pair, lane = &pack.characters[who].columns.slots[slot], pack.lanes[who][number]
+            if pair.shape[lane] and pair.feature_ids[0][lane] & ~pack.characters[who].found[2 * slot][lane] < 0:
+                fresh[count].key, fresh[count].count = 2 * pair.shape[lane] + who, slot
+                count += 1
+    pack.states[number].clock = clock_of(pack, number)
+    order_pairs(pack.worlds[number], pack.states[number], fresh, count)
+    for index in range(count):
+        who = fresh[index].key & 1
+        pack.characters[who].columns.slots[fresh[index].count].listed_at[pack.lanes[who][number]] += index

@@ -1,17 +1,17 @@
 # distutils: define_macros = GF_LANE_KERNEL
 """Poses, windows, the pair list and motion, in SIMD lanes."""
 
-from libc.stdint cimport int32_t
-
+from gfcore_ext.core.bits cimport leading_zeros
 from gfcore_ext.physics.characters cimport circle_push, rectangle_push
 from gfcore_ext.physics.geometry cimport (
     BOTTOM, LEFT, RIGHT, TOP, Point, heading_of, larger, reach_of, turn_by_series,
 )
 from gfcore_ext.physics.types cimport CIRCLE, INNER, OUTER, TAU, ZERO
-from gfcore_ext.physics.wide.lanes cimport each_lane, keep, lane_bits, pick, unrolled
+from gfcore_ext.physics.wide.lanes cimport LANES, each_lane, keep, lane_bits, pick, unrolled
 from gfcore_ext.physics.wide.solver cimport GIVEN_FLOATS
 from gfcore_ext.physics.wide.tables cimport (
-    ANGLE, FORCE, SLOTS, SPIN, TORQUE, X, Y, Columns, Slot, filled_lanes, flanking_vertices, used_lanes,
+    ANGLE, FORCE, SLOTS, SPIN, TORQUE, X, Y, Columns, Slot, filled_lanes, flanking_vertices, touching_lanes,
+    used_lanes,
 )
 
 cdef extern from * nogil:
@@ -94,10 +94,6 @@ cdef void watch_windows(Wide* wide) noexcept nogil:
     run_watch(wide, wide.block.width)
 
 
-cdef inline void note_fresh(Wide* wide, int slot, int lane) noexcept nogil:
-    wide.fresh[slot][lane] = wide.columns.slots[slot].feature_ids[0][lane] & ~wide.found[2 * slot][lane]
-
-
 cdef inline void swap_field(Wide* wide, int index, int lane, int field) noexcept nogil:
     cdef float first = wide.block.contacts[index][field][lane], second = wide.block.contacts[index + 2][field][lane]
     wide.block.contacts[index][field][lane] = pick(wide.swapped[lane], second, first)
@@ -116,11 +112,8 @@ cdef inline void swap_contact(Wide* wide, bint impulses_only, int lane, int inde
 
 cdef inline void put_older_first(Wide* wide, int lane) noexcept nogil:
     cdef const Slot* slots = wide.columns.slots
-    cdef int second_is_older = (slots[1].listed_at[lane] - slots[0].listed_at[lane]) & ~wide.fresh[1][lane]
-    # If the first slot was not listed, either it is new or it has no contact, and the second goes first too.
-    wide.swapped[lane] = (
-        (second_is_older | slots[0].feature_ids[0][lane] | wide.found[0][lane]) & ~wide.found[2][lane]
-    ) >> 31
+    cdef int second_is_older = slots[1].listed_at[lane] - slots[0].listed_at[lane]
+    wide.swapped[lane] = ((second_is_older | wide.found[0][lane]) & ~wide.found[2][lane]) >> 31
     unrolled(2, swap_contact, wide, <bint>False, lane)
 
 
@@ -128,29 +121,18 @@ cdef inline void swap_back(Wide* wide, int lane) noexcept nogil:
     unrolled(2, swap_contact, wide, <bint>True, lane)
 
 
-cdef inline int extent_of(const int32_t* found, int lanes) noexcept nogil:
-    cdef int lane, extent = 0
-    for lane in range(lanes):
-        extent = max(extent, (lane + 1) & ~(found[lane] >> 31))
-    return extent
+cdef inline void order_lanes "order_lanes" (void* wide, int width) noexcept nogil:
+    each_lane(width, 0, filled_lanes(<Wide*>wide, 1), put_older_first, <Wide*>wide)
 
 
-cdef inline void order_lanes "order_lanes" (void* data, int width) noexcept nogil:
-    cdef Wide* wide = <Wide*>data
-    cdef int slot, index, extent = 0
-    for slot in range(SLOTS):
-        each_lane(width, 0, filled_lanes(wide, slot), note_fresh, wide, slot)
-    each_lane(width, 0, filled_lanes(wide, 1), put_older_first, wide)
-    for index in range(2 * SLOTS - 1, -1, -1):
-        extent = max(extent, extent_of(wide.found[index], filled_lanes(wide, index >> 1)))
-        wide.block.extents[index] = extent
-
-
-cdef void order_contacts(Wide* wide, uint64_t* fresh) noexcept nogil:
-    cdef int slot
-    run_order(wide, wide.block.width)
-    for slot in range(SLOTS):
-        fresh[slot] = lane_bits(wide.fresh[slot], filled_lanes(wide, slot))
+cdef void order_contacts(Wide* wide) noexcept nogil:
+    cdef uint64_t lanes = 0
+    cdef int contact
+    if wide.filled[1]:
+        run_order(wide, wide.block.width)
+    for contact in range(2 * SLOTS - 1, -1, -1):
+        lanes |= touching_lanes(wide, contact)
+        wide.block.extents[contact] = LANES - leading_zeros(lanes) if lanes else 0
 
 
 cdef inline void keep_contact(Wide* wide, int slot, int lane, int index) noexcept nogil:
@@ -160,9 +142,7 @@ cdef inline void keep_contact(Wide* wide, int slot, int lane, int index) noexcep
     pair.impulses[index][1][lane] = wide.block.contacts[2 * slot + index][1][lane]
 
 
-cdef inline void keep_pair(Wide* wide, int slot, int substep, int lane) noexcept nogil:
-    cdef Slot* pair = &wide.columns.slots[slot]
-    pair.listed_at[lane] += (substep - pair.listed_at[lane]) & wide.fresh[slot][lane] >> 31
+cdef inline void keep_pair(Wide* wide, int slot, int lane) noexcept nogil:
     unrolled(2, keep_contact, wide, slot, lane)
 
 
@@ -179,10 +159,10 @@ cdef inline void wrap_and_push(Wide* wide, bint round, int lane) noexcept nogil:
 
 cdef inline void finish_lanes "finish_lanes" (void* data, int width) noexcept nogil:
     cdef Wide* wide = <Wide*>data
-    cdef int slot, substep = wide.substep
+    cdef int slot
     each_lane(width, 0, filled_lanes(wide, 1), swap_back, wide)
     for slot in range(SLOTS):
-        each_lane(width, 0, filled_lanes(wide, slot), keep_pair, wide, slot, substep)
+        each_lane(width, 0, filled_lanes(wide, slot), keep_pair, wide, slot)
     if wide.who == CIRCLE:
         each_lane(width, 0, used_lanes(wide), wrap_and_push, wide, <bint>True)
     else:

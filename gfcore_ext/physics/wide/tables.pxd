@@ -5,14 +5,15 @@
 
 from libc.stdint cimport int32_t, uint64_t
 
-from gfcore_ext.core.bits cimport leading_zeros
+from gfcore_ext.core.bits cimport leading_zeros, low_bits
 from gfcore_ext.physics.geometry cimport Point, vertex_before
 from gfcore_ext.physics.types cimport Tables
-from gfcore_ext.physics.wide.lanes cimport LANES, look_up_two, whole_vectors
+from gfcore_ext.physics.wide.lanes cimport LANES, lane_bits, look_up_two, whole_vectors
 from gfcore_ext.physics.wide.solver cimport Block
 
 cdef enum:
     SLOTS = 2
+    MOST_PAIRS = 2 * SLOTS
     NO_CONTACT = -1   # in place of a feature id
 
 cdef enum:            # the rows of a table of bodies
@@ -43,7 +44,7 @@ cdef struct Slot:
     int32_t first_id[LANES]         # of the character's vertices
     int32_t feature_ids[2][LANES]   # of the pair's contacts
     float impulses[2][2][LANES]
-    int32_t listed_at[LANES]        # the substep in which the pair joined the list
+    int32_t listed_at[LANES]        # less for a pair that is earlier in the list
 
 cdef struct Columns:
     # With the body and the nodes, all that a lane keeps from one substep to the next.
@@ -80,7 +81,6 @@ cdef struct Wide:
     int32_t own_nodes[2][LANES]     # or in the rectangle's
     float cells[2][2][LANES][2]     # the nodes of those cells, row by row
     int32_t found[2 * SLOTS][LANES]  # the feature ids of the block's contacts
-    int32_t fresh[SLOTS][LANES]     # flag: the pair joins the list
     int32_t swapped[LANES]          # flag: the second slot's contacts come first in the block
     int32_t fallback[SLOTS][LANES]  # flag: the lanes do not cover this case
 
@@ -88,7 +88,8 @@ cdef struct Wide:
     KnownCell known[LANES][SLOTS][2]  # by the number of the state, and the parity of the vertex
     uint64_t filled[SLOTS]          # a bit for each lane that has a box there
     const Tables* tables
-    int who, substep
+    int who
+    int now                         # the `listed_at` of a pair that joins the list in this substep
     char padding[32]                # to a whole number of cache lines
 
 
@@ -118,3 +119,15 @@ cdef inline int flanking_vertices(
     first[0] = turned(&wide.columns, xs[0] * width, ys[0] * width, lane)
     second[0] = turned(&wide.columns, xs[1] * width, ys[1] * width, lane)
     return number
+
+
+cdef inline uint64_t touching_lanes(const Wide* wide, int contact) noexcept nogil:
+    """Those that have this contact of the block."""
+    cdef int lanes = filled_lanes(wide, contact // 2)
+    return ~lane_bits(wide.found[contact], lanes) & low_bits(lanes) if lanes else 0
+
+
+cdef inline uint64_t fresh_lanes(const Wide* wide, int slot) noexcept nogil:
+    """Those whose pair in this slot joins the list."""
+    cdef uint64_t touching = touching_lanes(wide, 2 * slot)
+    return touching & lane_bits(wide.columns.slots[slot].feature_ids[0], LANES) if touching else 0
