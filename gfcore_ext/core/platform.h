@@ -80,13 +80,17 @@ static inline int gf_begin_write(uint32_t* lock) {
 #define gf_keep_branch() __asm__ volatile("")
 
 #ifdef __clang__
-#define GF_FLATTENED inline __attribute__((always_inline)) /* its `flatten` goes only one call deep */
 #define GF_UNROLL _Pragma("clang loop unroll(full)")
 #define GF_INDEPENDENT _Pragma("clang loop vectorize(assume_safety) interleave_count(1) unroll(disable)")
 #else
-#define GF_FLATTENED inline
 #define GF_UNROLL _Pragma("GCC unroll 32")
 #define GF_INDEPENDENT _Pragma("GCC ivdep") _Pragma("GCC unroll 1")
+#endif
+
+/* A kernel whose `inline` functions must all be inlined defines this. No loop with a call in it is vectorised. */
+#ifdef GF_ALWAYS_INLINE
+#undef CYTHON_INLINE
+#define CYTHON_INLINE inline __attribute__((always_inline))
 #endif
 
 /* Vectors that every processor has. A GF_LOOSE type may be read from an array of anything with that alignment. */

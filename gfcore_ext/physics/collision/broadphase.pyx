@@ -8,7 +8,7 @@ are only counted, and the permutation's power is applied when an end leaves its 
 from libc.string cimport memmove, memset
 
 from gfcore_ext.core.bits cimport lowest_bit
-from gfcore_ext.physics.collision.sort_cache cimport find_slots
+from gfcore_ext.physics.collision.permutation cimport find_slots
 from gfcore_ext.physics.collision.windows cimport characters_meet, fixed_shapes_met, open_windows
 from gfcore_ext.physics.types cimport CIRCLE, FAR, MAX_SHAPES, MOVING_ENDS, ends_of, is_among, mask_words, near_of, shape_of_age
 

@@ -1,8 +1,8 @@
 # A cache of what the game's sort does to a list of ends: see "Order of new pairs" in docs/physics.md.
 
-from libc.stdint cimport uint16_t, uint32_t, uint64_t
+from libc.stdint cimport uint32_t, uint64_t
 
-from gfcore_ext.physics.types cimport MOVING_ENDS, State, World, ends_of
+from gfcore_ext.physics.types cimport State, World
 
 cdef size_t sort_cache_bytes(int shape_count) noexcept nogil
 cdef char* new_sort_cache(int shape_count) noexcept nogil   # NULL if out of memory; release it with free()
@@ -11,11 +11,3 @@ cdef char* new_sort_cache(int shape_count) noexcept nogil   # NULL if out of mem
 cdef void sort_once(const World* world, State* state, int axis) noexcept nogil
 # Sort it so many times, when it is in order already. It lacks the diamonds `gone`.
 cdef void sort_again(const World* world, State* state, int axis, uint64_t gone, uint32_t times) noexcept nogil
-
-
-cdef inline void find_slots(State* state, int axis) noexcept nogil:
-    cdef const uint16_t* ends = ends_of(state, axis)
-    cdef int slot
-    for slot in range(state.end_count):
-        if ends[slot] < MOVING_ENDS:
-            state.axes[axis].slots[ends[slot]] = slot

@@ -6,7 +6,7 @@ from libc.string cimport memcmp, memcpy, memset
 from gfcore_ext.physics.collision.broadphase cimport sweep_axis
 from gfcore_ext.physics.collision.contact_cache cimport is_listed, take_record
 from gfcore_ext.physics.collision.dotnet_sort cimport pack_end, sort_ends, tag_of
-from gfcore_ext.physics.collision.sort_cache cimport find_slots
+from gfcore_ext.physics.collision.permutation cimport find_slots
 from gfcore_ext.physics.types cimport FIRST_WALL, ends_of, first_elevator
 
 

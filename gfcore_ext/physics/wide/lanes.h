@@ -6,11 +6,6 @@
 
 #define GF_LANES 64
 
-#ifdef GF_LANE_KERNEL /* a loop is vectorised only if all that it calls is inlined */
-#undef CYTHON_INLINE
-#define CYTHON_INLINE GF_FLATTENED
-#endif
-
 /* Bounds that are plainly multiples of the width spare each loop its tests, and its copies for leftover lanes. */
 #define gf_each_lane(width, first, last, step, ...)                                                      \
     GF_INDEPENDENT for (int gf_lane = (first) & -width, gf_last = ((last) + width - 1) & -width; \

@@ -1,4 +1,4 @@
-# distutils: define_macros = GF_LANE_KERNEL
+# distutils: define_macros = GF_ALWAYS_INLINE
 """Finds the two vertices that may touch, fetches the cells that they lie in, and measures them there."""
 
 from libc.stdint cimport int32_t, uint32_t

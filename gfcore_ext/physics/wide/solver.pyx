@@ -1,4 +1,4 @@
-# distutils: define_macros = GF_LANE_KERNEL
+# distutils: define_macros = GF_ALWAYS_INLINE
 """Each kernel gathers structs from its column, runs the one-state solver's arithmetic, and scatters the result."""
 
 from libc.string cimport memset

@@ -1,4 +1,4 @@
-# distutils: define_macros = GF_LANE_KERNEL
+# distutils: define_macros = GF_ALWAYS_INLINE
 """Poses, windows, the pair list and motion, in SIMD lanes."""
 
 from gfcore_ext.core.bits cimport leading_zeros
