@@ -1,7 +1,9 @@
+# distutils: define_macros = GF_ALWAYS_INLINE
 """The contact solver for one state. It is bound by latency: each impulse waits for the one before."""
 
 from gfcore_ext.core.constants cimport SOLVER_ROUNDS
 from gfcore_ext.core.platform cimport ensure
+from gfcore_ext.physics.wide.lanes cimport bits_of
 from gfcore_ext.physics.types cimport MAX_PAIRS, Character
 
 
@@ -9,10 +11,29 @@ cdef inline bint is_floor(const Contact* contact) noexcept nogil:
     return (contact.normal_x == ZERO) & (contact.normal_y == -ONE)
 
 
+cdef inline bint stays_slack(Contact* contact, float speed) noexcept nogil:
+    """Whether a contact bears no load and gains none, as one in three do. A round then changes no velocity."""
+    if bits_of(contact.normal_impulse) | bits_of(contact.tangent_impulse) << 1:
+        return False
+    if not contact.normal_mass * (speed + contact.rebound) >= ZERO:
+        return False
+    contact.tangent_impulse = -ZERO
+    return True
+
+
+cdef inline void resolve_anywhere(Contact* contact, Motion* motions, bint joint, bint tame) noexcept nogil:
+    cdef float speed = relative_velocity(contact, motions, joint, False, contact.normal_x, contact.normal_y)
+    if not (tame and stays_slack(contact, speed)):
+        resolve_velocity(contact, motions, joint, True)
+
+
 cdef inline void resolve_on_floor(Contact* contact, Motion* motion) noexcept nogil:
     """As resolve_velocity, less the products with 0 and -1, which are a third of its latency and change no bit."""
     cdef Velocity* velocity = &motion.real
-    cdef float change = add_normal_impulse(contact, -velocity_at(contact, motion, 0, False).y, True), sliding
+    cdef float speed = -velocity_at(contact, motion, 0, False).y
+    if stays_slack(contact, speed):
+        return
+    cdef float change = add_normal_impulse(contact, speed, True), sliding
     velocity.y -= change * motion.inverse_mass
     velocity.spin -= contact.arm_x[0] * change * motion.inverse_inertia
     sliding = -velocity_at(contact, motion, 0, False).x
@@ -24,25 +45,42 @@ cdef inline void resolve_on_floor(Contact* contact, Motion* motion) noexcept nog
     velocity.spin += contact.arm_y[0] * change * motion.inverse_inertia
 
 
+cdef inline void run_rounds(Contact* points, int count, Motion* motions, bint floor, bint joint, bint tame) noexcept nogil:
+    cdef int index
+    for _ in range(SOLVER_ROUNDS):
+        for index in range(count):
+            if floor or tame and is_floor(&points[index]):
+                resolve_on_floor(&points[index], motions)
+            else:
+                resolve_anywhere(&points[index], motions, joint, tame)
+
+
 cdef inline void solve(Character* characters, Contact* points, int count, bint joint) noexcept nogil:
     cdef Motion motions[2]
     cdef Point centres[2]
     cdef int side, index
-    cdef bint overlaps = False, tame = not joint and is_tame(&characters.body)
+    cdef bint overlaps = False, tame = not joint and is_tame(&characters.body), floor = tame
     for side in range(1 + joint):
         centres[side] = Point(characters[side].body.x, characters[side].body.y)
         accelerate(&characters[side].body, &motions[side])
     for index in range(count):
         prepare(&points[index], centres, motions, joint)
         overlaps |= points[index].bias != ZERO
-    for _ in range(SOLVER_ROUNDS):
-        for index in range(count):
-            if tame and is_floor(&points[index]):
-                resolve_on_floor(&points[index], motions)
-            else:
-                resolve_velocity(&points[index], motions, joint, True)
-            if overlaps:
+        floor &= is_floor(&points[index])
+    if overlaps:
+        for _ in range(SOLVER_ROUNDS):
+            for index in range(count):
+                if tame and is_floor(&points[index]):
+                    resolve_on_floor(&points[index], motions)
+                else:
+                    resolve_anywhere(&points[index], motions, joint, tame)
                 resolve_overlap(&points[index], motions, joint)
+    elif floor and count == 1:
+        run_rounds(points, 1, motions, True, False, True)
+    elif floor and count == 2:
+        run_rounds(points, 2, motions, True, False, True)
+    else:
+        run_rounds(points, count, motions, False, joint, tame)
     for side in range(1 + joint):
         move(&characters[side].body, &motions[side])
 

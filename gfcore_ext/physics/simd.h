@@ -32,16 +32,19 @@ GF_INLINE uint64_t gf_place_vertices(
     float* xs, float* ys
 ) {
     uint64_t within = 0;
-    GF_UNROLL for (int i = 0; i < 16; i += 4) {
+    GF_UNROLL for (int i = 0; i < 8; i += 4) {
         gf_quad own_x, own_y;
         memcpy(&own_x, unit_xs + i, sizeof own_x);
         memcpy(&own_y, unit_ys + i, sizeof own_y);
         own_x *= pose[4];
         own_y *= pose[5];
-        gf_quad x = (own_x * pose[2] - own_y * pose[3]) + pose[0], y = (own_x * pose[3] + own_y * pose[2]) + pose[1];
-        memcpy(xs + i, &x, sizeof x);
-        memcpy(ys + i, &y, sizeof y);
-        within |= gf_bits((gf_abs(x - centre[0]) < half_sizes[0]) & (gf_abs(y - centre[1]) < half_sizes[1])) << i;
+        gf_quad across = own_x * pose[2] - own_y * pose[3], down = own_x * pose[3] + own_y * pose[2];
+        GF_UNROLL for (int at = i; at < 16; at += 8) { /* the opposite side has the opposite offsets */
+            gf_quad x = at == i ? pose[0] + across : pose[0] - across, y = at == i ? pose[1] + down : pose[1] - down;
+            memcpy(xs + at, &x, sizeof x);
+            memcpy(ys + at, &y, sizeof y);
+            within |= gf_bits((gf_abs(x - centre[0]) < half_sizes[0]) & (gf_abs(y - centre[1]) < half_sizes[1])) << at;
+        }
     }
     return within;
 }

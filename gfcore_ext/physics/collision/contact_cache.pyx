@@ -1,3 +1,4 @@
+# distutils: define_macros = GF_ALWAYS_INLINE
 """Runs the narrow phase on each pair, warm starts the contacts that last, and sets the flags that they cause."""
 
 from libc.stdint cimport uint16_t, uint64_t
@@ -103,7 +104,7 @@ cdef inline int list_new_pairs(const State* state, Pair* fresh) noexcept nogil:
     return count
 
 
-cdef void keep_touching_pairs(
+cdef inline void test_pairs(
     const World* world, State* state, const Shape* elevators, Pair* fresh, int fresh_count, int passing,
     Manifold* manifolds,
 ) noexcept nogil:
@@ -127,6 +128,13 @@ cdef void keep_touching_pairs(
         top_spare(state).blanks += old_count + fresh_count + passing - kept
     if state.taken != taken:
         remove_diamonds(world, state, state.taken & ~taken)
+
+
+cdef void keep_touching_pairs(
+    const World* world, State* state, const Shape* elevators, Pair* fresh, int fresh_count, int passing,
+    Manifold* manifolds,
+) noexcept nogil:
+    test_pairs(world, state, elevators, fresh, fresh_count, passing, manifolds)
 
 
 cdef inline void give_records(const World* world, State* state, Pair* fresh, int count) noexcept nogil:
@@ -157,7 +165,7 @@ cdef void update_pairs(const World* world, State* state, Contacts* contacts) noe
     cdef Manifold manifolds[MAX_PAIRS + 1]
     cdef int index, fresh_count = list_new_pairs(state, fresh)
     give_records(world, state, fresh, fresh_count)
-    keep_touching_pairs(world, state, NULL, fresh, fresh_count, 0, manifolds)
+    test_pairs(world, state, NULL, fresh, fresh_count, 0, manifolds)
     contacts.joint = is_listed(state, BETWEEN_CHARACTERS)
     for index in range(state.pair_count):
         list_contacts(world, state, pairs_of(state) + index, &manifolds[index], contacts)

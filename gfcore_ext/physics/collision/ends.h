@@ -43,6 +43,22 @@ GF_INLINE int gf_all_between(gf_quad lows, gf_quad marks, gf_quad highs) {
     return gf_bits((lows < marks) & (marks < highs)) == 15;
 }
 
+GF_INLINE unsigned gf_ends_inside(const float* lows, const float* highs, float x, float y, gf_quad least, gf_quad most) {
+    gf_quad centre = {x, x, y, y}, low, high;
+    memcpy(&low, lows, sizeof low);
+    memcpy(&high, highs, sizeof high);
+    return gf_bits((low < centre + least) & (centre + most < high));
+}
+
+GF_INLINE unsigned gf_ring_inside(const float* lows, const float* highs, float x, float y, float width, float inner, float outer) {
+    return gf_ends_inside(lows, highs, x, y, width * (gf_quad){-outer, inner, -outer, inner}, width * (gf_quad){-inner, outer, -inner, outer});
+}
+
+GF_INLINE unsigned gf_box_inside(const float* lows, const float* highs, float x, float y, float wide, float tall) {
+    gf_quad reach = (gf_quad){wide, wide, tall, tall} * (gf_quad){-1, 1, -1, 1};
+    return gf_ends_inside(lows, highs, x, y, reach, reach);
+}
+
 typedef struct { gf_quad lows, highs; gf_quad_mask ranks; } gf_gaps;
 
 GF_INLINE gf_gaps gf_gaps_at(const float* values, size_t first, size_t second, size_t third, size_t fourth) {

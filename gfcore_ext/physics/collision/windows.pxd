@@ -27,6 +27,8 @@ cdef extern from "gfcore_ext/physics/collision/ends.h" nogil:
     Quad clamp "gf_clamp" (Quad quad, float low, float high)
     bint all_between "gf_all_between" (Quad lows, Quad marks, Quad highs)
 
+    int ring_inside "gf_ring_inside" (const float* lows, const float* highs, float x, float y, float width, float inner, float outer)
+    int box_inside "gf_box_inside" (const float* lows, const float* highs, float x, float y, float wide, float tall)
     # How far four points, scaled, lie along a direction.
     Quad project "gf_project" (Quad xs, Quad ys, float scale, float along_x, float along_y)
     # The marks, from the characters' centres and the offsets of the circle's two lowest and two highest vertices.
@@ -72,22 +74,12 @@ cdef inline Quad find_marks(const Tables* tables, State* state, int axis) noexce
     return marks_of(tables, poses, axis)
 
 
-cdef inline bint in_windows(const Character* character, int axis, float inner, float outer) noexcept nogil:
-    """Whether two opposite ends are sure to be, if each is from `inner` to `outer` away from the centre."""
-    cdef const float* lows = &character.window_low[2 * axis]
-    cdef const float* highs = &character.window_high[2 * axis]
-    cdef float centre = centre_of(character, axis)
-    return (
-        lows[0] < centre - outer and centre - inner < highs[0] and lows[1] < centre + inner and centre + outer < highs[1]
-    )
-
-
-cdef inline bint surely_stays(const State* state, int axis) noexcept nogil:
-    """Whether all four ends are in their windows at any angle of the circle. The rectangle must be oriented."""
+cdef inline int sure_ends(const State* state) noexcept nogil:
+    """A bit for each side on which both characters' ends are in their windows, whatever the circle's angle."""
     cdef const Character* circle = &state.characters[CIRCLE]
     cdef const Character* rectangle = &state.characters[RECTANGLE]
-    return in_windows(circle, axis, circle.shape.width * INNER, circle.shape.width * OUTER) and in_windows(
-        rectangle, axis, rectangle.reach[axis], rectangle.reach[axis]
+    return ring_inside(circle.window_low, circle.window_high, circle.body.x, circle.body.y, circle.shape.width, INNER, OUTER) & box_inside(
+        rectangle.window_low, rectangle.window_high, rectangle.body.x, rectangle.body.y, rectangle.reach[0], rectangle.reach[1]
     )
 
 
