@@ -63,14 +63,14 @@ cdef inline bint collide(
 cdef inline void warm_start(Pair* pair, const Manifold* manifold) noexcept nogil:
     """Make `manifold` the pair's contacts. One that has the feature id of an earlier one keeps its impulses."""
     cdef float impulses[3][2]  # the earlier contacts', after those of a new one
-    cdef int index, feature_id, source
+    cdef int index, feature_id, source, count = manifold.count
     cdef int first = pair.feature_ids[0] if pair.count > 0 else -1
     cdef int second = pair.feature_ids[1] if pair.count > 1 else -1
     impulses[0][0] = impulses[0][1] = ZERO
     for index in range(2):
         impulses[index + 1][0], impulses[index + 1][1] = pair.impulses[index][0], pair.impulses[index][1]
-    pair.count, pair.feature_ids[1], pair.impulses[1][0], pair.impulses[1][1] = manifold.count, 0, ZERO, ZERO
-    for index in range(manifold.count):
+    pair.count, pair.feature_ids[1], pair.impulses[1][0], pair.impulses[1][1] = count, 0, ZERO, ZERO
+    for index in range(1 + (count == 2)):
         pair.feature_ids[index] = feature_id = manifold.points[index ^ manifold.deeper].feature_id
         source = (feature_id == first) + 2 * ((feature_id == second) & (feature_id != first))
         pair.impulses[index][0], pair.impulses[index][1] = impulses[source][0], impulses[source][1]
@@ -82,10 +82,13 @@ cdef inline void list_contacts(
     cdef int who = pair.key & 1, other = pair.key >> 1, index
     cdef int island = CIRCLE if contacts.joint else who
     cdef Contact* contact
-    for index in range(manifold.count):
-        contact = &contacts.points[island][contacts.counts[island]]
-        contacts.homes[island][contacts.counts[island]] = pair.impulses[index]
-        contacts.counts[island] += 1
+    cdef int first = contacts.counts[island], count = manifold.count
+    contacts.counts[island] = first + count
+    for index in range(2):
+        if index == count:
+            break
+        contact = &contacts.points[island][first + index]
+        contacts.homes[island][first + index] = pair.impulses[index]
         describe_contact(world, state, pair, manifold, index, contact)
         if contacts.joint:
             contact.signs[CIRCLE] = -ONE if other == CIRCLE else <float>(who == CIRCLE)
@@ -164,7 +167,8 @@ cdef void update_pairs(const World* world, State* state, Contacts* contacts) noe
     cdef Pair fresh[2 * MAX_SHAPES]
     cdef Manifold manifolds[MAX_PAIRS + 1]
     cdef int index, fresh_count = list_new_pairs(state, fresh)
-    give_records(world, state, fresh, fresh_count)
+    if fresh_count:
+        give_records(world, state, fresh, fresh_count)
     test_pairs(world, state, NULL, fresh, fresh_count, 0, manifolds)
     contacts.joint = is_listed(state, BETWEEN_CHARACTERS)
     for index in range(state.pair_count):

@@ -5,11 +5,11 @@ from libc.stdint cimport uint64_t
 
 from gfcore_ext.core.bits cimport lowest_bit
 from gfcore_ext.core.constants cimport DIAMOND_ANGLE
-from gfcore_ext.core.platform cimport ensure
+from gfcore_ext.core.platform cimport ensure, keep_branch
 from gfcore_ext.physics.geometry cimport (
     Point, box_vertex, circle_vertex, fabsf, pose, smaller, sqrtf, to_local, vertex_before,
 )
-from gfcore_ext.physics.shapes cimport box_cell
+from gfcore_ext.physics.shapes cimport RIM, box_cell
 from gfcore_ext.physics.types cimport (
     BOX_VERTICES, CIRCLE, CIRCLE_VERTICES, FIRST_DIAMOND, HALF, ONE, RECTANGLE, TAU, ZERO, Character, Grid, Shape,
     State, World, elevators_of, first_elevator, is_diamond,
@@ -66,6 +66,12 @@ cdef inline Point normal_in(Cell cell, const float* nodes, float sign) noexcept 
     return Point(across * scale, down * scale)
 
 
+cdef inline bint faces_up(const float* nodes) noexcept nogil:
+    """Whether the normal is exactly (0, -1) all over a cell, as in most of a floor."""
+    cdef float rise = nodes[0] - nodes[2]
+    return nodes[0] == nodes[1] and nodes[2] == nodes[3] and rise > RIM and rise * (ONE / rise) == ONE
+
+
 cdef inline bint measure(
     const World* world, const Shape* shape, Point point, Point local, float sign, ManifoldPoint* found
 ) noexcept nogil:
@@ -82,10 +88,15 @@ cdef inline bint measure(
         ensure(cell.row >= 0)
         stored = world.nodes + grid.first_node + cell.row * grid.columns + cell.column
         nodes[0], nodes[1], nodes[2], nodes[3] = stored[0], stored[1], stored[grid.columns], stored[grid.columns + 1]
+    found.x, found.y = point.x, point.y
+    if sign == ONE and shape.sin == ZERO and faces_up(nodes):
+        keep_branch()  # the solver can then begin before the normal is known
+        found.normal_x, found.normal_y, found.depth = ZERO, -ONE, mix(nodes[0], nodes[2], cell.v)
+        return found.depth < ZERO
     found.depth = depth_in(cell, nodes)
     if not found.depth < ZERO:
         return False
-    normal, found.x, found.y = normal_in(cell, nodes, sign), point.x, point.y
+    normal = normal_in(cell, nodes, sign)
     found.normal_x = normal.x * shape.cos - normal.y * shape.sin
     found.normal_y = normal.x * shape.sin + normal.y * shape.cos
     return True
@@ -272,4 +283,7 @@ cdef inline void find_manifold(
         collide_rectangle(world, character, box, younger, manifold)
     else:
         collide_circle(world, character, box, turns_of(world, state, other), younger, ONE, manifold)
-    manifold.deeper = manifold.points[manifold.count >> 1].depth < manifold.points[0].depth if manifold.count else 0
+    manifold.deeper = 0
+    if manifold.count == 2:
+        keep_branch()
+        manifold.deeper = manifold.points[1].depth < manifold.points[0].depth
