@@ -1,3 +1,4 @@
+# distutils: define_macros = GF_ALWAYS_INLINE
 """Runs the narrow phase on each pair, warm starts the contacts that last, and sets the flags that they cause."""
 
 from libc.stdint cimport uint16_t, uint64_t
@@ -62,14 +63,14 @@ cdef inline bint collide(
 cdef inline void warm_start(Pair* pair, const Manifold* manifold) noexcept nogil:
     """Make `manifold` the pair's contacts. One that has the feature id of an earlier one keeps its impulses."""
     cdef float impulses[3][2]  # the earlier contacts', after those of a new one
-    cdef int index, feature_id, source
+    cdef int index, feature_id, source, count = manifold.count
     cdef int first = pair.feature_ids[0] if pair.count > 0 else -1
     cdef int second = pair.feature_ids[1] if pair.count > 1 else -1
     impulses[0][0] = impulses[0][1] = ZERO
     for index in range(2):
         impulses[index + 1][0], impulses[index + 1][1] = pair.impulses[index][0], pair.impulses[index][1]
-    pair.count, pair.feature_ids[1], pair.impulses[1][0], pair.impulses[1][1] = manifold.count, 0, ZERO, ZERO
-    for index in range(manifold.count):
+    pair.count, pair.feature_ids[1], pair.impulses[1][0], pair.impulses[1][1] = count, 0, ZERO, ZERO
+    for index in range(1 + (count == 2)):
         pair.feature_ids[index] = feature_id = manifold.points[index ^ manifold.deeper].feature_id
         source = (feature_id == first) + 2 * ((feature_id == second) & (feature_id != first))
         pair.impulses[index][0], pair.impulses[index][1] = impulses[source][0], impulses[source][1]
@@ -81,10 +82,13 @@ cdef inline void list_contacts(
     cdef int who = pair.key & 1, other = pair.key >> 1, index
     cdef int island = CIRCLE if contacts.joint else who
     cdef Contact* contact
-    for index in range(manifold.count):
-        contact = &contacts.points[island][contacts.counts[island]]
-        contacts.homes[island][contacts.counts[island]] = pair.impulses[index]
-        contacts.counts[island] += 1
+    cdef int first = contacts.counts[island], count = manifold.count
+    contacts.counts[island] = first + count
+    for index in range(2):
+        if index == count:
+            break
+        contact = &contacts.points[island][first + index]
+        contacts.homes[island][first + index] = pair.impulses[index]
         describe_contact(world, state, pair, manifold, index, contact)
         if contacts.joint:
             contact.signs[CIRCLE] = -ONE if other == CIRCLE else <float>(who == CIRCLE)
@@ -103,7 +107,7 @@ cdef inline int list_new_pairs(const State* state, Pair* fresh) noexcept nogil:
     return count
 
 
-cdef void keep_touching_pairs(
+cdef inline void test_pairs(
     const World* world, State* state, const Shape* elevators, Pair* fresh, int fresh_count, int passing,
     Manifold* manifolds,
 ) noexcept nogil:
@@ -127,6 +131,13 @@ cdef void keep_touching_pairs(
         top_spare(state).blanks += old_count + fresh_count + passing - kept
     if state.taken != taken:
         remove_diamonds(world, state, state.taken & ~taken)
+
+
+cdef void keep_touching_pairs(
+    const World* world, State* state, const Shape* elevators, Pair* fresh, int fresh_count, int passing,
+    Manifold* manifolds,
+) noexcept nogil:
+    test_pairs(world, state, elevators, fresh, fresh_count, passing, manifolds)
 
 
 cdef inline void give_records(const World* world, State* state, Pair* fresh, int count) noexcept nogil:
@@ -156,8 +167,9 @@ cdef void update_pairs(const World* world, State* state, Contacts* contacts) noe
     cdef Pair fresh[2 * MAX_SHAPES]
     cdef Manifold manifolds[MAX_PAIRS + 1]
     cdef int index, fresh_count = list_new_pairs(state, fresh)
-    give_records(world, state, fresh, fresh_count)
-    keep_touching_pairs(world, state, NULL, fresh, fresh_count, 0, manifolds)
+    if fresh_count:
+        give_records(world, state, fresh, fresh_count)
+    test_pairs(world, state, NULL, fresh, fresh_count, 0, manifolds)
     contacts.joint = is_listed(state, BETWEEN_CHARACTERS)
     for index in range(state.pair_count):
         list_contacts(world, state, pairs_of(state) + index, &manifolds[index], contacts)
