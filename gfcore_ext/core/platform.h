@@ -101,6 +101,7 @@ static inline int gf_begin_write(uint32_t* lock) {
 
 typedef float gf_quad GF_VECTOR;
 typedef int32_t gf_quad_mask GF_VECTOR;
+typedef uint16_t gf_quad_shorts __attribute__((vector_size(8)));
 typedef double gf_pair GF_VECTOR GF_LOOSE(8);
 typedef uint64_t gf_pair_bits GF_VECTOR;
 

@@ -18,20 +18,16 @@ from gfcore_ext.physics.frame cimport advance, play
 from gfcore_ext.physics.substep cimport end_substep, find_contacts, normalize
 from gfcore_ext.physics.types cimport ROW_SIZE, RUNNING, Contacts, write_row
 from gfcore_ext.physics.validity cimport is_steppable
+from gfcore_ext.physics.wide.contacts cimport collide_packed
 from gfcore_ext.physics.wide.lanes cimport LANES, take_lowest
-from gfcore_ext.physics.wide.narrowphase cimport collide_slots
-from gfcore_ext.physics.wide.pack cimport (
-    Pack, check_watched, collide_packed, finish_packed_frame, order_fresh_pairs, owners, pack_state,
-    reset_pack, unpack_state,
-)
+from gfcore_ext.physics.wide.pack cimport Pack, finish_packed_frame, owners, pack_state, reset_pack, unpack_states
 from gfcore_ext.physics.wide.solver cimport LANE_CONTACTS, Block, add_island, solve_block, solve_tables
-from gfcore_ext.physics.wide.step cimport finish_substep, order_contacts
+from gfcore_ext.physics.wide.step cimport finish_substep
 from gfcore_ext.physics.wide.sweep cimport sweep_packed
-from gfcore_ext.physics.wide.tables cimport MOST_PAIRS, SLOTS, fresh_lanes
 
 cdef enum:
-    FEWEST_JOBS = 3     # fewer are faster one at a time
-    FEWEST_ISLANDS = 4  # likewise, of the states that are not packed
+    FEWEST_JOBS = 3          # fewer are faster one at a time
+    FEWEST_ISLANDS = 4       # likewise, of the states that are not packed
     MOST_SUBSTEPS = 1 << 20  # before the pack is reset, so that its counts cannot overflow
 
 cdef struct Scratch:
@@ -70,11 +66,6 @@ cdef void limit_vectors(Stepper* stepper, int widest) noexcept nogil:
         scratch.pack.characters[index].block.width = scratch.blocks[index].width = stepper.width
 
 
-cdef inline void unpack_all(Scratch* scratch, uint64_t states) noexcept nogil:
-    while states:
-        unpack_state(&scratch.pack, take_lowest(&states))
-
-
 cdef inline void sweep_all(Scratch* scratch) noexcept nogil:
     cdef Pack* pack = &scratch.pack
     cdef uint64_t packed = pack.packed, states = scratch.running & ~packed
@@ -84,52 +75,7 @@ cdef inline void sweep_all(Scratch* scratch) noexcept nogil:
         sweep(pack.worlds[number], pack.states[number])
         pack_state(pack, number)
     if pack.packed:
-        unpack_all(scratch, sweep_packed(pack, packed))
-
-
-cdef inline uint64_t collide_character(Pack* pack, int who) noexcept nogil:
-    """Returns the states that must leave the lanes."""
-    cdef uint64_t uncovered[SLOTS]
-    cdef uint64_t states, leaving = 0
-    cdef int slot, number
-    pack.characters[who].now = pack.substep * MOST_PAIRS
-    collide_slots(&pack.characters[who], uncovered)
-    for slot in range(SLOTS):
-        states = owners(pack, who, uncovered[slot])
-        while states:
-            number = take_lowest(&states)
-            if not collide_packed(pack, number, who, slot):
-                leaving |= bit(number)
-    return leaving
-
-
-cdef inline uint64_t gaining_two_pairs(const Pack* pack) noexcept nogil:
-    cdef uint64_t states, one = 0, two = 0
-    cdef int who, slot
-    for who in range(2):
-        for slot in range(SLOTS):
-            states = owners(pack, who, fresh_lanes(&pack.characters[who], slot))
-            one, two = one | states, two | one & states
-    return two
-
-
-cdef inline void collide_all(Scratch* scratch) noexcept nogil:
-    cdef Pack* pack = &scratch.pack
-    cdef uint64_t states = pack.watched & pack.packed, leaving = 0
-    cdef int who, number
-    while states:
-        number = take_lowest(&states)
-        if not check_watched(pack, number):
-            unpack_all(scratch, bit(number))
-    for who in range(2):
-        if pack.characters[who].filled[0]:
-            leaving |= collide_character(pack, who)
-    unpack_all(scratch, leaving)
-    states = gaining_two_pairs(pack)
-    while states:
-        order_fresh_pairs(pack, take_lowest(&states))
-    for who in range(2):
-        order_contacts(&pack.characters[who])
+        sweep_packed(pack, packed)
 
 
 cdef inline void solve_unpacked(Scratch* scratch, uint64_t states) noexcept nogil:
@@ -158,7 +104,7 @@ cdef inline void move_packed(Scratch* scratch) noexcept nogil:
     solve_tables(blocks, 2)
     for who in range(2):
         spinning |= owners(&scratch.pack, who, finish_substep(&scratch.pack.characters[who]))
-    unpack_all(scratch, spinning)
+    unpack_states(&scratch.pack, spinning)
 
 
 cdef inline void run_substep(Scratch* scratch) noexcept nogil:
@@ -168,7 +114,7 @@ cdef inline void run_substep(Scratch* scratch) noexcept nogil:
     pack.substep += 1
     sweep_all(scratch)
     if pack.packed:
-        collide_all(scratch)
+        collide_packed(pack)
     if scratch.running & ~pack.packed:
         solve_unpacked(scratch, scratch.running & ~pack.packed)
     if pack.packed:
@@ -179,6 +125,10 @@ cdef inline void run_substep(Scratch* scratch) noexcept nogil:
         end_substep(pack.states[number])
         if pack.states[number].status != RUNNING:
             scratch.running &= ~bit(number)
+
+
+cdef inline bint is_over(const Job* job) noexcept nogil:
+    return job.done >= job.frames or job.state.status != RUNNING
 
 
 cdef inline void finish_job_frame(Scratch* scratch, int number) noexcept nogil:
@@ -207,11 +157,7 @@ cdef inline void run_until_one_ends(Scratch* scratch, int count) noexcept nogil:
             if scratch.running >> number & 1:
                 finish_job_frame(scratch, number)
             ended |= is_over(scratch.jobs[number])
-    unpack_all(scratch, scratch.pack.packed)
-
-
-cdef inline bint is_over(const Job* job) noexcept nogil:
-    return job.done >= job.frames or job.state.status != RUNNING
+    unpack_states(&scratch.pack, scratch.pack.packed)
 
 
 cdef void finish_alone(const World* world, Job* job) noexcept nogil:

@@ -3,7 +3,7 @@
 
 from gfcore_ext.core.constants cimport SOLVER_ROUNDS
 from gfcore_ext.core.platform cimport ensure
-from gfcore_ext.physics.wide.lanes cimport bits_of
+from gfcore_ext.physics.geometry cimport bits_of
 from gfcore_ext.physics.types cimport MAX_PAIRS, Character
 
 
@@ -13,18 +13,12 @@ cdef inline bint is_floor(const Contact* contact) noexcept nogil:
 
 cdef inline bint stays_slack(Contact* contact, float speed) noexcept nogil:
     """Whether a contact bears no load and gains none, as one in three do. A round then changes no velocity."""
-    if bits_of(contact.normal_impulse) | bits_of(contact.tangent_impulse) << 1:
+    if bits_of(contact.normal_impulse) | bits_of(fabsf(contact.tangent_impulse)):
         return False
     if not contact.normal_mass * (speed + contact.rebound) >= ZERO:
         return False
-    contact.tangent_impulse = -ZERO
+    contact.tangent_impulse = -ZERO  # as the clamp leaves it
     return True
-
-
-cdef inline void resolve_anywhere(Contact* contact, Motion* motions, bint joint, bint tame) noexcept nogil:
-    cdef float speed = relative_velocity(contact, motions, joint, False, contact.normal_x, contact.normal_y)
-    if not (tame and stays_slack(contact, speed)):
-        resolve_velocity(contact, motions, joint, True)
 
 
 cdef inline void resolve_on_floor(Contact* contact, Motion* motion) noexcept nogil:
@@ -45,14 +39,21 @@ cdef inline void resolve_on_floor(Contact* contact, Motion* motion) noexcept nog
     velocity.spin += contact.arm_y[0] * change * motion.inverse_inertia
 
 
-cdef inline void run_rounds(Contact* points, int count, Motion* motions, bint floor, bint joint, bint tame) noexcept nogil:
+cdef inline void resolve(Contact* contact, Motion* motions, bint joint, bint tame) noexcept nogil:
+    if tame and is_floor(contact):
+        resolve_on_floor(contact, motions)
+    elif not tame or not stays_slack(
+        contact, relative_velocity(contact, motions, joint, False, contact.normal_x, contact.normal_y)
+    ):
+        resolve_velocity(contact, motions, joint, True)
+
+
+cdef inline void solve_on_floor(Contact* points, int count, Motion* motion) noexcept nogil:
+    """For a constant `count`, which unrolls the loops."""
     cdef int index
     for _ in range(SOLVER_ROUNDS):
         for index in range(count):
-            if floor or tame and is_floor(&points[index]):
-                resolve_on_floor(&points[index], motions)
-            else:
-                resolve_anywhere(&points[index], motions, joint, tame)
+            resolve_on_floor(&points[index], motion)
 
 
 cdef inline void solve(Character* characters, Contact* points, int count, bint joint) noexcept nogil:
@@ -67,20 +68,16 @@ cdef inline void solve(Character* characters, Contact* points, int count, bint j
         prepare(&points[index], centres, motions, joint)
         overlaps |= points[index].bias != ZERO
         floor &= is_floor(&points[index])
-    if overlaps:
+    if floor and not overlaps and count == 1:
+        solve_on_floor(points, 1, motions)
+    elif floor and not overlaps and count == 2:
+        solve_on_floor(points, 2, motions)
+    else:
         for _ in range(SOLVER_ROUNDS):
             for index in range(count):
-                if tame and is_floor(&points[index]):
-                    resolve_on_floor(&points[index], motions)
-                else:
-                    resolve_anywhere(&points[index], motions, joint, tame)
-                resolve_overlap(&points[index], motions, joint)
-    elif floor and count == 1:
-        run_rounds(points, 1, motions, True, False, True)
-    elif floor and count == 2:
-        run_rounds(points, 2, motions, True, False, True)
-    else:
-        run_rounds(points, count, motions, False, joint, tame)
+                resolve(&points[index], motions, joint, tame)
+                if overlaps:
+                    resolve_overlap(&points[index], motions, joint)
     for side in range(1 + joint):
         move(&characters[side].body, &motions[side])
 

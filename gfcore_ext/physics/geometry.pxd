@@ -1,5 +1,8 @@
 # Where shapes are: angles, vertices and bounds, rounded as the game rounds them. See "Shapes" in docs/physics.md.
 
+from libc.stdint cimport int32_t
+from libc.string cimport memcpy
+
 from gfcore_ext.physics.types cimport CIRCLE_VERTICES, HALF, ONE, TAU, ZERO, Character, Shape, Tables
 
 cdef extern from "<math.h>" nogil:
@@ -24,6 +27,12 @@ cdef inline float larger(float first, float second) noexcept nogil:
 
 cdef inline float smaller(float first, float second) noexcept nogil:
     return first if first < second else second
+
+
+cdef inline int32_t bits_of(float value) noexcept nogil:
+    cdef int32_t bits
+    memcpy(&bits, &value, sizeof(float))
+    return bits
 
 
 cdef inline void turn_by_table(const Tables* tables, float angle, float* cosine, float* sine) noexcept nogil:

@@ -1,4 +1,4 @@
-/* Four floats at a time within one state, which Cython cannot express. Everything here gives the same bits on every processor. */
+/* Four floats at a time within one state, which Cython cannot express. The bits are the same on every processor. */
 #ifndef GFCORE_SIMD_H
 #define GFCORE_SIMD_H
 

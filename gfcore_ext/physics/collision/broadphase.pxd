@@ -5,7 +5,7 @@ from libc.stdint cimport uint16_t, uint32_t, uint64_t
 from libc.string cimport memcmp, memcpy
 
 from gfcore_ext.physics.collision.sort_cache cimport sort_again, sort_once
-from gfcore_ext.physics.collision.windows cimport Quad, find_marks, stays, sure_ends
+from gfcore_ext.physics.collision.windows cimport Quad, find_marks, stays, unsure_sides
 from gfcore_ext.physics.geometry cimport orient
 from gfcore_ext.physics.types cimport RECTANGLE, Axis, Pair, State, World
 
@@ -51,8 +51,8 @@ cdef inline void reorder(const World* world, State* state, int axis, const uint1
     line.sorted_at, line.unsorted, line.disturbed = state.clock, False, not clear
 
 
-cdef inline bint sweep_axis_if_crossed(const World* world, State* state, int axis, int sure) noexcept nogil:
-    if sure >> 2 * axis & 3 == 3:
+cdef inline bint resweep_if_crossed(const World* world, State* state, int axis, int sides) noexcept nogil:
+    if not sides >> 2 * axis & 0b11:
         return False
     cdef Quad marks = find_marks(&world.tables, state, axis)
     return not stays(state, axis, marks) and resweep(world, state, axis, marks)
@@ -62,6 +62,6 @@ cdef inline void sweep(const World* world, State* state) noexcept nogil:
     """Begin a substep, and bring the list of shapes whose bounds meet up to date."""
     state.clock += 1
     orient(&world.tables, &state.characters[RECTANGLE])
-    cdef int sure = sure_ends(state)
-    if sure != 15 and sweep_axis_if_crossed(world, state, 0, sure) | sweep_axis_if_crossed(world, state, 1, sure):
+    cdef int sides = unsure_sides(state)
+    if sides and resweep_if_crossed(world, state, 0, sides) | resweep_if_crossed(world, state, 1, sides):
         list_near(world, state)

@@ -10,7 +10,9 @@ from libc.string cimport memmove, memset
 from gfcore_ext.core.bits cimport lowest_bit
 from gfcore_ext.physics.collision.permutation cimport find_slots
 from gfcore_ext.physics.collision.windows cimport characters_meet, fixed_shapes_met, open_windows
-from gfcore_ext.physics.types cimport CIRCLE, FAR, MAX_SHAPES, MOVING_ENDS, ends_of, is_among, mask_words, near_of, shape_of_age
+from gfcore_ext.physics.types cimport (
+    CIRCLE, FAR, MAX_SHAPES, MOVING_ENDS, ends_of, is_among, mask_words, near_of, shape_of_age,
+)
 
 
 cdef inline void disturb(State* state, int axis) noexcept nogil:
@@ -53,7 +55,7 @@ cdef void list_near(const World* world, State* state) noexcept nogil:
 
 cdef bint resweep(const World* world, State* state, int axis, Quad marks) noexcept nogil:
     cdef uint16_t places[MOVING_ENDS]
-    cdef bint clear = open_windows(&world.endpoints[axis], state, axis, marks, places)
+    cdef bint clear = open_windows(world, state, axis, marks, places)
     if keeps_order(&state.axes[axis], places, clear):
         return False
     catch_up(world, state, axis, state.clock - 1, state.taken)

@@ -84,9 +84,7 @@ cdef inline void list_contacts(
     cdef Contact* contact
     cdef int first = contacts.counts[island], count = manifold.count
     contacts.counts[island] = first + count
-    for index in range(2):
-        if index == count:
-            break
+    for index in range(1 + (count == 2)):
         contact = &contacts.points[island][first + index]
         contacts.homes[island][first + index] = pair.impulses[index]
         describe_contact(world, state, pair, manifold, index, contact)

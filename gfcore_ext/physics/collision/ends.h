@@ -7,8 +7,6 @@
 
 #include "gfcore_ext/core/platform.h"
 
-typedef uint16_t gf_quad_shorts __attribute__((vector_size(8)));
-
 GF_INLINE gf_quad gf_load_pairs(const float* first, const float* second) {
     double pairs[2];
     memcpy(&pairs[0], first, sizeof(double));
@@ -43,21 +41,15 @@ GF_INLINE int gf_all_between(gf_quad lows, gf_quad marks, gf_quad highs) {
     return gf_bits((lows < marks) & (marks < highs)) == 15;
 }
 
-GF_INLINE unsigned gf_ends_inside(const float* lows, const float* highs, float x, float y, gf_quad least, gf_quad most) {
-    gf_quad centre = {x, x, y, y}, low, high;
+GF_INLINE unsigned gf_sides_within(const float* lows, const float* highs, gf_quad least, gf_quad most) {
+    gf_quad low, high;
     memcpy(&low, lows, sizeof low);
     memcpy(&high, highs, sizeof high);
-    return gf_bits((low < centre + least) & (centre + most < high));
+    return gf_bits((low < least) & (most < high));
 }
 
-GF_INLINE unsigned gf_ring_inside(const float* lows, const float* highs, float x, float y, float width, float inner, float outer) {
-    return gf_ends_inside(lows, highs, x, y, width * (gf_quad){-outer, inner, -outer, inner}, width * (gf_quad){-inner, outer, -inner, outer});
-}
-
-GF_INLINE unsigned gf_box_inside(const float* lows, const float* highs, float x, float y, float wide, float tall) {
-    gf_quad reach = (gf_quad){wide, wide, tall, tall} * (gf_quad){-1, 1, -1, 1};
-    return gf_ends_inside(lows, highs, x, y, reach, reach);
-}
+#define gf_quad_of(...) ((gf_quad){__VA_ARGS__})
+#define gf_offset(centre, scale, offsets) ((centre) + (scale) * (offsets))
 
 typedef struct { gf_quad lows, highs; gf_quad_mask ranks; } gf_gaps;
 

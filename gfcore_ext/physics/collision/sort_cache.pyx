@@ -42,7 +42,8 @@ cdef struct Entry:
 
 
 cdef inline size_t entry_size(int shape_count) noexcept nogil:
-    return (sizeof(Entry) - sizeof(Permutation) + permutation_size(2 * shape_count + CHUNK) + CACHE_LINE - 1) & -CACHE_LINE
+    cdef size_t size = sizeof(Entry) - sizeof(Permutation) + permutation_size(2 * shape_count + CHUNK)
+    return (size + CACHE_LINE - 1) & -CACHE_LINE
 
 
 cdef inline char* entries_of(Cache* cache) noexcept nogil:

@@ -8,8 +8,7 @@ from libc.stdint cimport uint16_t, uint64_t
 from gfcore_ext.core.constants cimport ARENA_WIDTH
 from gfcore_ext.physics.geometry cimport BOTTOM, RIGHT, heading_of, larger, orient, vertex_before
 from gfcore_ext.physics.types cimport (
-    CIRCLE, CIRCLE_VERTICES, FAR, INNER, NOTCH, OUTER, RECTANGLE, Character, EndpointIndex, State, Tables, World,
-    mask_words,
+    CIRCLE, CIRCLE_VERTICES, FAR, INNER, NOTCH, ONE, OUTER, RECTANGLE, Character, State, Tables, World, mask_words,
 )
 
 cdef extern from "gfcore_ext/physics/collision/ends.h" nogil:
@@ -27,8 +26,11 @@ cdef extern from "gfcore_ext/physics/collision/ends.h" nogil:
     Quad clamp "gf_clamp" (Quad quad, float low, float high)
     bint all_between "gf_all_between" (Quad lows, Quad marks, Quad highs)
 
-    int ring_inside "gf_ring_inside" (const float* lows, const float* highs, float x, float y, float width, float inner, float outer)
-    int box_inside "gf_box_inside" (const float* lows, const float* highs, float x, float y, float wide, float tall)
+    Quad quad_of "gf_quad_of" (float first, float second, float third, float fourth)
+    Quad offset "gf_offset" (Quad centre, Quad scale, Quad offsets)
+    # A bit for each side of one character whose window holds all from `least` to `most`.
+    int sides_within "gf_sides_within" (const float* lows, const float* highs, Quad least, Quad most)
+
     # How far four points, scaled, lie along a direction.
     Quad project "gf_project" (Quad xs, Quad ys, float scale, float along_x, float along_y)
     # The marks, from the characters' centres and the offsets of the circle's two lowest and two highest vertices.
@@ -49,7 +51,7 @@ cdef struct Poses:
 
 cdef inline Quad marks_of(const Tables* tables, Poses poses, int axis) noexcept nogil:
     cdef unsigned int high = vertex_before(poses.angle, heading_of(BOTTOM if axis else RIGHT))
-    cdef unsigned int low = min(high + CIRCLE_VERTICES // 2, high - CIRCLE_VERTICES // 2)  # unsigned, so modulo
+    cdef unsigned int half_turn = CIRCLE_VERTICES // 2, low = min(high + half_turn, high - half_turn)  # one wraps
     cdef Quad offsets = project(
         load_pairs(tables.circle_x + low, tables.circle_x + high),
         load_pairs(tables.circle_y + low, tables.circle_y + high),
@@ -74,12 +76,23 @@ cdef inline Quad find_marks(const Tables* tables, State* state, int axis) noexce
     return marks_of(tables, poses, axis)
 
 
-cdef inline int sure_ends(const State* state) noexcept nogil:
-    """A bit for each side on which both characters' ends are in their windows, whatever the circle's angle."""
+cdef inline int sure_sides(const Character* character, float wide, float tall, float inner, float outer) noexcept nogil:
+    """A bit for each end that must be in its window, if it is from `inner` to `outer` times a size from the centre."""
+    cdef Quad centre = quad_of(character.body.x, character.body.x, character.body.y, character.body.y)
+    cdef Quad sizes = quad_of(wide, wide, tall, tall)
+    return sides_within(
+        character.window_low, character.window_high, offset(centre, sizes, quad_of(-outer, inner, -outer, inner)),
+        offset(centre, sizes, quad_of(-inner, outer, -inner, outer)),
+    )
+
+
+cdef inline int unsure_sides(const State* state) noexcept nogil:
+    """A bit for each side on which an end may have left its window. This needs no angle of the circle."""
     cdef const Character* circle = &state.characters[CIRCLE]
     cdef const Character* rectangle = &state.characters[RECTANGLE]
-    return ring_inside(circle.window_low, circle.window_high, circle.body.x, circle.body.y, circle.shape.width, INNER, OUTER) & box_inside(
-        rectangle.window_low, rectangle.window_high, rectangle.body.x, rectangle.body.y, rectangle.reach[0], rectangle.reach[1]
+    return 0b1111 ^ (
+        sure_sides(circle, circle.shape.width, circle.shape.width, INNER, OUTER)
+        & sure_sides(rectangle, rectangle.reach[0], rectangle.reach[1], ONE, ONE)
     )
 
 
@@ -102,16 +115,14 @@ cdef inline int rank_of(const float* values, float mark, int place) noexcept nog
     return rank
 
 
-cdef inline bint open_windows(
-    const EndpointIndex* fixed, State* state, int axis, Quad marks, uint16_t* places
-) noexcept nogil:
+cdef inline bint open_windows(const World* world, State* state, int axis, Quad marks, uint16_t* places) noexcept nogil:
     """Find the places of the characters' ends, and set the windows around them. False if one of them ties."""
     cdef Character* circle = &state.characters[CIRCLE]
     cdef Character* rectangle = &state.characters[RECTANGLE]
     cdef const uint16_t* before = &state.axes[axis].places[0]
-    cdef const float* values = fixed.values
+    cdef const float* values = world.endpoints[axis].values
     marks = clamp(marks, -FARTHEST_MARK, FARTHEST_MARK)
-    cdef Gaps gaps = guess_gaps(values, fixed.pixel_ranks, ARENA_WIDTH, marks)
+    cdef Gaps gaps = guess_gaps(values, world.endpoints[axis].pixel_ranks, ARENA_WIDTH, marks)
     if not gaps_hold(gaps, marks):
         gaps = gaps_at(
             values, rank_of(values, item(marks, 0), before[0]), rank_of(values, item(marks, 1), before[1]),

@@ -2,15 +2,14 @@
 #ifndef GFCORE_LANES_H
 #define GFCORE_LANES_H
 
-#include "gfcore_ext/physics/simd.h"
+#include "gfcore_ext/core/platform.h"
 
 #define GF_LANES 64
 
 /* Bounds that are plainly multiples of the width spare each loop its tests, and its copies for leftover lanes. */
-#define gf_each_lane(width, first, last, step, ...)                                                      \
+#define gf_each_lane(width, first, last, step, ...)                                              \
     GF_INDEPENDENT for (int gf_lane = (first) & -width, gf_last = ((last) + width - 1) & -width; \
-                        gf_lane < gf_last; gf_lane++)                                                    \
-        step(__VA_ARGS__, gf_lane)
+                        gf_lane < gf_last; gf_lane++) step(__VA_ARGS__, gf_lane)
 
 #define gf_unrolled(count, step, ...) \
     GF_UNROLL for (int gf_index = 0; gf_index < count; gf_index++) step(__VA_ARGS__, gf_index)
@@ -22,15 +21,13 @@ GF_INLINE uint64_t gf_lane_bits(const int32_t* flags, int count) {
 }
 
 GF_INLINE void gf_look_up_two(const float* table, int index, float* found) {
-    typedef uint64_t __attribute__((aligned(4), may_alias)) word;
+    typedef uint64_t word GF_LOOSE(4);
     uint64_t both = *(const word*)(table + index);
     union { uint32_t bits; float value; } low = {(uint32_t)both}, high = {(uint32_t)(both >> 32)};
     int big_endian = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__;
     found[big_endian] = low.value;
     found[!big_endian] = high.value;
 }
-
-GF_INLINE int32_t gf_bits_of(float value) { return (union { float value; int32_t bits; }){value}.bits; }
 
 GF_INLINE float gf_pick(int32_t flag, float if_set, float otherwise) {
     union { float value; int32_t bits; } first = {if_set}, second = {otherwise};

@@ -25,7 +25,6 @@ cdef extern from "gfcore_ext/physics/wide/lanes.h" nogil:
     uint64_t lane_bits "gf_lane_bits" (const int32_t* flags, int count)
     # Two neighbours in an array. Read as one word, they take a vector half as many loads.
     void look_up_two "gf_look_up_two" (const float* table, int index, float* found)
-    int32_t bits_of "gf_bits_of" (float value)
     # A conditional would let the compiler move work into a branch, and then it could not vectorise.
     float pick "gf_pick" (int32_t flag, float if_set, float otherwise)
     float keep "gf_keep" (float value, int32_t id)  # zero if `id` is negative

@@ -1,4 +1,4 @@
-# The narrow phase and warm starting in SIMD lanes, for a character's own vertices in a fixed, unturned box.
+# The narrow phase and warm starting in SIMD lanes, for a character and fixed, unturned boxes.
 
 from libc.stdint cimport uint64_t
 

@@ -1,11 +1,11 @@
-# Packs states into SIMD lanes and unpacks them again, and does for a packed state what the lanes cannot.
+# Packs states into SIMD lanes and unpacks them again.
 
 from libc.stdint cimport uint32_t, uint64_t
 
 from gfcore_ext.core.bits cimport bit
-from gfcore_ext.physics.types cimport State, Tables, World
+from gfcore_ext.physics.types cimport CIRCLE, State, Tables, World, is_diamond
 from gfcore_ext.physics.wide.lanes cimport LANES, take_lowest
-from gfcore_ext.physics.wide.tables cimport Wide
+from gfcore_ext.physics.wide.tables cimport BLOCKED, WEDGED, Wide
 
 cdef struct Pack:
     # Up to LANES states, by number. While one is packed, its own bodies and pairs are out of date.
@@ -31,13 +31,17 @@ cdef void unpack_state(Pack* pack, int number) noexcept nogil
 # As finish_frame. The state stays packed if it can, but its own bodies are up to date.
 cdef void finish_packed_frame(Pack* pack, int number, int circle_move, int rectangle_move) noexcept nogil
 
-# When more than one pair joins the list at once, put them in the order of the sweep.
-cdef void order_fresh_pairs(Pack* pack, int number) noexcept nogil
+# After the list of shapes that are near has changed. False if the state must leave the lanes.
+cdef bint load_near(Pack* pack, int number) noexcept nogil
 
-# Each of these returns False if the packed state must leave the lanes for the rest of this substep.
-cdef bint load_near(Pack* pack, int number) noexcept nogil  # after the state's list has changed
-cdef bint collide_packed(Pack* pack, int number, int who, int slot) noexcept nogil  # a pair that is uncovered
-cdef bint check_watched(Pack* pack, int number) noexcept nogil
+
+cdef inline bint is_box(const World* world, int shape) noexcept nogil:
+    return shape != CIRCLE and not is_diamond(world, shape)
+
+
+cdef inline int flags_of(const State* state) noexcept nogil:
+    """Without GROUNDED, which in the lanes means that the circle has been in this frame."""
+    return WEDGED * (state.wedged != 0) | BLOCKED * (state.blocked != 0)
 
 
 cdef inline uint32_t clock_of(const Pack* pack, int number) noexcept nogil:
@@ -50,3 +54,8 @@ cdef inline uint64_t owners(const Pack* pack, int who, uint64_t lanes) noexcept 
     while lanes:
         states |= bit(pack.characters[who].columns.owner[take_lowest(&lanes)])
     return states & pack.packed
+
+
+cdef inline void unpack_states(Pack* pack, uint64_t states) noexcept nogil:
+    while states:
+        unpack_state(pack, take_lowest(&states))

@@ -1,27 +1,20 @@
 """The lanes cover a state whose characters are apart, and each near no more than two boxes."""
 
-from libc.stdint cimport uint16_t, uint32_t
+from libc.stdint cimport uint32_t
 from libc.string cimport memcpy, memset
 
-from gfcore_ext.core.bits cimport bit, lowest_bit
+from gfcore_ext.core.bits cimport lowest_bit
 from gfcore_ext.core.platform cimport CACHE_LINE, ensure, static_assert
 from gfcore_ext.physics.characters cimport make_moves, remake
-from gfcore_ext.physics.collision.broadphase cimport order_pairs
 from gfcore_ext.physics.collision.contact_cache cimport list_heirs, shorten_pairs, top_spare
-from gfcore_ext.physics.collision.flags cimport note_circle_contacts, note_rectangle_contacts
-from gfcore_ext.physics.collision.narrowphase cimport Manifold, find_manifold, has_normal
 from gfcore_ext.physics.contact_solver cimport is_tame
-from gfcore_ext.physics.geometry cimport Point, reach_of
 from gfcore_ext.physics.types cimport (
-    BOX_VERTICES, CIRCLE, FIRST_DIAMOND, HALF, MAX_SHAPES, MIN_PAIRS, ONE, RECTANGLE, Character, Pair, Shape,
-    is_diamond, near_of, pairs_of,
+    BOX_VERTICES, CIRCLE, FIRST_DIAMOND, HALF, MAX_SHAPES, MIN_PAIRS, ONE, RECTANGLE, Character, Pair, Shape, near_of,
+    pairs_of,
 )
 from gfcore_ext.physics.wide.lanes cimport gather, scatter
-from gfcore_ext.physics.wide.narrowphase cimport set_manifold
 from gfcore_ext.physics.wide.solver cimport BODY_FLOATS
-from gfcore_ext.physics.wide.tables cimport (
-    ANGLE, BLOCKED, GROUNDED, MOST_PAIRS, NO_CONTACT, SLOTS, TORQUE, WEDGED, X, Y, Boxes, Columns, Slot,
-)
+from gfcore_ext.physics.wide.tables cimport GROUNDED, MOST_PAIRS, NO_CONTACT, SLOTS, TORQUE, Boxes, Columns, Slot
 
 
 cdef void reset_pack(Pack* pack, const Tables* tables, int count) noexcept nogil:
@@ -130,10 +123,6 @@ cdef inline int slot_for(Pack* pack, int number, int who, int shape) noexcept no
     return -1
 
 
-cdef inline bint is_box(const World* world, int shape) noexcept nogil:
-    return shape != CIRCLE and not is_diamond(world, shape)
-
-
 cdef bint load_near(Pack* pack, int number) noexcept nogil:
     cdef const World* world = pack.worlds[number]
     cdef const State* state = pack.states[number]
@@ -186,11 +175,6 @@ cdef inline bint load_pairs(Pack* pack, int number) noexcept nogil:
     return True
 
 
-cdef inline int flags_of(const State* state) noexcept nogil:
-    """Without GROUNDED, which in the lanes means that the circle has been since it was packed."""
-    return WEDGED * (state.wedged != 0) | BLOCKED * (state.blocked != 0)
-
-
 cdef inline void load_motion(Pack* pack, int number, int who) noexcept nogil:
     """All that a move can change, short of the character's size."""
     cdef Wide* wide = &pack.characters[who]
@@ -236,7 +220,9 @@ cdef void pack_state(Pack* pack, int number) noexcept nogil:
     boxes[CIRCLE] = boxes[RECTANGLE] = 0
     for index in range(state.near_count):
         boxes[near_of(state)[index] & 1] += is_solid(world, near_of(state)[index])
-    if max(boxes[CIRCLE], boxes[RECTANGLE]) > SLOTS or state.spare_count > MIN_PAIRS - MOST_PAIRS or not are_tame(state):
+    if max(boxes[CIRCLE], boxes[RECTANGLE]) > SLOTS:
+        return
+    if state.spare_count > MIN_PAIRS - MOST_PAIRS or not are_tame(state):
         return
     if state.spare_count and boxes[CIRCLE] + boxes[RECTANGLE] == state.near_count:
         list_heirs(world, state)
@@ -265,11 +251,12 @@ cdef inline void store_motion(Pack* pack, int number) noexcept nogil:
     for who in range(2):
         gather(&state.characters[who].body, pack.characters[who].block.bodies[0], TORQUE + 1, pack.lanes[who][number])
     state.grounded |= flags & GROUNDED != 0
-    state.airtime *= flags & GROUNDED == 0
+    state.airtime = 0 if flags & GROUNDED else state.airtime
     state.wedged |= flags & WEDGED != 0
 
 
 cdef void leave_lanes(Pack* pack, int number) noexcept nogil:
+    """Write back the clock and the pairs."""
     cdef State* state = pack.states[number]
     cdef Pair* pairs = pairs_of(state)
     cdef int listed_at[MOST_PAIRS]
@@ -312,73 +299,3 @@ cdef void finish_packed_frame(Pack* pack, int number, int circle_move, int recta
             tidy_slots(pack, number, who)
     if remade:
         remake(pack.worlds[number], state, remade)
-
-
-cdef inline void store_pose(Pack* pack, int number, int who) noexcept nogil:
-    """All that the one-state sweep and narrow phase read."""
-    cdef const Wide* wide = &pack.characters[who]
-    cdef Character* character = &pack.states[number].characters[who]
-    cdef int lane = pack.lanes[who][number]
-    cdef Point reach
-    character.body.x, character.body.y = wide.block.bodies[0][X][lane], wide.block.bodies[0][Y][lane]
-    character.body.angle = wide.block.bodies[0][ANGLE][lane]
-    if character.posed_angle != character.body.angle == wide.columns.posed_angle[lane]:
-        character.posed_angle = character.body.angle
-        character.shape.cos, character.shape.sin = wide.columns.cos[lane], wide.columns.sin[lane]
-        reach = reach_of(character.shape.width, character.shape.height, character.shape.cos, character.shape.sin)
-        character.reach[0], character.reach[1] = reach.x, reach.y
-
-
-cdef bint collide_packed(Pack* pack, int number, int who, int slot) noexcept nogil:
-    cdef const World* world = pack.worlds[number]
-    cdef State* state = pack.states[number]
-    cdef Wide* wide = &pack.characters[who]
-    cdef int index, lane = pack.lanes[who][number], shape = wide.columns.slots[slot].shape[lane]
-    cdef Manifold manifold
-    ensure(is_box(world, shape))
-    store_pose(pack, number, who)
-    find_manifold(world, state, who, shape, &world.shapes[shape], &manifold)
-    for index in range(manifold.count):
-        if not has_normal(&manifold.points[index]):
-            return False
-    if manifold.count and who == CIRCLE:
-        note_circle_contacts(world, state, &manifold)
-    elif manifold.count:
-        note_rectangle_contacts(world, state, &manifold)
-        wide.columns.flags[lane] = flags_of(state)
-    set_manifold(wide, slot, lane, &manifold)
-    return True
-
-
-cdef bint check_watched(Pack* pack, int number) noexcept nogil:
-    cdef const World* world = pack.worlds[number]
-    cdef State* state = pack.states[number]
-    cdef const uint16_t* near = near_of(state)
-    cdef Manifold manifold
-    cdef int index, shape
-    store_pose(pack, number, CIRCLE)
-    store_pose(pack, number, RECTANGLE)
-    for index in range(state.near_count):
-        shape = near[index] >> 1
-        if not is_box(world, shape):
-            find_manifold(world, state, near[index] & 1, shape, &world.shapes[shape], &manifold)
-            if manifold.count:
-                return False
-    return True
-
-
-cdef void order_fresh_pairs(Pack* pack, int number) noexcept nogil:
-    cdef Pair fresh[MOST_PAIRS]
-    cdef int who, slot, lane, index, count = 0
-    cdef Slot* pair
-    for who in range(2):
-        for slot in range(SLOTS):
-            pair, lane = &pack.characters[who].columns.slots[slot], pack.lanes[who][number]
-            if pair.shape[lane] and pair.feature_ids[0][lane] & ~pack.characters[who].found[2 * slot][lane] < 0:
-                fresh[count].key, fresh[count].count = 2 * pair.shape[lane] + who, slot
-                count += 1
-    pack.states[number].clock = clock_of(pack, number)
-    order_pairs(pack.worlds[number], pack.states[number], fresh, count)
-    for index in range(count):
-        who = fresh[index].key & 1
-        pack.characters[who].columns.slots[fresh[index].count].listed_at[pack.lanes[who][number]] += index

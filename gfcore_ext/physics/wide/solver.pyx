@@ -17,7 +17,7 @@ cdef extern from * nogil:
     void run_solver(void* block, int width)
 
 cdef enum:
-    MOST_COLUMNS = MOST_BLOCKS * LANE_CONTACTS * LANES >> 2  # with the narrowest vectors
+    MOST_STRIPS = MOST_BLOCKS * LANE_CONTACTS * LANES >> 2  # with the narrowest vectors
     MOVED_FLOATS = 6     # of a Body, those that a substep changes
     VELOCITY_FLOATS = 6  # of a Motion
     IMPULSE_FLOATS = 3   # of a Contact
@@ -27,7 +27,7 @@ cdef struct Blocks:
     Block** items
     int count
 
-cdef struct Column:
+cdef struct Strip:
     # One contact of one vector of lanes: where that vector begins in the first row of each table.
     float* bodies
     float* motions
@@ -49,26 +49,26 @@ cdef inline void accelerate_lane(Block* block, int side, int lane) noexcept nogi
     scatter(block.motions[side], &motion, MOTION_FLOATS, lane)
 
 
-cdef inline void contact_lane(Column column, bint joint, bint preparing, int lane) noexcept nogil:
+cdef inline void contact_lane(Strip strip, bint joint, bint preparing, int lane) noexcept nogil:
     """Prepare one contact, or resolve it once."""
     cdef Contact contact
     cdef Motion motions[2]
     cdef Point centres[2]
-    gather(&contact, column.contact, CONTACT_FLOATS, lane)
-    gather(&motions[0], column.motions, MOTION_FLOATS, lane)
-    gather(&motions[1], column.motions + MOTION_FLOATS * LANES, MOTION_FLOATS, lane)
+    gather(&contact, strip.contact, CONTACT_FLOATS, lane)
+    gather(&motions[0], strip.motions, MOTION_FLOATS, lane)
+    gather(&motions[1], strip.motions + MOTION_FLOATS * LANES, MOTION_FLOATS, lane)
     if preparing:
-        gather(&centres[0], column.bodies, 2, lane)
-        gather(&centres[1], column.bodies + BODY_FLOATS * LANES, 2, lane)
+        gather(&centres[0], strip.bodies, 2, lane)
+        gather(&centres[1], strip.bodies + BODY_FLOATS * LANES, 2, lane)
         prepare(&contact, centres, motions, joint)
-        scatter(column.contact, &contact, CONTACT_FLOATS, lane)
+        scatter(strip.contact, &contact, CONTACT_FLOATS, lane)
     else:
         resolve_velocity(&contact, motions, joint, False)
         resolve_overlap(&contact, motions, joint)
-        scatter(column.contact, &contact, IMPULSE_FLOATS, lane)
-    scatter(column.motions, &motions[0], VELOCITY_FLOATS, lane)
+        scatter(strip.contact, &contact, IMPULSE_FLOATS, lane)
+    scatter(strip.motions, &motions[0], VELOCITY_FLOATS, lane)
     if joint:
-        scatter(column.motions + MOTION_FLOATS * LANES, &motions[1], VELOCITY_FLOATS, lane)
+        scatter(strip.motions + MOTION_FLOATS * LANES, &motions[1], VELOCITY_FLOATS, lane)
 
 
 cdef inline void move_lane(Block* block, int side, int lane) noexcept nogil:
@@ -84,7 +84,7 @@ cdef inline int extent_of(const Block* block, int contact) noexcept nogil:
     return whole_vectors(block.extents[contact], block.width)
 
 
-cdef inline int list_columns(Blocks blocks, int width, Column* columns) noexcept nogil:
+cdef inline int list_strips(Blocks blocks, int width, Strip* strips) noexcept nogil:
     """An impulse waits for its island's last, so the other vectors' work is put between the two."""
     cdef int index, number, lane, before = -1, count = 0
     cdef Block* block
@@ -95,7 +95,7 @@ cdef inline int list_columns(Blocks blocks, int width, Column* columns) noexcept
         for number in range(blocks.count):
             block, lane = blocks.items[number], 0
             while lane < block.extents[index]:
-                columns[count] = Column(
+                strips[count] = Strip(
                     &block.bodies[0][0][lane], &block.motions[0][0][lane], &block.contacts[index][0][lane]
                 )
                 count, lane = count + 1, lane + width
@@ -103,9 +103,9 @@ cdef inline int list_columns(Blocks blocks, int width, Column* columns) noexcept
 
 
 cdef inline void solve_kind(Blocks blocks, int width, bint joint) noexcept nogil:
-    cdef Column columns[MOST_COLUMNS]
-    cdef int number, side, touching, count = list_columns(blocks, width, columns)
-    cdef Column column
+    cdef Strip strips[MOST_STRIPS]
+    cdef int number, side, touching, count = list_strips(blocks, width, strips)
+    cdef Strip strip
     cdef Block* block
     for number in range(blocks.count):
         block = blocks.items[number]
@@ -113,11 +113,11 @@ cdef inline void solve_kind(Blocks blocks, int width, bint joint) noexcept nogil
         for side in range(1 + joint):
             each_lane(width, 0, touching, accelerate_lane, block, side)
             each_lane(width, touching, block.used, fly_lane, block, side)
-    for column in columns[:count]:
-        each_lane(width, 0, width, contact_lane, column, joint, <bint>True)
+    for strip in strips[:count]:
+        each_lane(width, 0, width, contact_lane, strip, joint, <bint>True)
     for _ in range(SOLVER_ROUNDS):
-        for column in columns[:count]:
-            each_lane(width, 0, width, contact_lane, column, joint, <bint>False)
+        for strip in strips[:count]:
+            each_lane(width, 0, width, contact_lane, strip, joint, <bint>False)
     for number in range(blocks.count):
         block = blocks.items[number]
         for side in range(1 + joint):

@@ -3,9 +3,7 @@
 
 from gfcore_ext.core.bits cimport leading_zeros
 from gfcore_ext.physics.characters cimport circle_push, rectangle_push
-from gfcore_ext.physics.geometry cimport (
-    BOTTOM, LEFT, RIGHT, TOP, Point, heading_of, larger, reach_of, turn_by_series,
-)
+from gfcore_ext.physics.geometry cimport BOTTOM, LEFT, RIGHT, TOP, Point, heading_of, larger, reach_of, turn_by_series
 from gfcore_ext.physics.types cimport CIRCLE, INNER, OUTER, TAU, ZERO
 from gfcore_ext.physics.wide.lanes cimport LANES, each_lane, keep, lane_bits, pick, unrolled
 from gfcore_ext.physics.wide.solver cimport GIVEN_FLOATS
@@ -50,7 +48,7 @@ cdef inline int stays(const Columns* own, int lane, int end, float low, float hi
     return (own.window_low[end][lane] < low) & (high < own.window_high[end][lane])
 
 
-cdef inline void watch_lane(Wide* wide, bint round, bint posed, int lane) noexcept nogil:
+cdef inline void watch_lane(Wide* wide, bint round, bint exact_bottom, int lane) noexcept nogil:
     cdef const Columns* own = &wide.columns
     cdef float x = wide.block.bodies[0][X][lane], y = wide.block.bodies[0][Y][lane]
     cdef float inner_x = own.reach[0][lane], inner_y = own.reach[1][lane]
@@ -59,7 +57,7 @@ cdef inline void watch_lane(Wide* wide, bint round, bint posed, int lane) noexce
         inner_x = inner_y = own.boxes.width[lane] * INNER
         outer_x = outer_y = own.boxes.width[lane] * OUTER
     least_bottom, most_bottom = y + inner_y, y + outer_y
-    if round and posed:
+    if round and exact_bottom:
         least_bottom = most_bottom = y + own.reach[1][lane]
     cdef int left = stays(own, lane, LEFT, x - outer_x, x - inner_x)
     cdef int across = left & stays(own, lane, RIGHT, x + inner_x, x + outer_x)

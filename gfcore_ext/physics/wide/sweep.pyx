@@ -10,11 +10,11 @@ from gfcore_ext.physics.collision.broadphase cimport catch_up, keeps_order, list
 from gfcore_ext.physics.collision.windows cimport (
     Poses, Quad, characters_meet, fixed_shapes_met, marks_of, open_windows, stays,
 )
-from gfcore_ext.physics.types cimport CIRCLE, FIRST_DIAMOND, MOVING_ENDS, RECTANGLE, State, World, mask_words
+from gfcore_ext.physics.types cimport CIRCLE, FIRST_DIAMOND, MOVING_ENDS, RECTANGLE, Character, State, World, mask_words
 from gfcore_ext.physics.wide.lanes cimport LANES, lane_bits, scatter, take_lowest
-from gfcore_ext.physics.wide.pack cimport clock_of, load_near, owners
+from gfcore_ext.physics.wide.pack cimport clock_of, load_near, owners, unpack_state
 from gfcore_ext.physics.wide.step cimport watch_windows
-from gfcore_ext.physics.wide.tables cimport ANGLE, X, Wide
+from gfcore_ext.physics.wide.tables cimport ANGLE, X, Columns, Wide
 
 cdef struct Crossing:
     Quad marks
@@ -34,24 +34,29 @@ cdef inline Quad find_marks(const Pack* pack, int number, int axis) noexcept nog
     return marks_of(circles.tables, poses, axis)
 
 
-cdef inline void load_axis(Pack* pack, int number, int axis) noexcept nogil:
-    cdef int who, lane
+cdef inline void load_windows(Pack* pack, int number, int axis) noexcept nogil:
+    cdef const Character* character
+    cdef Columns* own
+    cdef int who
     for who in range(2):
-        lane = pack.lanes[who][number]
-        scatter(
-            pack.characters[who].columns.window_low[2 * axis],
-            &pack.states[number].characters[who].window_low[2 * axis], 2, lane,
-        )
-        scatter(
-            pack.characters[who].columns.window_high[2 * axis],
-            &pack.states[number].characters[who].window_high[2 * axis], 2, lane,
-        )
+        own = &pack.characters[who].columns
+        character = &pack.states[number].characters[who]
+        scatter(own.window_low[2 * axis], &character.window_low[2 * axis], 2, pack.lanes[who][number])
+        scatter(own.window_high[2 * axis], &character.window_high[2 * axis], 2, pack.lanes[who][number])
 
 
-cdef inline uint64_t sweep_along(Pack* pack, int axis, uint64_t crossed) noexcept nogil:
+cdef inline uint64_t crossed_states(const Pack* pack, int axis) noexcept nogil:
+    cdef int count = pack.characters[CIRCLE].block.used
+    return (
+        owners(pack, CIRCLE, lane_bits(pack.characters[CIRCLE].crossed[axis], count))
+        | owners(pack, RECTANGLE, lane_bits(pack.characters[RECTANGLE].crossed[axis], count))
+    )
+
+
+cdef inline uint64_t sweep_along(Pack* pack, int axis, uint64_t among) noexcept nogil:
     """Returns the states whose order has changed."""
     cdef Crossing crossings[LANES]
-    cdef uint64_t states = 0, reordered = 0, owing = 0
+    cdef uint64_t crossed = among & crossed_states(pack, axis), states = 0, reordered = 0, owing = 0
     cdef Crossing* crossing
     cdef State* state
     cdef int number
@@ -63,8 +68,8 @@ cdef inline uint64_t sweep_along(Pack* pack, int axis, uint64_t crossed) noexcep
         number = take_lowest(&states)
         state, crossing = pack.states[number], &crossings[number]
         state.clock = clock_of(pack, number)
-        crossing.clear = open_windows(&pack.worlds[number].endpoints[axis], state, axis, crossing.marks, crossing.places)
-        load_axis(pack, number, axis)
+        crossing.clear = open_windows(pack.worlds[number], state, axis, crossing.marks, crossing.places)
+        load_windows(pack, number, axis)
         reordered |= <uint64_t>(not keeps_order(&state.axes[axis], crossing.places, crossing.clear)) << number
         owing |= <uint64_t>(state.axes[axis].sorted_at != state.clock - <uint32_t>1) << number
     states = owing & reordered
@@ -85,31 +90,24 @@ cdef inline bint may_meet_others(const Pack* pack, int number) noexcept nogil:
     cdef const World* world = pack.worlds[number]
     cdef const State* state = pack.states[number]
     cdef uint64_t gone = state.taken << FIRST_DIAMOND
-    return mask_words(world) > 1 or (0 != (
-        fixed_shapes_met(world, state, CIRCLE, 0) & ~gone ^ pack.near[number][CIRCLE]
-        | (fixed_shapes_met(world, state, RECTANGLE, 0) & ~gone | characters_meet(state)) ^ pack.near[number][RECTANGLE]
-    ))
+    if mask_words(world) > 1:
+        return True
+    cdef uint64_t circle = fixed_shapes_met(world, state, CIRCLE, 0) & ~gone
+    cdef uint64_t rectangle = fixed_shapes_met(world, state, RECTANGLE, 0) & ~gone | characters_meet(state) << CIRCLE
+    return (circle != pack.near[number][CIRCLE]) | (rectangle != pack.near[number][RECTANGLE])
 
 
-cdef inline uint64_t crossed_states(const Pack* pack, int axis) noexcept nogil:
-    cdef int count = pack.characters[CIRCLE].block.used
-    return (
-        owners(pack, CIRCLE, lane_bits(pack.characters[CIRCLE].crossed[axis], count))
-        | owners(pack, RECTANGLE, lane_bits(pack.characters[RECTANGLE].crossed[axis], count))
-    )
-
-
-cdef uint64_t sweep_packed(Pack* pack, uint64_t states) noexcept nogil:
-    cdef uint64_t changed = 0, leaving = 0
+cdef void sweep_packed(Pack* pack, uint64_t states) noexcept nogil:
+    cdef uint64_t changed = 0
     cdef int who, number
     for who in range(2):
         watch_windows(&pack.characters[who])
-    states = sweep_along(pack, 0, states & crossed_states(pack, 0)) | sweep_along(pack, 1, states & crossed_states(pack, 1))
+    states = sweep_along(pack, 0, states) | sweep_along(pack, 1, states)
     while states:
         number = take_lowest(&states)
         changed |= <uint64_t>may_meet_others(pack, number) << number
     while changed:
         number = take_lowest(&changed)
         list_near(pack.worlds[number], pack.states[number])
-        leaving |= <uint64_t>(not load_near(pack, number)) << number
-    return leaving
+        if not load_near(pack, number):
+            unpack_state(pack, number)

@@ -1,0 +1,1 @@
+# This kernel has no Python interface: cimport it.
