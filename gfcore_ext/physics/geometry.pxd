@@ -12,7 +12,9 @@ cdef extern from "<math.h>" nogil:
 
 cdef extern from *:
     const float TAU_EXCESS "1.7484555e-7f"  # by which TAU exceeds 2π
+    const double TAU_EXCESS_IN_FULL "1.7484556000744971e-7"
     const float SLIGHT_TILT "2e-4f"         # within this of 0, an angle's sine rounds to itself and its cosine to 1
+    const float SMALL_TILT "0.012f"         # and within this, a few terms of their series round as they do
 
 cdef struct Point:
     float x, y
@@ -48,12 +50,21 @@ cdef inline void turn_by_table(const Tables* tables, float angle, float* cosine,
     cosine[0] = <float>(step_cosine - (step_sine * rest_sine + step_cosine * rest_drop))
 
 
+cdef inline void turn_a_little(double tilt, float* cosine, float* sine) noexcept nogil:
+    cdef double square = tilt * tilt
+    sine[0] = <float>(tilt + tilt * square * (-1.0 / 6 + square * (1.0 / 120)))
+    cosine[0] = <float>((1 - square * 0.5) + square * square * (1.0 / 24 - square * (1.0 / 720)))
+
+
 cdef inline void turn(const Tables* tables, float angle, float* cosine, float* sine) noexcept nogil:
     """The double-precision cosine and sine, rounded to float32, of an angle from 0 to TAU."""
     cdef float side = angle - ONE  # a rocking box is now above 0 and now below TAU, so this must not be a branch
-    cdef float tilt = (angle - larger(copysignf(TAU, side), ZERO)) + larger(copysignf(TAU_EXCESS, side), ZERO)
+    cdef float whole_turn = larger(copysignf(TAU, side), ZERO)
+    cdef float tilt = (angle - whole_turn) + larger(copysignf(TAU_EXCESS, side), ZERO)
     if fabsf(tilt) < SLIGHT_TILT:
         cosine[0], sine[0] = ONE, tilt
+    elif fabsf(tilt) < SMALL_TILT:
+        turn_a_little(<double>(angle - whole_turn) + (TAU_EXCESS_IN_FULL if side > ZERO else 0), cosine, sine)
     else:
         turn_by_table(tables, angle, cosine, sine)
 

@@ -23,6 +23,7 @@ cdef extern from *:
 cdef enum:
     FIRST_ENTRIES = 64  # a level that is played little then touches little memory
     MOST_ENTRIES = 4096
+    MOST_BYTES = 5 << 20
 
 cdef struct Arrangement:
     uint64_t gone
@@ -30,7 +31,8 @@ cdef struct Arrangement:
     uint64_t slots   # with the axis and `unsorted` in spare bits
 
 cdef struct Cache:
-    # Room for MOST_ENTRIES follows. The part in use doubles whenever it has missed twice for each of its entries.
+    # Room for `capacity` entries follows. The part in use doubles whenever it has missed twice for each of its entries.
+    int capacity
     int entries
     int misses
     int lock     # of `misses`, and of growing
@@ -50,15 +52,22 @@ cdef inline char* entries_of(Cache* cache) noexcept nogil:
     return <char*>((<size_t>(cache + 1) + CACHE_LINE - 1) & -CACHE_LINE)
 
 
+cdef inline int capacity_for(int shape_count) noexcept nogil:
+    cdef int entries = MOST_ENTRIES
+    while entries * entry_size(shape_count) > MOST_BYTES:
+        entries //= 2
+    return entries
+
+
 cdef size_t sort_cache_bytes(int shape_count) noexcept nogil:
-    return sizeof(Cache) + CACHE_LINE + MOST_ENTRIES * entry_size(shape_count)
+    return sizeof(Cache) + CACHE_LINE + capacity_for(shape_count) * entry_size(shape_count)
 
 
 cdef char* new_sort_cache(int shape_count) noexcept nogil:
     cdef Cache* cache = <Cache*>malloc(sort_cache_bytes(shape_count))
     if cache != NULL:
         memset(cache, 0, sizeof(Cache) + CACHE_LINE + FIRST_ENTRIES * entry_size(shape_count))
-        cache.entries = FIRST_ENTRIES
+        cache.capacity, cache.entries = capacity_for(shape_count), FIRST_ENTRIES
     return <char*>cache
 
 
@@ -66,7 +75,7 @@ cdef void count_miss(Cache* cache, size_t size) noexcept nogil:
     if not try_lock(&cache.lock):
         return
     cache.misses += 1
-    if cache.misses >= 2 * cache.entries and cache.entries < MOST_ENTRIES:
+    if cache.misses >= 2 * cache.entries and cache.entries < cache.capacity:
         memset(entries_of(cache) + cache.entries * size, 0, cache.entries * size)
         write_flag(&cache.entries, 2 * cache.entries)
     cache.misses %= 2 * MOST_ENTRIES

@@ -50,8 +50,8 @@ cdef struct Poses:
 
 
 cdef inline Quad marks_of(const Tables* tables, Poses poses, int axis) noexcept nogil:
-    cdef unsigned int high = vertex_before(poses.angle, heading_of(BOTTOM if axis else RIGHT))
-    cdef unsigned int half_turn = CIRCLE_VERTICES // 2, low = min(high + half_turn, high - half_turn)  # one wraps
+    cdef int high = vertex_before(poses.angle, heading_of(BOTTOM if axis else RIGHT))
+    cdef int low = high + CIRCLE_VERTICES // 2 - CIRCLE_VERTICES * (high >= CIRCLE_VERTICES // 2)
     cdef Quad offsets = project(
         load_pairs(tables.circle_x + low, tables.circle_x + high),
         load_pairs(tables.circle_y + low, tables.circle_y + high),
