@@ -130,9 +130,9 @@ cdef inline void prepare(Contact* contact, const Point* centres, Motion* motions
     )
 
 
-cdef inline float no_impulse(const Contact* contact, bint guess) noexcept nogil:
-    """Zero, hidden from GCC, which takes four times as long over a maximum with a constant."""
-    return ZERO if guess else contact.friction - contact.friction
+cdef inline float hidden_zero(const Contact* contact) noexcept nogil:
+    """One that the compiler cannot see. GCC takes four times as long over a maximum with a constant."""
+    return contact.friction - contact.friction
 
 
 cdef inline float at_least(float value, float limit, bint guess) noexcept nogil:
@@ -154,14 +154,16 @@ cdef inline float add_normal_impulse(Contact* contact, float speed, bint guess) 
     """Raise or lower the contact's total so as to stop this approach, and return the change."""
     cdef float before = contact.normal_impulse
     cdef float wanted = before - contact.normal_mass * (speed + contact.rebound)
-    contact.normal_impulse = at_least(wanted, no_impulse(contact, guess), guess)
+    contact.normal_impulse = at_least(wanted, ZERO if guess else hidden_zero(contact), guess)
     return contact.normal_impulse - before
 
 
 cdef inline float add_tangent_impulse(Contact* contact, float speed, bint guess) noexcept nogil:
     """Likewise to stop this sliding, as far as friction allows."""
     cdef float before = contact.tangent_impulse, limit = contact.friction * contact.normal_impulse
-    contact.tangent_impulse = at_least(at_most(before - contact.tangent_mass * speed, limit, guess), -limit, guess)
+    # Where the clamp is guessed, the next impulse waits for the limit. This way it need not wait for a negation too.
+    cdef float least = (hidden_zero(contact) - contact.friction) * contact.normal_impulse if guess else -limit
+    contact.tangent_impulse = at_least(at_most(before - contact.tangent_mass * speed, limit, guess), least, guess)
     return contact.tangent_impulse - before
 
 
@@ -178,6 +180,6 @@ cdef inline void resolve_overlap(Contact* contact, Motion* motions, bint joint) 
     """One round at one contact, for the bias velocities. They never meet the real ones, so either may go first."""
     cdef float x = contact.normal_x, y = contact.normal_y, before = contact.bias_impulse, change
     change = contact.normal_mass * (contact.bias - relative_velocity(contact, motions, joint, True, x, y))
-    contact.bias_impulse = larger(before + change, no_impulse(contact, False))
+    contact.bias_impulse = larger(before + change, hidden_zero(contact))
     change = contact.bias_impulse - before
     apply_impulse(contact, motions, joint, True, x * change, y * change)

@@ -39,13 +39,26 @@ cdef inline void resolve_on_floor(Contact* contact, Motion* motion) noexcept nog
     velocity.spin += contact.arm_y[0] * change * motion.inverse_inertia
 
 
-cdef inline void resolve(Contact* contact, Motion* motions, bint joint, bint tame) noexcept nogil:
+cdef inline void part_from_floor(Contact* contact, Motion* motion) noexcept nogil:
+    """Likewise for resolve_overlap."""
+    cdef float before = contact.bias_impulse, rising = -velocity_at(contact, motion, 0, True).y
+    contact.bias_impulse = larger(before + contact.normal_mass * (contact.bias - rising), hidden_zero(contact))
+    cdef float change = contact.bias_impulse - before
+    motion.bias.y -= change * motion.inverse_mass
+    motion.bias.spin -= contact.arm_x[0] * change * motion.inverse_inertia
+
+
+cdef inline void resolve(Contact* contact, Motion* motions, bint joint, bint tame, bint overlaps) noexcept nogil:
     if tame and is_floor(contact):
         resolve_on_floor(contact, motions)
-    elif not tame or not stays_slack(
-        contact, relative_velocity(contact, motions, joint, False, contact.normal_x, contact.normal_y)
-    ):
+        if overlaps:
+            part_from_floor(contact, motions)
+        return
+    cdef float speed = relative_velocity(contact, motions, joint, False, contact.normal_x, contact.normal_y)
+    if not (tame and stays_slack(contact, speed)):
         resolve_velocity(contact, motions, joint, True)
+    if overlaps:
+        resolve_overlap(contact, motions, joint)
 
 
 cdef inline void solve_on_floor(Contact* points, int count, Motion* motion) noexcept nogil:
@@ -75,9 +88,7 @@ cdef inline void solve(Character* characters, Contact* points, int count, bint j
     else:
         for _ in range(SOLVER_ROUNDS):
             for index in range(count):
-                resolve(&points[index], motions, joint, tame)
-                if overlaps:
-                    resolve_overlap(&points[index], motions, joint)
+                resolve(&points[index], motions, joint, tame, overlaps)
     for side in range(1 + joint):
         move(&characters[side].body, &motions[side])
 
