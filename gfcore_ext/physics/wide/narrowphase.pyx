@@ -155,7 +155,7 @@ cdef inline void collide_lanes "collide_lanes" (void* data, int width) noexcept 
             fetch_cells(wide, slot, lanes)
             each_lane(width, 0, lanes, measure_both, wide, slot, <bint>True, now)
         else:
-            each_lane(width, 0, lanes, find_rectangle_vertices, wide, slot)
+            find_rectangle_vertices(wide, width, slot, lanes)
             fetch_cells(wide, slot, lanes)
             for index in range(2):
                 fetch_rectangle_cells(wide, slot, index, lane_bits(wide.foreign[index], lanes))

@@ -72,6 +72,7 @@ cdef struct Wide:
 
     # These last for part of one substep.
     int32_t crossed[2][LANES]       # flag, for each axis: an end may have left its window
+    int32_t inside[2][LANES]        # a bit for each of the rectangle's vertices in the box's grid; the other way round
     float vertices[2][2][LANES]     # x and y of the two vertices that may touch
     int32_t foreign[2][LANES]       # flag: the vertex is the box's, and lies in the rectangle's grid
     int32_t more[LANES]             # flag: the game would go on to others, if one of these did not touch

@@ -14,10 +14,6 @@ from gfcore_ext.physics.wide.tables cimport NO_CONTACT, X, Y, Boxes, Slot, Wide,
 cdef extern from *:
     const float THIRD_FURTHEST "0.49607f"  # of the circle's width: only two vertices lie further out in any direction
 
-cdef struct Inside:
-    uint32_t own      # a bit for each of the rectangle's vertices that lies in the box's grid
-    uint32_t foreign  # and for each of the box's that lies in the rectangle's
-
 
 cdef inline int is_open(const Slot* pair, int lane) noexcept nogil:
     """Whether the game tests this pair."""
@@ -158,11 +154,19 @@ cdef inline Point foreign_vertex(const Slot* pair, int lane, int number) noexcep
     return Point(offset.x + pair.x[lane], offset.y + pair.y[lane])
 
 
-cdef inline void try_vertex(const Wide* wide, const Slot* pair, int lane, Inside* inside, int number) noexcept nogil:
+cdef inline void try_vertex(
+    const Wide* wide, const Slot* pair, int lane, bint is_foreign, uint32_t* inside, int number
+) noexcept nogil:
     cdef Point own = to_box(pair, lane, own_vertex(wide, lane, number))
     cdef Point foreign = to_rectangle(wide, lane, foreign_vertex(pair, lane, number))
-    inside.own |= in_grid(&pair.boxes, lane, own) >> 31 & 1 << number
-    inside.foreign |= in_grid(&wide.columns.boxes, lane, foreign) >> 31 & 1 << number
+    cdef int flag = in_grid(&wide.columns.boxes, lane, foreign) if is_foreign else in_grid(&pair.boxes, lane, own)
+    inside[0] |= flag >> 31 & 1 << number
+
+
+cdef inline void try_vertices(Wide* wide, int slot, bint is_foreign, int lane) noexcept nogil:
+    cdef uint32_t inside = 0
+    unrolled(BOX_VERTICES, try_vertex, wide, &wide.columns.slots[slot], lane, is_foreign, &inside)
+    wide.inside[is_foreign][lane] = inside
 
 
 cdef inline Point pick_point(int flag, Point if_set, Point otherwise) noexcept nogil:
@@ -192,15 +196,19 @@ cdef inline void note_box_vertex(Wide* wide, int slot, int lane, int index, int 
     wide.foreign[index][lane] = is_foreign
 
 
-cdef inline void find_rectangle_vertices(Wide* wide, int slot, int lane) noexcept nogil:
+cdef inline void choose_vertices(Wide* wide, int slot, int lane) noexcept nogil:
     """The first two, in the game's sequence of tests, that lie in the other shape's grid."""
     cdef const Slot* pair = &wide.columns.slots[slot]
-    cdef Inside inside = Inside(own=0, foreign=0)
-    unrolled(BOX_VERTICES, try_vertex, wide, pair, lane, &inside)
-    cdef uint32_t own_first = inside.own | inside.foreign << BOX_VERTICES
-    cdef uint32_t foreign_first = inside.foreign | inside.own << BOX_VERTICES
-    cdef uint32_t features = foreign_first if pair.first_id[lane] else own_first
+    cdef uint32_t own = wide.inside[False][lane], foreign = wide.inside[True][lane]
+    cdef uint32_t features = foreign | own << BOX_VERTICES if pair.first_id[lane] else own | foreign << BOX_VERTICES
     note_box_vertex(wide, slot, lane, 0, first_bit(features))
     features &= features - 1
     note_box_vertex(wide, slot, lane, 1, first_bit(features))
     wide.more[lane], wide.fallback[slot][lane] = -(is_open(pair, lane) & (features & (features - 1) != 0)), 0
+
+
+cdef inline void find_rectangle_vertices(Wide* wide, int width, int slot, int lanes) noexcept nogil:
+    """In three loops, since one would run out of registers."""
+    each_lane(width, 0, lanes, try_vertices, wide, slot, <bint>False)
+    each_lane(width, 0, lanes, try_vertices, wide, slot, <bint>True)
+    each_lane(width, 0, lanes, choose_vertices, wide, slot)
