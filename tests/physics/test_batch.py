@@ -1,10 +1,11 @@
 import pickle
+from itertools import pairwise
 
 import numpy as np
 import pytest
 
 from gfcore.core.errors import ArgumentError
-from gfcore.levels import Level, generate
+from gfcore.levels import Level, Obstacle, generate
 from gfcore.physics import Move, MultiSimulator, Simulator, StateBatch, Status
 from gfcore_ext.physics import stepping
 from tests.physics.helpers import OPEN_FLOOR, bundled, mid_contact, wandering
@@ -34,6 +35,35 @@ def test_lanes_of_every_width_leave_the_same_bytes_as_one_state(name):
         batch = StateBatch(simulator.start(), count)
         stepping.run_batch(simulator.world, batch, 0, count, circle, rectangle, frames, None, width)
         assert list(batch) == expected
+
+
+AWKWARD = {
+    "side by side at a wall": Level(
+        circle=(331, 560), rectangle=(240, 550), diamonds=[scenes.OUT_OF_REACH],
+        obstacles=[Obstacle(100, 500, 90, 100), Obstacle(100, 600, 400, 40)],
+    ),
+    "on two corners": Level(
+        circle=(560, 560), rectangle=(340, 550), diamonds=[scenes.OUT_OF_REACH],
+        obstacles=[Obstacle(200, 600, 120, 33), Obstacle(365, 600, 200, 47)],
+    ),
+    "under a low ceiling": Level(
+        circle=(85, 720), rectangle=(400, 710), diamonds=[scenes.OUT_OF_REACH],
+        obstacles=[Obstacle(40, 640, 150, 32), Obstacle(300, 600, 200, 48)],
+    ),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+def test_the_bytes_depend_neither_on_a_states_neighbours_nor_on_where_calls_end(name):
+    """A lane keeps what its last state left there, and that must have no effect."""
+    simulator, count, frames = Simulator(AWKWARD[name]), 150, 240
+    circle, rectangle = wandering(name, count, frames)
+    batch, rng = StateBatch(simulator.start(), count), np.random.default_rng(0)
+    for first, last in pairwise([0, *sorted(rng.choice(range(1, frames), 12, replace=False)), frames]):
+        moves = [np.ascontiguousarray(codes[:, first:last]) for codes in (circle, rectangle)]
+        for share in pairwise([0, rng.integers(count), count]):
+            stepping.run_batch(simulator.world, batch, *share, *moves, last - first, None, rng.choice([4, 8, 16]))
+    assert list(batch) == one_by_one(simulator, [simulator.start() for _ in range(count)], circle, rectangle)
 
 
 @pytest.mark.parametrize(("count", "threads"), [(1, 1), (2, 5), (3, 1), (200, 1), (200, 2), (200, 7), (200, None)])

@@ -1,3 +1,4 @@
+import math
 import random
 from dataclasses import replace
 
@@ -6,6 +7,7 @@ import pytest
 
 from gfcore.levels import Level, Obstacle
 from gfcore.physics import Simulator
+from tests.physics.helpers import OPEN_FLOOR
 from tests.physics.referee import recordings
 from tests.physics.reference import Game
 from tests.physics.ties import TIES
@@ -66,6 +68,16 @@ def test_a_grid_that_is_worked_out_on_demand_equals_the_reference(width, height)
     assert simulator.world.nbytes < Simulator(replace(level, obstacles=[Obstacle(x, y, 200, 2)])).world.nbytes
     assert_same_bits(simulator.trace(*moves), Game(level).trace(*moves))
     assert simulator.trace(*moves)[-1, 13] != 0, "it has touched"
+
+
+def test_sines_and_cosines_are_the_doubles_rounded():
+    """Each size of tilt has a method of its own, on either side of a whole turn."""
+    rng, simulator = np.random.default_rng(0), Simulator(OPEN_FLOOR)
+    state, tilts = simulator.start(), 10 ** rng.uniform(-6, 0.5, 2000)
+    cosine_and_sine = slice(284, 292)  # the rectangle's, in a state of layout 1
+    for angle in np.concatenate([tilts, 2 * np.pi - tilts]).astype(np.float32).tolist():
+        simulator.place(state, rectangle=(600, 400, 0, 0, angle, 0, 100, 100))
+        assert state.to_bytes()[cosine_and_sine] == np.array([math.cos(angle), math.sin(angle)], np.float32).tobytes()
 
 
 def test_thin_shelves_take_little_memory():
