@@ -17,12 +17,14 @@ from gfcore.levels import Level, Obstacle, generate
 from gfcore.physics import MultiSimulator, Simulator, StateBatch, make_engine
 from gfcore.physics.moves import paired_codes
 from gfcore.physics.pymunk_space import DT, SUBSTEPS, to_space
+from gfcore.solver import solve
 from gfcore_ext.physics.batch import vector_width
 from tests.physics.referee import recordings
 from tests.shared import SHARED
 
 WORLDS = {"circle": "circle-2014", "rectangle": "rectangle-2014", "both": "cooperative-2013"}
 SEARCH_STATES, SEARCH_FRAMES, HELD_FRAMES = 256, 300, 12
+SOLVER_FRAMES = 150_000
 PYMUNK_FRAMES = 300
 COPIES = 100_000
 each_track = pytest.mark.parametrize("track", WORLDS)
@@ -131,6 +133,18 @@ def test_search_batch(benchmark, record, track):
     name = f"{SEARCH_STATES} states, vectors of {vector_width()}"
     frames = time_search(benchmark, simulators(track), in_lanes)
     record(f"a frame of a search: {track}", name, per=frames, target="1.8x" if track == "circle" else "2.5x")
+
+
+@each_track
+def test_search_solve(benchmark, record, track):
+    """The solver chooses its own moves, and its time includes its heuristic and its tables."""
+    solved = []
+
+    def solve_all():
+        solved[:] = [solve(each.level, frames=SOLVER_FRAMES, threads=1) for each in simulators(track)]
+
+    benchmark.pedantic(solve_all, rounds=3)
+    record(f"a frame of a search: {track}", "solve, on one thread", per=sum(run.stats["frames"] for run in solved))
 
 
 @njit
