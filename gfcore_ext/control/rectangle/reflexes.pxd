@@ -1,6 +1,7 @@
 """Notices when the rectangle is wedged or caught on an edge, and works it free."""
 
 from libc.math cimport fabs
+from libc.stdlib cimport abs
 
 from gfcore_ext.control.rectangle.stance cimport (
     FOOT, MORPHING_TILT, TOUCH, UPSIDE_DOWN, Stance, has_room, is_turning_over, push, steadying_morph,
@@ -40,7 +41,7 @@ cdef inline int shake_if_stuck(Footing footing, Task* task, const Stance* stance
     """
     cdef Reflexes* reflexes = &task.reflexes
     cdef int side
-    if fabs(reflexes.shaking) > MOST_SHAKES * SHAKE_FRAMES and (stance.can_morph or reflexes.still > STUCK_FRAMES):
+    if abs(reflexes.shaking) > MOST_SHAKES * SHAKE_FRAMES and (stance.can_morph or reflexes.still > STUCK_FRAMES):
         reflexes.shaking = 0  # the ramming is over
     if reflexes.still > STUCK_FRAMES * (2 if stance.can_morph else 1) and not reflexes.shaking:
         reflexes.shakes, reflexes.still = reflexes.shakes + 1, 0
