@@ -5,6 +5,7 @@ from libc.math cimport M_PI, fabs
 from gfcore_ext.control.quirks cimport gained_distance
 from gfcore_ext.control.snapshot cimport Pose, Snapshot
 from gfcore_ext.core.constants cimport FRAME_SECONDS, JUMP_WINDOW
+from gfcore_ext.physics.substep cimport wrap
 from gfcore_ext.physics.types cimport CIRCLE, CIRCLE_VERTICES, RECTANGLE, Body, State, World
 
 cdef enum:
@@ -35,6 +36,7 @@ cdef inline void disturb(const World* world, State* state, double amount) noexce
         circle.y += drop * (state.airtime >= JUMP_WINDOW)
         # By thirds of one of its sides: which corner lands is luck.
         circle.angle += (1 if amount > 0 else 2) * 2 * M_PI / (3 * CIRCLE_VERTICES)
+        wrap(state, circle)
     if world.plays[RECTANGLE]:
         rectangle.x -= amount
         rectangle.y += drop * (fabs(rectangle.vy) > LEVEL_SPEED)

@@ -192,14 +192,14 @@ cdef void reconsider(const Situation* now, Plan* plan, double x, double vx, doub
 
 cdef void centre_takeoff(const Situation* now, Plan* plan) noexcept nogil:
     cdef Move* move = &plan.move
+    if not is_jump(move) or move.leeway > WIDE_LEEWAY:  # any other move may have no source
+        return
     cdef bint riding = is_seat(now.layout, move.source)
     cdef const Place* place = &now.layout.places[move.source]
     cdef double y = place.y - CIRCLE_RADIUS - riding * move.height, x
     cdef double ends[2]
     cdef Landing landing
     cdef int shape = nearest_shape(~0, move.height), side
-    if not is_jump(move) or move.leeway > WIDE_LEEWAY:
-        return
     for side in range(-1, 2, 2):
         x = ends[side > 0] = move.x
         while fabs(x - move.x) < move.leeway + CENTRING_RANGE:
