@@ -99,9 +99,11 @@ def test_ctrl_c_ends_a_search(hard, search):
     previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
     try:
         with pytest.raises(KeyboardInterrupt):
-            signal.setitimer(signal.ITIMER_REAL, 0.03)
+            # It repeats, since Python drops an interrupt that lands in a weak reference's callback.
+            signal.setitimer(signal.ITIMER_REAL, 0.03, 2)
             search(hard)
     finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
         signal.signal(signal.SIGALRM, previous)
 
 
